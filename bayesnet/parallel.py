@@ -1,0 +1,46 @@
+"""The one loop that spreads random work over cores or a cluster."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+Block = TypeVar("Block")
+
+
+@dataclass(frozen=True)
+class Running:
+    """How work is run. Neither field changes any number."""
+
+    n_jobs: int = -1
+    progress: bool = False
+
+
+def run_blocks(
+    work: Callable[[np.random.Generator, int], Block],
+    count: int,
+    block_size: int,
+    rng: np.random.Generator,
+    running: Running,
+    label: str,
+) -> Iterator[Block]:
+    """Yield ``work(stream, size)``, in order, for blocks whose sizes add up to `count`.
+
+    Each block has its own random stream, so results depend on `block_size` but not on who runs
+    it. Threads are the default: kernels release the GIL, and nothing is spawned or copied.
+    ``joblib.parallel_config`` swaps in another backend, for which `work` must be picklable.
+    """
+    sizes = [min(block_size, count - start) for start in range(0, count, block_size)]
+    tasks = map(delayed(work), rng.spawn(len(sizes)), sizes)
+    with (
+        threadpool_limits(1),
+        tqdm(total=count, desc=label, disable=not running.progress, leave=False) as bar,
+    ):
+        blocks = Parallel(running.n_jobs, prefer="threads", return_as="generator")(tasks)
+        for size, block in zip(sizes, blocks, strict=True):
+            bar.update(size)
+            yield block

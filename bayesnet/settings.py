@@ -1,0 +1,29 @@
+"""The method and decision options of one analysis, after defaults are filled in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Model = Literal["polychoric", "mixed", "pearson", "ising"]
+Method = Literal["both", "permutation", "bayes"]
+Scheme = Literal["aligned", "plain"]
+Adjust = Literal["fdr", "holm", "bh"]
+Rule = Literal["and", "or"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Plain values only, so that they save as JSON. `seed` reproduces the run."""
+
+    model: Model
+    gamma: float
+    rule: Rule = "and"
+    method: Method = "both"
+    permutations: int = 1000
+    scheme: Scheme = "aligned"
+    adjust: Adjust = "fdr"
+    alpha: float = 0.05
+    rope: float = 0.05
+    ci_prob: float = 0.95
+    draws: int | None = None
+    chains: int = 4
+    seed: int = 0
