@@ -1,0 +1,38 @@
+"""What a file says about its columns, carried in `DataFrame.attrs` through filtering."""
+
+import json
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass
+class Codebook:
+    """
+    Attributes
+    ----------
+    wording : column -> the question as asked
+    codes : column -> value label -> the number that the file stores
+    declared_ordinal : columns whose measurement level is ordinal or scale
+    asides : column -> why it is not an item unless asked for
+    blanked : column -> how many answers the file itself declares missing
+    notes : what was assumed in reading
+    """
+
+    wording: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, dict[str, float]] = field(default_factory=dict)
+    declared_ordinal: list[str] = field(default_factory=list)
+    asides: dict[str, str] = field(default_factory=dict)
+    blanked: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def attach(self, frame: pd.DataFrame) -> pd.DataFrame:
+        # As one string, because pandas deep-copies attrs in every operation.
+        rest = {key: value for key, value in vars(self).items() if key != "wording"}
+        frame.attrs = {"wording": self.wording, "bayesnet": json.dumps(rest)}
+        return frame
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Codebook":
+        rest = json.loads(frame.attrs.get("bayesnet", "{}"))
+        return cls(wording=dict(frame.attrs.get("wording", {})), **rest)

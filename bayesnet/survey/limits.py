@@ -1,0 +1,33 @@
+"""The sizes that an analysis accepts."""
+
+from bayesnet.errors import InputError
+
+MAX_ITEMS = 300
+MAX_CATEGORIES = 25
+MAX_GROUPS = 20
+MAX_ROWS = 2_000_000
+MAX_ANSWERS = 50_000_000
+MAX_EDGE_ROWS = 200_000
+MAX_COVARIATE_COLUMNS = 100
+MAX_FILE_BYTES = 2_000_000_000
+
+MIN_ROWS = 10
+MIN_JOINT_ANSWERS = 10
+MIN_CLUSTERS = 4
+
+
+def check_size(rows: int, items: int, groups: int) -> None:
+    """Refuse a job that would not fit in memory, before any of it is built."""
+    if items > MAX_ITEMS:
+        raise InputError(f"{items:,} items is past the limit of {MAX_ITEMS}. Name fewer in items=.")
+    if rows > MAX_ROWS or rows * items > MAX_ANSWERS:
+        raise InputError(
+            f"{rows:,} rows by {items} items is past the limit of {MAX_ROWS:,} rows or "
+            f"{MAX_ANSWERS:,} answers. Use fewer items or a random subset of the rows."
+        )
+    edge_rows = items * (items - 1) // 2 * max(groups * (groups - 1) // 2, 1)
+    if edge_rows > MAX_EDGE_ROWS:
+        raise InputError(
+            f"{items} items in {groups} groups make {edge_rows:,} edge differences, past the limit "
+            f"of {MAX_EDGE_ROWS:,}. Name fewer items or groups."
+        )

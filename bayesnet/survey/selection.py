@@ -1,0 +1,196 @@
+"""Which columns are the items, and which of them and of their edges are of interest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bayesnet.arrays import Flags, to_edges
+from bayesnet.errors import InputError
+from bayesnet.survey.coding import Coded, stem
+from bayesnet.survey.columns import Table
+from bayesnet.survey.options import AnswerOptions
+from bayesnet.survey.roles import role_of
+from bayesnet.survey.text import as_list, fold, json_text, listed, quoted, tidy
+
+_FAULT_ROLES = {
+    "empty": "empty",
+    "constant": "constant",
+    "nominal": "free text or nominal",
+    "unordered": "answers with no known order",
+}
+
+
+def named_items(table: Table, items: Any, taken: Mapping[str, str]) -> list[str]:
+    """`taken` maps the design's columns to their options. Patterns pass over those."""
+    for wanted in as_list(items):
+        for name in [] if table.is_pattern(wanted) else table.matching([wanted], "items"):
+            if name in taken:
+                raise InputError(f"{name} is given in both items= and {taken[name]}=. Choose one.")
+    return [name for name in table.matching(items, "items") if name not in taken]
+
+
+def likely_items(
+    table: Table, taken: Mapping[str, str], options: AnswerOptions
+) -> tuple[list[str], dict[str, str]]:
+    """The columns that may be questions, and why each of the others is not."""
+    names = [name for name in table.names if name not in taken]
+    described = options.types.named.keys() | options.levels.named.keys()
+    roles = {
+        name: role for name in names if name not in described and (role := role_of(table, name))
+    }
+    return [name for name in names if name not in roles], roles
+
+
+def shed_unusable(coded: Sequence[Coded], left_out: dict[str, str]) -> list[Coded]:
+    """Drop what is plainly no item. A broken member of a battery stays, to be reported."""
+    good = [each for each in coded if each.fault is None]
+    numeric_stems = Counter(stem(each.name) for each in good if not each.column.texts)
+    known_labels = {fold(level) for each in good if each.column.texts for level in each.levels}
+    label_sets = Counter(_label_set(each) for each in coded if each.fault == "unordered")
+    for each in coded:
+        if each.fault not in _FAULT_ROLES:
+            continue
+        if each.fault == "unordered":
+            labels = _label_set(each)
+            belongs = label_sets[labels] >= 3 or len(labels & known_labels) >= 2
+        else:
+            belongs = not each.column.texts and numeric_stems[stem(each.name)] >= 2
+        if not belongs or each.fault == "nominal":
+            left_out[each.name] = _FAULT_ROLES[each.fault]
+    return [each for each in coded if each.name not in left_out]
+
+
+def _label_set(coded: Coded) -> frozenset[str]:
+    return frozenset(map(fold, coded.levels))
+
+
+def raise_first_fault(coded: Sequence[Coded]) -> None:
+    faulty = [each for each in coded if each.fault]
+    if not faulty:
+        return
+    first = faulty[0]
+    alike = [each for each in faulty if each.fault == first.fault]
+    message = first.why
+    if len(alike) > 1:
+        message += f" The same goes for {listed(each.name for each in alike[1:])}."
+        if first.fault == "stray":
+            codes = sorted({code for each in alike for code in each.strays})
+            if codes != first.strays:
+                message += f" For all of them: missing={quoted(codes)}."
+        elif first.fault == "unordered":
+            message += " One list, levels=[...], serves every item that has those answers."
+    raise InputError(message)
+
+
+def batteries(table: Table, coded: Sequence[Coded]) -> dict[str, list[Coded]]:
+    """Runs of questions that belong together, by the pattern that picks each out, largest first."""
+    found = defaultdict(list)
+    for each in coded:
+        if each.fault not in (None, "stray"):
+            continue
+        wording = table.codebook.wording.get(each.name, "")
+        if wording.endswith((f" - {each.name}", f" [{each.name}]")):
+            found[wording[: -len(each.name) - 2].strip()[:40] + "*"].append(each)
+        elif (start := stem(each.name)) != fold(each.name) and start:
+            found[each.name[: len(start)] + "*"].append(each)
+        elif each.name in table.codebook.codes:
+            found[each.name[:3] + "*"].append(each)
+    whole = {
+        pattern: members
+        for pattern, members in found.items()
+        if len(members) >= 3 and len(table.matching([pattern], "items")) == len(members)
+    }
+    return dict(sorted(whole.items(), key=lambda entry: -len(entry[1])))
+
+
+def ask_for_items(table: Table, coded: Sequence[Coded], reason: str) -> InputError:
+    found = batteries(table, coded)
+    usable = [each.name for each in coded if each.fault is None]
+    message = f"{reason} Name the questions to analyse"
+    if found or len(usable) > 1:
+        message += f", as in items={quoted(list(found)[:1] or usable[:3])}"
+    if len(found) > 1:
+        sets = (f"{json_text(pattern)} ({len(members)})" for pattern, members in found.items())
+        message += f". Sets of related questions: {listed(sets, 10)}"
+    return InputError(f"{message}. `bayesnet inspect FILE` lists every column.")
+
+
+def among_items(table: Table, patterns: Any, names: Sequence[str], option: str) -> Flags:
+    chosen = np.zeros(len(names), bool)
+    for pattern in as_list(patterns):
+        found = np.isin(names, table.matching([pattern], option))
+        if not found.any():
+            raise InputError(
+                f"{json_text(pattern)} in {option}= is not among the items. Add it to items=."
+            )
+        chosen |= found
+    return chosen
+
+
+def focus_flags(table: Table, focus: Any, names: Sequence[str]) -> Flags:
+    if focus is None:
+        return np.ones(len(names), bool)
+    flags = among_items(table, focus, names, "focus")
+    if flags.sum() < 2:
+        raise InputError("focus= needs at least two items, so that there is an edge to show.")
+    return flags
+
+
+def tested_flags(table: Table, edges: Any, names: Sequence[str], focus: Flags) -> Flags:
+    """The edges among the focus items, or those in `edges`: pairs of names or patterns."""
+    shown = np.outer(focus, focus)
+    if edges is None:
+        return to_edges(shown)
+    pairs = as_list(edges)
+    if len(pairs) == 2 and all(isinstance(end, str) for end in pairs):
+        pairs = [pairs]
+    tested = np.zeros_like(shown)
+    for pair in pairs or [edges]:
+        if len(ends := as_list(pair)) != 2:
+            raise InputError(f'edges= takes pairs of items, as in [("Q1", "Q2")], not {pair!r}.')
+        block = np.outer(*(among_items(table, end, names, "edges") for end in ends))
+        np.fill_diagonal(block, False)
+        if not block.any() or (block & ~shown).any():
+            raise InputError(f"The edge {quoted(ends)} must join two different items in focus.")
+        tested |= block | block.T
+    return to_edges(tested)
+
+
+def community_labels(
+    table: Table, communities: Any, names: Sequence[str], focus: Flags
+) -> list[str | None]:
+    """From {community: patterns}, {pattern: community} or a list of patterns."""
+    labels: list[str | None] = [None] * len(names)
+    if communities is None:
+        return labels
+    if not isinstance(communities, Mapping):
+        pairs = [
+            (" + ".join(tidy(p).strip("*_ ") for p in as_list(each)), each)
+            for each in as_list(communities)
+        ]
+    elif _all_match(table, communities.values()) or not _all_match(table, communities):
+        pairs = list(communities.items())
+    else:
+        pairs = [(label, pattern) for pattern, label in communities.items()]
+    for label, patterns in pairs:
+        for at in np.flatnonzero(among_items(table, patterns, names, "communities")):
+            if labels[at] not in (None, tidy(label)):
+                raise InputError(
+                    f"{names[at]} is in both {quoted(labels[at])} and {quoted(label)} in "
+                    "communities=. An item belongs to one community."
+                )
+            labels[at] = tidy(label)
+    if loose := [n for n, x, shown in zip(names, labels, focus, strict=True) if shown and not x]:
+        raise InputError(f"communities= gives no community to {listed(loose)}. Add one for them.")
+    if len({label for label, shown in zip(labels, focus, strict=True) if shown}) < 2:
+        raise InputError("communities= needs two or more communities among the items in focus.")
+    return labels
+
+
+def _all_match(table: Table, patterns: Any) -> bool:
+    try:
+        return all(table.matching(each, "communities") for each in patterns)
+    except InputError:
+        return False

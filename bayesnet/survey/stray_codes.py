@@ -1,0 +1,98 @@
+"""Numbers that look like codes for "no answer" and not like points on an item's scale."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesnet.arrays import Floats
+
+LONGEST_SCALE = 11
+_USUAL_CODE = re.compile(r"-[1-9]|[789]|-?(9+[5-9]|66+|77+|88+|89)")
+
+
+def stray_codes(values: Floats, battery: Sequence[Floats] = (), typed: bool = False) -> list[float]:
+    """The suspects among an item's sorted distinct numbers.
+
+    `battery` holds the same for its sister items, which show whether a gap or a lopsided range is
+    only an answer that nobody chose. Once the user has `typed` the item, only usual codes count.
+    """
+    if len(values) < 2:
+        return []
+    ends = values if len(values) <= 24 else np.r_[values[:12], values[-12:]]
+    usual = [value for value in ends.tolist() if _USUAL_CODE.fullmatch(f"{value:.15g}")]
+    if len(values) > LONGEST_SCALE + 5 or np.any(values != np.round(values)):
+        return _beside_measurements(values, usual)
+    if _is_even(values) and len(values) > 2 and values[0] >= 0:
+        return []
+    low = _negative_codes(values, battery)
+    high = _high_codes(values[~np.isin(values, low)], usual, battery)
+    return [code for code in low + high if not typed or code in usual]
+
+
+def doubtful_scale(values: Floats, counts: Floats) -> list[float]:
+    """Values that are taken as scale points although they often are codes."""
+    points = values.tolist()
+    if points in ([-1, 0, 1], [-2, -1, 1, 2]):
+        return [point for point in points if point < 0]
+    if points in (list(range(1, 9)), list(range(1, 10))) and counts[7:].sum() < 0.15 * counts.sum():
+        return points[7:]
+    return []
+
+
+def _is_even(values: Floats) -> bool:
+    return len(np.unique(np.diff(values))) == 1
+
+
+def _negative_codes(values: Floats, battery: Sequence[Floats]) -> list[float]:
+    if values[0] >= 0 or (values[-1] <= 0 and _is_even(values) and len(values) > 2):
+        return []
+    reach = max((other[-1] for other in (values, *battery) if _is_bipolar(other)), default=0)
+    # The longest bipolar scale that this item's own numbers show, such as -2..2 beside -9.
+    own = values[np.abs(values) <= values[values < 7].max()]
+    if _is_bipolar(own):
+        reach = max(reach, own[-1])
+    if values[0] <= -2 and values[0] >= -5 and _is_even(values) and 0 in values:
+        reach = max(reach, -values[0] if values[-1] <= 1 - values[0] else 0)
+    return values[values < -reach].tolist()
+
+
+def _is_bipolar(values: Floats) -> bool:
+    if len(values) < 2 or values[0] != -values[-1]:
+        return False
+    return (
+        values[-1] <= 2 or (len(values) > 2 and _is_even(values)) or len(values) > values[-1] * 1.5
+    )
+
+
+def _high_codes(values: Floats, usual: list[float], battery: Sequence[Floats]) -> list[float]:
+    for at in np.flatnonzero(np.diff(values) > 1) + 1:
+        scale, rest = values[:at], values[at:].tolist()
+        if len(rest) > 5 or len(scale) > LONGEST_SCALE + 1:
+            continue
+        if all(value in usual for value in rest) and rest[0] > 0:
+            filled = [rest[0] - 1 in other for other in battery if other[-1] >= rest[0]]
+            unchosen = rest[0] - scale[-1] == 2 and sum(filled) > len(battery) / 2
+            if not unchosen and (rest[0] < 10 or rest[0] > 1.5 * scale[-1]):
+                return rest
+        elif len(scale) > 1 and scale[-1] <= 10 and _is_even(scale) and scale[1] - scale[0] == 1:
+            reached = sum(rest[0] in other and rest[0] - 1 in other for other in battery)
+            if rest[0] >= max(2 * scale[-1], scale[-1] + 4) and reached <= len(battery) / 2:
+                return rest
+            if rest[0] in usual and rest[0] - scale[-1] > 2 and 10 not in rest:
+                return rest
+    return []
+
+
+def _beside_measurements(values: Floats, usual: list[float]) -> list[float]:
+    rest = values[~np.isin(values, usual)]
+    if len(rest) < 2:
+        return []
+    span = rest[-1] - rest[0]
+    return [
+        code
+        for code in usual
+        if (code < 0 <= rest[0] and not (code == -1 and 0 < rest[0] < 0.01 * span and span < 5))
+        or code < rest[0] - span
+        or code > rest[-1] + 0.6 * span
+    ]
