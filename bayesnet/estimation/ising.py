@@ -1,0 +1,191 @@
+"""Ising networks by nodewise lasso logistic regression with EBIC selection."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnet.arrays import Flags, Floats, to_edges
+from bayesnet.estimation.ising_missing import Completed, complete
+from bayesnet.estimation.ising_path import select_regressions
+from bayesnet.settings import Rule
+
+_TOLERANCE = 2e-7
+_PATTERN_ITEMS = 20  # With more items, few rows repeat.
+_ROW_MULTIPLE = 32  # Rows are padded to whole vectors.
+
+
+@dataclass(frozen=True, eq=False)
+class IsingFit:
+    """Log odds on 0/1 coding.
+
+    `intercepts` are the nodewise ones, at the mean of any covariates. `penalty` is the mean over
+    items. `degenerate` marks an empty network, or an item whose rarer answer came at most once.
+    """
+
+    edges: Floats
+    intercepts: Floats
+    effective_n: float
+    penalty: float
+    degenerate: bool
+    converged: bool
+
+
+def fit_ising(
+    answers: Floats,
+    weights: Floats | None = None,
+    covariates: Floats | None = None,
+    gamma: float = 0.25,
+    rule: Rule = "and",
+    effective_n: float | None = None,
+) -> IsingFit:
+    """Regress each item on the rest, and join the two estimates of each edge.
+
+    Each regression takes the penalty with the lowest ``deviance + J log n + 2 gamma J log(p - 1)``
+    for J non-zero slopes. An edge is the mean of its two slopes; under the "and" rule it is 0
+    unless both are selected. Covariates are in every regression, unpenalised.
+
+    Parameters
+    ----------
+    answers : (row, item)
+        0, 1 or NaN. A regression uses the rows that answered its item, with gaps imputed.
+    weights : (row,)
+        Only their ratios matter. Rows of weight 0 are left out.
+    effective_n
+        The n of the EBIC. By default, Kish's effective size times the mean share of rows that
+        answered both items of a pair.
+    """
+    return Regressions(answers, weights, covariates, effective_n).select(gamma, rule)
+
+
+def free_predictors(weights: Floats, covariates: Floats | None) -> Floats:
+    """A column of ones, then uncorrelated, standardised columns that span the covariates."""
+    ones = np.ones((len(weights), 1))
+    if covariates is None:
+        return ones
+    shares = weights / weights.sum()
+    varying = covariates[:, np.ptp(covariates[weights > 0], axis=0) > 0]
+    centred = varying - shares @ varying
+    centred /= np.sqrt(shares @ centred**2)
+    values, vectors = np.linalg.eigh((centred.T * shares) @ centred)
+    kept = values > 1e-9
+    return np.column_stack([ones, centred @ vectors[:, kept] / np.sqrt(values[kept])])
+
+
+def kish_scaled(weights: Floats) -> Floats:
+    """Weights that sum to their effective sample size."""
+    shares = weights / weights.sum()
+    return shares / (shares @ shares)
+
+
+class Regressions:
+    """One group's rows, laid out for the nodewise regressions.
+
+    Attributes
+    ----------
+    rows : Completed
+        The rows with their gaps filled. Their weights sum to Kish's effective size.
+    free : (row, predictor)
+        The intercept and covariates of `rows`.
+    usable : (item,)
+        Items whose rarer answer came twice or more. The rest stay isolated.
+    """
+
+    def __init__(
+        self,
+        answers: Floats,
+        weights: Floats | None = None,
+        covariates: Floats | None = None,
+        effective_n: float | None = None,
+    ) -> None:
+        if weights is None:
+            weights = np.ones(len(answers))
+        kept = weights > 0
+        answers, weights = answers[kept], kish_scaled(weights[kept])
+        free = free_predictors(weights, None if covariates is None else covariates[kept])
+        self.usable: Flags = np.minimum((answers == 1).sum(0), (answers == 0).sum(0)) >= 2
+        self.rows: Completed = complete(answers, weights, free)
+        self.free = free[self.rows.source]
+        self._sizes = _pairwise_sizes(answers, weights)
+        if effective_n is not None:
+            self._sizes *= effective_n / self._sizes.mean()
+
+        answers, weights, free = self.rows.answers, self.rows.weights, self.free
+        item_weights = self.rows.observed * weights[:, None]
+        if answers.shape[1] <= _PATTERN_ITEMS and free.shape[1] == 1:
+            answers, weights, item_weights = _patterns(answers, weights, item_weights)
+            free = free[: len(answers)]
+        self._totals = item_weights.sum(0)
+        yeses = np.einsum("ij,ij->j", item_weights, answers)
+        self._log_odds = np.log((yeses + 0.5) / (self._totals - yeses + 0.5))
+
+        y = answers[:, self.usable]
+        self._means = weights @ y / weights.sum()
+        self._spreads = np.sqrt(self._means * (1 - self._means))
+        self._x = _by_row(np.column_stack([free, (y - self._means) / self._spreads]))
+        self._y = _by_row(y)
+        self._weights = _by_row(item_weights[:, self.usable] / self._totals[self.usable])
+
+    def select(
+        self, gamma: float, rule: Rule, offsets: Floats | None = None, exhaustive: bool = False
+    ) -> IsingFit:
+        """Fit the network. `offsets` (item, item) is added to each item's score for its slopes."""
+        usable, n_free = self.usable, self.free.shape[1]
+        p, sizes = int(usable.sum()), self._sizes[usable]
+        coefficients, shifts = np.zeros((2, p, n_free + p))
+        coefficients[:, 0] = self._log_odds[usable]
+        if offsets is not None:
+            per_row = offsets[np.ix_(usable, usable)] / self._totals[usable, None]
+            shifts[:, n_free:] = per_row / self._spreads
+        penalties = np.zeros(p)
+        converged = select_regressions(
+            self._x,
+            self._y,
+            self._weights,
+            shifts,
+            sizes,
+            np.log(np.maximum(sizes, 2)) + 2 * gamma * np.log(max(p - 1, 1)),
+            1e-2 if self._sizes.mean() < p - 1 else 1e-4,
+            _TOLERANCE,
+            exhaustive,
+            coefficients,
+            penalties,
+        )
+        slopes = np.zeros((len(usable), len(usable)))
+        slopes[np.ix_(usable, usable)] = used = coefficients[:, n_free:] / self._spreads
+        intercepts = self._log_odds.copy()
+        intercepts[usable] = coefficients[:, 0] - used @ self._means
+        joined = (slopes + slopes.T) / 2
+        edges = to_edges(joined if rule == "or" else np.where(slopes * slopes.T != 0, joined, 0.0))
+        return IsingFit(
+            edges=edges,
+            intercepts=intercepts,
+            effective_n=float(self._sizes.mean()),
+            penalty=float(penalties.mean()) if p else 0.0,
+            degenerate=not (usable.all() and edges.any()),
+            converged=converged,
+        )
+
+
+def _pairwise_sizes(answers: Floats, weights: Floats) -> Floats:
+    """For each item, the mean weight of the rows that answered both it and another."""
+    answered = ~np.isnan(answers)
+    others = (answered.sum(1) - 1) / (answers.shape[1] - 1)
+    return np.maximum((weights * others) @ answered, 1e-9)
+
+
+def _patterns(
+    answers: Floats, weights: Floats, item_weights: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Merge identical rows: six items have at most 64 patterns, however many people answer."""
+    codes = (answers @ 2.0 ** np.arange(answers.shape[1])).astype(np.uint32)
+    order = np.argsort(codes)
+    starts = np.flatnonzero(np.r_[True, np.diff(codes[order]) > 0])
+    merged = (np.add.reduceat(values[order], starts) for values in (weights, item_weights))
+    return answers[order[starts]], next(merged), next(merged)
+
+
+def _by_row(columns: Floats) -> Floats:
+    n = len(columns)
+    padded = np.zeros((columns.shape[1], n + -n % _ROW_MULTIPLE), np.float32)
+    padded[:, :n] = columns.T
+    return padded

@@ -1,0 +1,104 @@
+"""Missing yes/no answers: chained imputation from lightly ridged nodewise regressions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from bayesnet.arrays import Flags, Floats, Ints
+
+SLOPE_PRECISION = 1 / 2.5**2  # A weak normal prior keeps slopes finite beside an empty cell.
+FREE_PRECISION = 1e-4
+_COPIES = 4
+_LEFT_OVER = 0.03  # The share of the starting error that may remain after the last round.
+_MAX_ROUNDS = 25
+_MAX_STEP = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Completed:
+    """Rows without gaps. One that had gaps appears several times, sharing its weight.
+
+    `source` is each row's position in the input, and `observed` marks the real answers.
+    """
+
+    answers: Floats
+    observed: Flags
+    weights: Floats
+    source: Ints
+
+
+def score_and_information(
+    design: Floats, weights: Floats, coefficients: Floats
+) -> tuple[Floats, Floats]:
+    """Gradient (item, predictor) and curvature (item, predictor, predictor) of nodewise fits.
+
+    `design` is (row, predictor) with the items last, and `weights` is (row, item). An item does
+    not predict itself, so that entry of its gradient and that row and column of its curvature are 0.
+    """
+    p, q = coefficients.shape
+    fitted = 0.5 + 0.5 * np.tanh(design @ coefficients.T.astype(design.dtype) / 2)
+    score = (weights * (design[:, -p:] - fitted)).T @ design
+    columns = np.ascontiguousarray(design.T)
+    variances = np.ascontiguousarray((weights * fitted * (1 - fitted)).T)
+    information = np.stack([(columns * variance) @ design for variance in variances])
+    item, own = np.arange(p), np.arange(q - p, q)
+    score[item, own] = information[item, own] = information[item, :, own] = 0.0
+    return score, information
+
+
+def ridge_precisions(n_items: int, n_predictors: int) -> Floats:
+    return np.repeat([FREE_PRECISION, SLOPE_PRECISION], [n_predictors - n_items, n_items])
+
+
+def ridge_step(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
+    """A Newton step, of bounded length, for every item's ridge logistic regression at once."""
+    score, information = score_and_information(design, weights, coefficients)
+    precisions = ridge_precisions(*coefficients.shape)
+    score = score - precisions * coefficients
+    step = np.linalg.solve(information + np.diag(precisions), score[..., None])[..., 0]
+    return step / np.maximum(np.abs(step).max(1, keepdims=True) / _MAX_STEP, 1.0)
+
+
+def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
+    """Draw each missing answer given the person's other answers and the predictors in `free`.
+
+    This is right when answers are missing at random, also where that depends on other answers.
+    The draws come from a fixed stream in a fixed order of rows, so the data decide the result.
+    `weights` should sum to the effective sample size.
+    """
+    gaps = np.isnan(answers)
+    if not gaps.any():
+        return Completed(answers, ~gaps, weights, np.arange(len(answers)))
+    p = answers.shape[1]
+    codes = np.where(gaps, 2, answers).astype(np.int8)
+    whole, partial = np.flatnonzero(~gaps.any(1)), np.flatnonzero(gaps.any(1))
+    partial = partial[np.lexsort([weights[partial].astype(np.float32), *codes[partial].T])]
+    source = np.r_[whole, np.tile(partial, _COPIES)]
+    shares = weights[source] / np.where(np.arange(len(source)) < len(whole), 1, _COPIES)
+    observed = ~gaps[source]
+
+    answered = ~gaps * weights[:, None]
+    rates = ((answered * (codes == 1)).sum(0) + 0.5) / (answered.sum(0) + 1)
+    design = np.column_stack([free[source], np.where(observed, answers[source], rates)])
+    design = design.astype(np.float32)
+    item_weights = (observed * shares[:, None]).astype(np.float32)
+    coefficients = np.zeros((p, design.shape[1]))
+    coefficients[:, 0] = np.log(rates / (1 - rates))
+
+    rng = np.random.default_rng(0)
+    holes = [np.flatnonzero(~column) for column in observed.T]
+    for _ in range(_rounds(answered, gaps)):
+        coefficients += ridge_step(design, item_weights, coefficients)
+        for item, rows in enumerate(holes):
+            # Spreading one row's draws evenly over (0, 1) removes most of their noise.
+            uniform = (rng.random(len(rows) // _COPIES) + np.arange(_COPIES)[:, None] / _COPIES) % 1
+            design[rows, item - p] = uniform.ravel() < expit(design[rows] @ coefficients[item])
+    return Completed(design[:, -p:].astype(float), observed, shares, source)
+
+
+def _rounds(answered: Floats, gaps: Flags) -> int:
+    """A round shrinks an edge's error by about the share of its information that is missing."""
+    lost = (answered.T @ gaps) / np.maximum(answered.sum(0), 1e-12)[:, None]
+    rate = np.clip(np.minimum(lost, lost.T).max(), 1e-3, 0.99)
+    return min(2 + int(np.ceil(np.log(_LEFT_OVER) / np.log(rate))), _MAX_ROUNDS)
