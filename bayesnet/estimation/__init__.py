@@ -1,0 +1,1 @@
+"""From answers to networks. Arrays in, arrays out."""

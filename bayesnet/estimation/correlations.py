@@ -1,0 +1,132 @@
+"""Correlations between items of any type, each from the rows that answer both.
+
+Throughout, `answers` is (row, item) with NaN for a missing answer, and `categories` gives each
+item's number of categories, or 0 for a continuous item.
+"""
+
+import numpy as np
+from scipy.special import ndtr
+
+from bayesnet.arrays import Floats, Ints
+from bayesnet.estimation.normal import FAR, cell_terms
+from bayesnet.estimation.polychoric import fill_polychorics
+from bayesnet.estimation.polyserial import fill_polyserials
+from bayesnet.estimation.tables import code_answers
+
+
+def correlate(answers: Floats, categories: Ints, weights: Floats | None = None) -> Floats:
+    """The (item, item) polychoric, polyserial or Pearson correlations, as each pair needs.
+
+    A pair in which either item does not vary gets 0. Only the ratios of `weights` matter.
+    """
+    if weights is not None:
+        weights = weights * (weights.sum() / (weights @ weights))
+    return np.nan_to_num(correlate_counts(answers, categories, weights))
+
+
+def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = None) -> Floats:
+    """Like `correlate`, with each row standing for `counts` people, and NaN for no variation."""
+    weighted = counts is not None
+    if counts is None:
+        counts = np.ones(len(answers))
+    elif not counts.all():
+        answers, counts = answers[counts > 0], counts[counts > 0]
+    answers, counts = np.ascontiguousarray(answers, float), np.ascontiguousarray(counts, float)
+    (ordinal,) = categories.nonzero()
+    if not len(ordinal):
+        return _pearson(standardise(answers, counts), counts)
+
+    matrix = np.eye(len(categories))
+    codes, cuts = code_answers(answers, counts, ordinal, int(categories.max()))
+    fill_polychorics(codes, cuts, counts, weighted, ordinal, matrix)
+    if len(ordinal) < len(categories):
+        (continuous,) = (categories == 0).nonzero()
+        scores = standardise(answers.take(continuous, axis=1), counts)
+        matrix[continuous[:, None], continuous] = _pearson(scores, counts)
+        means = _category_means(cuts)
+        fill_polyserials(codes, cuts, means, scores, counts, ordinal, continuous, matrix)
+    return matrix
+
+
+def standardise(values: Floats, weights: Floats) -> Floats:
+    """Columns with weighted mean 0 and variance 1. A constant column becomes all missing."""
+    missing = np.isnan(values)
+    gaps = missing.any()
+    with np.errstate(invalid="ignore", divide="ignore"):
+        answered = weights @ ~missing if gaps else weights.sum()
+        mean = weights @ (np.where(missing, 0.0, values) if gaps else values) / answered
+        centred = values - mean
+        squares = centred * centred
+        spread = np.sqrt(
+            weights @ (np.where(missing, 0.0, squares) if gaps else squares) / answered
+        )
+        centred *= np.where(spread > 1e-12 * np.abs(mean), 1 / spread, np.nan)
+    return centred
+
+
+def _pearson(scores: Floats, weights: Floats) -> Floats:
+    missing = np.isnan(scores)
+    if not missing.any():
+        matrix = (scores.T * weights) @ scores / weights.sum()
+    else:
+        scores, seen = np.where(missing, 0.0, scores), 1.0 - missing
+        weighted = scores.T * weights
+        with np.errstate(invalid="ignore", divide="ignore"):
+            joint = (seen.T * weights) @ seen
+            means = weighted @ seen / joint
+            variances = (weighted * scores.T) @ seen / joint - means**2
+            variances[variances < 1e-12] = np.nan
+            matrix = (weighted @ scores / joint - means * means.T) / np.sqrt(
+                variances * variances.T
+            )
+    matrix = (matrix + matrix.T) / 2
+    np.fill_diagonal(matrix, 1.0)
+    return matrix
+
+
+def _category_means(cuts: Floats) -> Floats:
+    """The mean of a standard normal between neighbouring thresholds; 0 in an unused category."""
+    shares = np.diff(ndtr(cuts))
+    moments = -np.diff(np.exp(-0.5 * cuts**2)) / np.sqrt(2 * np.pi)
+    return np.divide(moments, shares, out=np.zeros_like(shares), where=shares > 0)
+
+
+def partial_out(
+    matrix: Floats, answers: Floats, categories: Ints, weights: Floats | None, covariates: Floats
+) -> tuple[Floats, int]:
+    """The correlations left after regressing each latent item on `covariates`, and their rank.
+
+    An item's correlation with a covariate is its covariance with the item's latent category means
+    over the variance of those means. Unlike a polyserial likelihood this is linear in the
+    covariate, so it suits 0/1 columns and does not depend on which category was left out.
+    """
+    weights = np.ones(len(answers)) if weights is None else weights
+    columns = np.nan_to_num(standardise(covariates, weights))
+    variances, axes = np.linalg.eigh((columns.T * weights) @ columns / weights.sum())
+    kept = variances > 1e-9
+    whitened = columns @ (axes[:, kept] / np.sqrt(variances[kept]))
+
+    scores = np.zeros(answers.shape)
+    continuous = categories == 0
+    scores[:, continuous] = np.nan_to_num(standardise(answers[:, continuous], weights))
+    (ordinal,) = categories.nonzero()
+    if len(ordinal):
+        answers = np.ascontiguousarray(answers, float)
+        codes, cuts = code_answers(answers, weights, ordinal, int(categories.max()))
+        means = np.column_stack([_category_means(cuts), np.zeros(len(ordinal))])
+        scores[:, ordinal] = means[np.arange(len(ordinal)), codes]
+    spread = np.maximum(weights @ scores**2, 1e-300)
+    loadings = (scores.T * weights) @ whitened / spread[:, None]
+
+    residual = matrix - loadings @ loadings.T
+    # An item that the covariates all but determine would otherwise divide by nothing.
+    scale = np.sqrt(np.maximum(residual.diagonal(), 0.01))
+    residual = np.clip(residual / np.outer(scale, scale), -1, 1)
+    np.fill_diagonal(residual, 1.0)
+    return residual, int(kept.sum())
+
+
+def cell_probabilities(first: Floats, second: Floats, rho: float) -> Floats:
+    """The cross-table of two standard normals with correlation `rho`, cut at inner thresholds."""
+    edges = (np.concatenate([[-FAR], np.clip(cuts, -FAR, FAR), [FAR]]) for cuts in (first, second))
+    return np.maximum(cell_terms(*edges, float(rho))[0], 0.0)

@@ -1,0 +1,108 @@
+"""One group's answers to its lasso network, whatever the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnet.arrays import Floats, Ints
+from bayesnet.estimation.correlations import correlate_counts, partial_out
+from bayesnet.estimation.glasso import select_network
+from bayesnet.estimation.ising import fit_ising
+from bayesnet.estimation.repair import repair_with_spectrum
+from bayesnet.settings import Model, Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A selected network.
+
+    Attributes
+    ----------
+    edges : (edge,)
+    correlations : (item, item) or None
+        After any covariates are partialled out, and before repair. None for an Ising model.
+    repair : float
+        The largest change that the repair made to a correlation; 0 for none.
+    degenerate : bool
+        Whether some pair of items showed no variation, or the network is empty.
+    """
+
+    edges: Floats
+    correlations: Floats | None
+    effective_n: float
+    penalty: float
+    repair: float
+    degenerate: bool
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Estimator:
+    """How networks are estimated. `categories` is 0 for a continuous item."""
+
+    model: Model
+    categories: Ints
+    gamma: float
+    rule: Rule = "and"
+
+    def fit(
+        self,
+        answers: Floats,
+        weights: Floats | None = None,
+        covariates: Floats | None = None,
+        *,
+        effective_n: float | None = None,
+    ) -> Fit:
+        """Estimate from (row, item) `answers`, in which NaN is missing.
+
+        Only the ratios of `weights` matter, and 0 drops a row. `effective_n` replaces the sample
+        size in the EBIC, as when the weights count how often a bootstrap drew each row.
+        """
+        if self.model == "ising":
+            fit = fit_ising(answers, weights, covariates, self.gamma, self.rule, effective_n)
+            return Fit(
+                fit.edges, None, fit.effective_n, fit.penalty, 0.0, fit.degenerate, fit.converged
+            )
+        coverage = pair_coverage(answers)
+        size = _kish_size(coverage, weights) if effective_n is None else effective_n
+        if weights is not None:
+            weights = weights * (size / max(weights @ coverage, 1e-300))
+        matrix, spent = self.correlate(answers, weights, covariates)
+        return self.select(matrix, size - spent if effective_n is None else size)
+
+    def correlate(
+        self, answers: Floats, counts: Floats | None = None, covariates: Floats | None = None
+    ) -> tuple[Floats, int]:
+        """The correlations, NaN where nothing varies, and how many covariates were removed."""
+        categories = 0 * self.categories if self.model == "pearson" else self.categories
+        matrix = correlate_counts(answers, categories, counts)
+        if covariates is None:
+            return matrix, 0
+        return partial_out(matrix, answers, categories, counts, covariates)
+
+    def select(self, correlations: Floats, effective_n: float) -> Fit:
+        """The network for a correlation matrix, in which NaN counts as 0."""
+        undefined = np.isnan(correlations)
+        incomplete = bool(undefined.any())
+        if incomplete:
+            correlations = np.where(undefined, 0.0, correlations)
+        matrix, repair, eigenvalues = repair_with_spectrum(correlations)
+        size = max(float(effective_n), 2.0)
+        edges, penalty, converged = select_network(
+            matrix, np.log(eigenvalues).sum(), size, float(self.gamma)
+        )
+        degenerate = incomplete or not edges.any()
+        return Fit(edges, correlations, size, penalty, repair, degenerate, converged)
+
+
+def pair_coverage(answers: Floats) -> Floats:
+    """The share of item pairs that each row answers. Its sum is the mean pairwise sample size."""
+    p = answers.shape[1]
+    answered = p - np.isnan(answers).sum(axis=1)
+    return answered * (answered - 1) / (p * (p - 1))
+
+
+def _kish_size(coverage: Floats, weights: Floats | None) -> float:
+    if weights is None:
+        return float(coverage.sum())
+    return float((weights @ coverage) ** 2 / max(weights**2 @ coverage, 1e-300))

@@ -1,0 +1,218 @@
+"""The graphical lasso, with its penalty selected by the extended BIC.
+
+For a correlation matrix S, the lasso maximises ``log det K - tr(SK) - penalty * sum |K_ij|`` over
+precision matrices K, the sum leaving out the diagonal. It is solved one column at a time, as a
+regression of that item on the others. A solution is kept as W, the inverse of K, and the
+regression slopes B, with ``B[j, k] = -K[j, k] / K[j, j]``.
+"""
+
+import math
+
+import numpy as np
+
+from bayesnet.arrays import Floats, Ints
+from bayesnet.compiled import helper, kernel
+from bayesnet.estimation.lanes import (
+    WIDTH,
+    bits_above,
+    if_above,
+    load,
+    lowest_bit,
+    magnitude,
+    store,
+    total,
+    workspace,
+    zeros,
+)
+
+PENALTIES = 100
+SMALLEST_PENALTY = 0.01  # as a share of the largest correlation
+
+_STRIDE = 8
+_SEARCH_TOLERANCE = 1e-4
+_FINAL_TOLERANCE = 1e-6
+_MAX_SWEEPS = 500
+_MAX_PASSES = 200
+
+
+@helper
+def _solve(
+    S: Floats, W: Floats, B: Floats, scratch: Floats, moving: Ints, penalty: float, tolerance: float
+) -> bool:
+    """Improve W and B in place until no slope moves by `tolerance`. Says whether that happened."""
+    p, padded = S.shape
+    gradient = scratch[0]
+    # A column may be left rough while the others still move, but not so rough that W leaves the
+    # positive definite matrices.
+    rough = max(tolerance, 0.05 * penalty)
+    for _ in range(_MAX_SWEEPS):
+        largest = 0.0
+        for j in range(p):
+            count = 0
+            for start in range(0, padded, 64):
+                bits = 0
+                for c in range(start, min(start + 64, padded), WIDTH):
+                    bits |= bits_above(magnitude(load(B, (j, c))), 0.0) << (c - start)
+                while bits:
+                    moving[count] = start + lowest_bit(bits)
+                    bits &= bits - 1
+                    count += 1
+            for c in range(0, padded, WIDTH):
+                fitted = zeros()
+                for position in range(count):
+                    k = moving[position]
+                    fitted += B[j, k] * load(W, (k, c))
+                store(gradient, (c,), fitted - load(S, (j, c)))
+
+            for _ in range(_MAX_PASSES):
+                moved = 0.0
+                for start in range(0, padded, 64):
+                    bits = 0
+                    for c in range(start, min(start + 64, padded), WIDTH):
+                        present = bits_above(magnitude(load(B, (j, c))), 0.0)
+                        entering = bits_above(magnitude(load(gradient, (c,))), penalty)
+                        bits |= (present | entering) << (c - start)
+                    if start <= j < start + 64:
+                        bits &= ~(1 << (j - start))
+                    while bits:
+                        k = np.uint64(start + lowest_bit(bits))
+                        bits &= bits - 1
+                        free = B[j, k] - gradient[k]
+                        slope = free - min(max(free, -penalty), penalty)
+                        step = slope - B[j, k]
+                        B[j, k] = slope
+                        moved = max(moved, abs(step))
+                        for c in range(0, padded, WIDTH):
+                            store(gradient, (c,), load(gradient, (c,)) + step * load(W, (k, c)))
+                largest = max(largest, moved)
+                if moved < rough:
+                    break
+
+            for c in range(0, padded, WIDTH):
+                store(W, (j, c), load(gradient, (c,)) + load(S, (j, c)))
+            for i in range(p):
+                W[i, j] = W[j, i]
+            W[j, j] = 1.0
+        if largest < tolerance:
+            return True
+        rough = max(tolerance, min(rough, 0.9 * largest))
+    return False
+
+
+@helper
+def _misfit(S: Floats, W: Floats, B: Floats, scratch: Floats) -> float:
+    """``tr(SK) - log det K``, with the determinant from the pivots of W."""
+    p, padded = S.shape
+    misfit = 0.0
+    for j in range(p):
+        for k in range(j):
+            scratch[p + 1, k] = scratch[k, j] * scratch[p, k]
+        for c in range(j - j % WIDTH, padded, WIDTH):
+            row = load(W, (j, c))
+            for k in range(j):
+                row -= scratch[p + 1, k] * load(scratch, (k, c))
+            store(scratch, (j, c), row)
+        scratch[p, j] = 1.0 / scratch[j, j]
+        observed, fitted = zeros(), zeros()
+        for c in range(0, padded, WIDTH):
+            observed += load(B, (j, c)) * load(S, (j, c))
+            fitted += load(B, (j, c)) * load(W, (j, c))
+        misfit += math.log(scratch[j, j]) + (1.0 - total(observed)) / (1.0 - total(fitted))
+    return misfit
+
+
+@helper
+def _common_edges(first: Floats, second: Floats) -> float:
+    count = zeros()
+    for j in range(first.shape[0]):
+        for c in range(0, first.shape[1], WIDTH):
+            count += if_above(load(first, (j, c)) * load(second, (j, c)), 0.0, 0.5, 0.0)
+    return total(count)
+
+
+@helper
+def _blend(out: Floats, first: Floats, second: Floats, share: float) -> None:
+    for j in range(out.shape[0]):
+        for c in range(0, out.shape[1], WIDTH):
+            store(out, (j, c), share * load(first, (j, c)) + (1.0 - share) * load(second, (j, c)))
+
+
+@kernel
+def select_network(
+    correlations: Floats, log_determinant: float, n: float, gamma: float
+) -> tuple[Floats, float, bool]:
+    """The partial correlations (edge,) with the lowest EBIC, their penalty, and convergence.
+
+    `correlations` is positive definite. Rather than solve at every penalty, the search strides
+    down the grid and bisects the gaps that could still hold the minimum. Inside a gap the misfit
+    is no lower than at its smaller penalty, and the edges found at both ends are taken to stay.
+    """
+    p = len(correlations)
+    edge_cost = math.log(n) + 4.0 * gamma * math.log(p)
+    # Solutions lie in the order visited, so that most of this memory is never touched.
+    solutions = workspace(2 * PENALTIES + 1, p, p)
+    scratch = workspace(1, p + 2, p)[0]
+    moving = np.empty(p, np.uint64)
+    S = solutions[0]
+    top = 0.0
+    for j in range(p):
+        for k in range(S.shape[1]):
+            S[j, k] = correlations[j, k] if k < p else 0.0
+            solutions[1, j, k] = j == k
+            solutions[2, j, k] = 0.0
+            top = max(top, abs(S[j, k]) * (j != k))
+
+    # By grid point. Each visited one heads a gap that ends at `below`; the last ends past the grid.
+    slot, below = np.empty(PENALTIES, np.uint64), np.empty(PENALTIES, np.uint64)
+    penalties, misfits = np.empty(PENALTIES + 1), np.empty(PENALTIES + 1)
+    bounds = np.empty(PENALTIES)
+    for point in range(PENALTIES):
+        penalties[point] = top * SMALLEST_PENALTY ** (point / (PENALTIES - 1))
+        bounds[point] = np.inf
+    misfits[0], misfits[PENALTIES] = n * p, n * (log_determinant + p)
+    slot[0], below[0], bounds[0] = 1, PENALTIES, misfits[PENALTIES]
+    best, lowest = 0, misfits[0]
+
+    for visit in range(1, PENALTIES if top > 0.0 else 0):
+        upper = 0
+        for point in range(PENALTIES):
+            if bounds[point] < bounds[upper]:
+                upper = point
+        if bounds[upper] >= lowest:
+            break
+        lower = np.int64(below[upper])
+        W, B = solutions[2 * visit + 1], solutions[2 * visit + 2]
+        upper_W, upper_B = solutions[slot[upper]], solutions[np.int64(slot[upper]) + 1]
+        if lower == PENALTIES:
+            point = min(upper + _STRIDE, PENALTIES - 1)
+            lower_W, lower_B = S, upper_B
+            share = penalties[point] / penalties[upper]
+        else:
+            point = (upper + lower) // 2
+            lower_W, lower_B = solutions[slot[lower]], solutions[np.int64(slot[lower]) + 1]
+            share = (penalties[point] - penalties[lower]) / (penalties[upper] - penalties[lower])
+        # This blend of two feasible matrices is feasible at the new penalty.
+        _blend(W, upper_W, lower_W, share)
+        _blend(B, upper_B, lower_B, share)
+        _solve(S, W, B, scratch, moving, penalties[point], _SEARCH_TOLERANCE)
+        misfits[point] = n * _misfit(S, W, B, scratch)
+        ebic = misfits[point] + edge_cost * _common_edges(B, B)
+        if ebic < lowest:
+            best, lowest = point, ebic
+        slot[point], below[upper], below[point] = 2 * visit + 1, point, lower
+        bounds[upper] = np.inf
+        if point - upper > 1:
+            bounds[upper] = misfits[point] + edge_cost * _common_edges(upper_B, B)
+        if lower - point > 1:
+            bounds[point] = misfits[lower] + edge_cost * _common_edges(B, lower_B)
+
+    W, B = solutions[slot[best]], solutions[np.int64(slot[best]) + 1]
+    converged = _solve(S, W, B, scratch, moving, penalties[best], _FINAL_TOLERANCE)
+    edges = np.empty(p * (p - 1) // 2)
+    edge = 0
+    for j in range(p):
+        for k in range(j + 1, p):
+            product = B[j, k] * B[k, j]
+            edges[edge] = math.copysign(math.sqrt(product), B[j, k]) if product > 0.0 else 0.0
+            edge += 1
+    return edges, penalties[best], converged

@@ -1,0 +1,79 @@
+"""Counting answers: each item's thresholds, and its cross-tables with the later items."""
+
+import numpy as np
+
+from bayesnet.arrays import Floats, Ints
+from bayesnet.compiled import helper, kernel
+from bayesnet.estimation.lanes import WIDTH, shared_bits, store, zeros
+from bayesnet.estimation.normal import FAR, quantile
+
+
+@kernel
+def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tuple[Ints, Floats]:
+    """The `items`' codes (row, item) and thresholds (item, most + 1) on the normal scale.
+
+    A missing answer gets the code `most`, the largest number of categories. Thresholds start at
+    ``-FAR`` and end at ``FAR``, and an unused category lies between two equal ones.
+    """
+    codes = np.empty((len(answers), len(items)), np.uint8)
+    cuts = np.empty((len(items), most + 1))
+    for j in range(len(items)):
+        for k in range(most + 1):
+            cuts[j, k] = 0.0
+    for row in range(len(answers)):
+        for j in range(len(items)):
+            answer = answers[row, np.uint64(items[j])]
+            code = np.uint8(answer if 0.0 <= answer < most else most)
+            codes[row, j] = code
+            cuts[j, code] += weights[row]
+    for j in range(len(items)):
+        passed = 0.0
+        for k in range(most + 1):
+            cuts[j, k], passed = passed, passed + cuts[j, k]
+        answered = cuts[j, most]
+        for k in range(most + 1):
+            cuts[j, k] = FAR if cuts[j, k] >= answered else quantile(cuts[j, k] / answered)
+    return codes, cuts
+
+
+@helper
+def pack_rows(codes: Ints, most: int) -> Ints:
+    """(category, word, item): a bit for each row that gave that answer."""
+    rows, p = codes.shape
+    bits = np.empty((most + 1, (rows + 63) // 64, p + WIDTH), np.int64)
+    for k in range(most + 1):
+        for word in range(bits.shape[1]):
+            for j in range(p + WIDTH):
+                bits[k, word, j] = 0
+    for row in range(rows):
+        word, bit = np.uint64(row >> 6), 1 << (row & 63)
+        for j in range(p):
+            bits[codes[row, j], word, j] |= bit
+    return bits
+
+
+@helper
+def count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
+    """Fill ``tables[a, b, j - i - 1]`` with the rows that answer a to item i and b to item j."""
+    most = len(bits) - 1
+    for a in range(most):
+        for b in range(most):
+            for offset in range(0, p - i - 1, WIDTH):
+                count = zeros()
+                for word in range(bits.shape[1]):
+                    count += shared_bits(bits, (b, word, i + 1 + offset), bits[a, word, i])
+                store(tables, (a, b, offset), count)
+
+
+@helper
+def weigh_tables(codes: Ints, weights: Floats, i: int, tables: Floats) -> None:
+    """Like `count_tables`, with each row counting for its weight."""
+    rows, p = codes.shape
+    for a in range(tables.shape[0]):
+        for b in range(tables.shape[1]):
+            for offset in range(0, p - i - 1, WIDTH):
+                store(tables, (a, b, offset), zeros())
+    for row in range(rows):
+        code, weight = codes[row, i], weights[row]
+        for offset in range(p - i - 1):
+            tables[code, codes[row, np.uint64(i + 1 + offset)], offset] += weight
