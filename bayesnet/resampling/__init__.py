@@ -1,0 +1,1 @@
+"""Permutations and bootstraps of lasso networks."""

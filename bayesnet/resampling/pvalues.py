@@ -1,0 +1,93 @@
+"""From resampled statistics to p-values, and their adjustment for many tests.
+
+`null` always has the shape of `observed` after a leading axis of resamples. Tests are two-sided,
+and the observed value counts as one resample, so no p-value is 0.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesnet.arrays import Floats
+from bayesnet.settings import Adjust
+
+# Values this close are tied: resamples are kept in single precision.
+_TIE = 1e-6
+_RESAMPLES_AT_ONCE = 64
+
+
+def _magnitudes(null: Floats) -> Iterator[Floats]:
+    """In pieces, so that no second copy of the whole null distribution is made."""
+    for start in range(0, len(null), _RESAMPLES_AT_ONCE):
+        yield np.abs(null[start : start + _RESAMPLES_AT_ONCE], dtype=float)
+
+
+def p_values(observed: Floats, null: Floats) -> Floats:
+    bar = np.abs(observed) * (1 - _TIE)
+    as_large = np.sum([(part >= bar).sum(axis=0) for part in _magnitudes(null)], axis=0)
+    return (1 + as_large) / (1 + len(null))
+
+
+def adjusted_p_values(observed: Floats, null: Floats, adjust: Adjust = "fdr") -> Floats:
+    """Adjust all of `observed` as one family. Its last axis lists tests on a common scale."""
+    raw = p_values(observed, null)
+    if adjust == "holm":
+        return _holm(raw)
+    if adjust == "bh":
+        return _step_up(raw)
+    return np.maximum(_step_up(_pooled_p_values(observed, null)), raw)
+
+
+def resamples_needed(tests: int, alpha: float) -> int:
+    """The fewest with which Holm or Benjamini-Hochberg can reject a single one of `tests`."""
+    return math.ceil(tests / alpha - 1e-9) - 1
+
+
+def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
+    """Each standardised statistic against those of every test in every resample.
+
+    The scales treat the observed values as one more resample, which keeps them exchangeable. An
+    edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so no
+    scale is less than the typical size of a difference that is not zero.
+    """
+    size = np.abs(observed)
+    squares, non_zero = size**2, (size > 0).astype(int)
+    for part in _magnitudes(null):
+        squares += (part**2).sum(axis=0)
+        non_zero += (part > 0).sum(axis=0)
+    typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
+    scale = np.sqrt(np.maximum(squares / (len(null) + 1), np.maximum(typical, 1e-300)))
+
+    bar = (size / scale).ravel() * (1 - _TIE)
+    smaller = np.searchsorted(np.sort(size / scale, axis=None), bar)
+    for part in _magnitudes(null):
+        smaller += np.searchsorted(np.sort(part / scale, axis=None), bar)
+    pool = size.size * (len(null) + 1)
+    return ((pool - smaller) / pool).reshape(size.shape)
+
+
+def _step_up(p: Floats) -> Floats:
+    order = np.argsort(p, axis=None)[::-1]
+    adjusted = np.empty(p.size)
+    adjusted[order] = np.minimum.accumulate(p.ravel()[order] * p.size / np.arange(p.size, 0, -1))
+    return adjusted.reshape(p.shape)
+
+
+def _holm(p: Floats) -> Floats:
+    order = np.argsort(p, axis=None)
+    adjusted = np.empty(p.size)
+    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * np.arange(p.size, 0, -1))
+    return np.minimum(adjusted, 1).reshape(p.shape)
+
+
+def familywise_p_values(observed: Floats, null: Floats) -> Floats:
+    """Single-step adjustment of (contrast,) statistics by the smallest p-value in each resample.
+
+    Comparing p-values, not statistics, stops the noisiest pair of groups from deciding alone.
+    """
+    values = np.abs(np.vstack([observed, null]))
+    smaller = np.column_stack(
+        [np.searchsorted(np.sort(column), column * (1 - _TIE)) for column in values.T]
+    )
+    return (smaller.max(axis=1)[:, None] >= smaller[0]).mean(axis=0)

@@ -1,0 +1,55 @@
+"""A bootstrap of the survey design, moved so that the groups share one correlation matrix."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesnet.arrays import Floats
+from bayesnet.estimation.estimator import Estimator, Fit
+from bayesnet.resampling.missingness import complete
+from bayesnet.resampling.replicates import DesignReplicates
+from bayesnet.resampling.scheme import fit_groups, group_data
+from bayesnet.sample import Sample
+
+
+class RecentredScheme:
+    """For weights, clusters, strata and covariates, under which rows are not exchangeable.
+
+    A replicate shows how far sampling moves each group's correlations. Those deviations, less
+    their mean, are added to the pooled matrix. Like a permutation, that holds the pool fixed.
+    """
+
+    description = "design-based bootstrap replicates, recentred on a common network"
+
+    def __init__(self, sample: Sample, estimator: Estimator, rng: np.random.Generator) -> None:
+        self._estimator = estimator
+        self._replicates = DesignReplicates(sample)
+        self._groups = []
+        biases = []
+        for g in range(len(sample.group_labels)):
+            answers, weights, covariates = group_data(sample, g)
+            # Weights that add up to Kish's size, as in the observed fit.
+            counts = sample.group_weights(g) * sample.effective_size(g) / len(answers)
+            self._groups.append((sample.rows(g), answers, counts, covariates))
+            biases.append(complete(estimator, answers, weights, covariates, rng).bias)
+        fits = fit_groups(sample, estimator)
+        self._sizes = np.array([fit.effective_n for fit in fits])
+        self._observed = np.array([fit.correlations for fit in fits])
+        self._centres = self._pooled(self._observed - biases) + biases
+
+    def _pooled(self, matrices: Floats) -> Floats:
+        return np.einsum("g,gij->ij", self._sizes / self._sizes.sum(), matrices)
+
+    def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
+        for _ in range(count):
+            factors = self._replicates.factors(rng)
+            replicate = np.array(
+                [
+                    self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
+                    for rows, answers, counts, covariates in self._groups
+                ]
+            )
+            deviations = (replicate - self._observed) * self._replicates.widening(rng)
+            deviations -= self._pooled(np.nan_to_num(deviations))
+            matrices = np.clip(self._centres + deviations, -1, 1)
+            yield list(map(self._estimator.select, matrices, self._sizes))
