@@ -122,6 +122,9 @@ class Regressions:
         self._means = weights @ y / weights.sum()
         self._spreads = np.sqrt(self._means * (1 - self._means))
         self._x = _by_row(np.column_stack([free, (y - self._means) / self._spreads]))
+        self._gram = ((self._x * _by_row(weights[:, None] / weights.sum())) @ self._x.T).astype(
+            float
+        )
         self._y = _by_row(y)
         self._weights = _by_row(item_weights[:, self.usable] / self._totals[self.usable])
 
@@ -139,6 +142,7 @@ class Regressions:
         penalties = np.zeros(p)
         converged = select_regressions(
             self._x,
+            self._gram,
             self._y,
             self._weights,
             shifts,
@@ -185,7 +189,10 @@ def _patterns(
 
 
 def _by_row(columns: Floats) -> Floats:
-    n = len(columns)
-    padded = np.zeros((columns.shape[1], n + -n % _ROW_MULTIPLE), np.float32)
+    """The transpose as float32, with each of its rows padded to start a cache line."""
+    n, p = columns.shape
+    width = n + -n % _ROW_MULTIPLE
+    memory = np.zeros(p * width + 16, np.float32)
+    padded = memory[-memory.ctypes.data // 4 % 16 :][: p * width].reshape(p, width)
     padded[:, :n] = columns.T
     return padded

@@ -6,13 +6,11 @@ import numpy as np
 from scipy.special import expit
 
 from bayesnet.arrays import Flags, Floats, Ints
+from bayesnet.estimation.ising_ridge import ridge_step
 
-SLOPE_PRECISION = 1 / 2.5**2  # A weak normal prior keeps slopes finite beside an empty cell.
-FREE_PRECISION = 1e-4
 _COPIES = 4
 _LEFT_OVER = 0.03  # The share of the starting error that may remain after the last round.
 _MAX_ROUNDS = 25
-_MAX_STEP = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,38 +24,6 @@ class Completed:
     observed: Flags
     weights: Floats
     source: Ints
-
-
-def score_and_information(
-    design: Floats, weights: Floats, coefficients: Floats
-) -> tuple[Floats, Floats]:
-    """Gradient (item, predictor) and curvature (item, predictor, predictor) of nodewise fits.
-
-    `design` is (row, predictor) with the items last, and `weights` is (row, item). An item does
-    not predict itself, so that entry of its gradient and that row and column of its curvature are 0.
-    """
-    p, q = coefficients.shape
-    fitted = 0.5 + 0.5 * np.tanh(design @ coefficients.T.astype(design.dtype) / 2)
-    score = (weights * (design[:, -p:] - fitted)).T @ design
-    columns = np.ascontiguousarray(design.T)
-    variances = np.ascontiguousarray((weights * fitted * (1 - fitted)).T)
-    information = np.stack([(columns * variance) @ design for variance in variances])
-    item, own = np.arange(p), np.arange(q - p, q)
-    score[item, own] = information[item, own] = information[item, :, own] = 0.0
-    return score, information
-
-
-def ridge_precisions(n_items: int, n_predictors: int) -> Floats:
-    return np.repeat([FREE_PRECISION, SLOPE_PRECISION], [n_predictors - n_items, n_items])
-
-
-def ridge_step(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
-    """A Newton step, of bounded length, for every item's ridge logistic regression at once."""
-    score, information = score_and_information(design, weights, coefficients)
-    precisions = ridge_precisions(*coefficients.shape)
-    score = score - precisions * coefficients
-    step = np.linalg.solve(information + np.diag(precisions), score[..., None])[..., 0]
-    return step / np.maximum(np.abs(step).max(1, keepdims=True) / _MAX_STEP, 1.0)
 
 
 def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:

@@ -1,0 +1,61 @@
+"""Lightly ridged nodewise logistic regressions: the pilot fit behind imputations and nulls."""
+
+import numpy as np
+
+from bayesnet.arrays import Floats
+
+SLOPE_PRECISION = 1 / 2.5**2  # A weak normal prior keeps slopes finite beside an empty cell.
+FREE_PRECISION = 1e-4
+_MAX_STEP, _MAX_STEPS = 2.0, 30
+
+
+def _fitted(design: Floats, coefficients: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(design @ coefficients.T.astype(design.dtype) / 2)
+
+
+def scores(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
+    """The gradients (item, predictor) of the nodewise log likelihoods.
+
+    `design` is (row, predictor) with the items last, and `weights` is (row, item). An item does
+    not predict itself, so that entry is 0, here and in `information`.
+    """
+    p = len(coefficients)
+    score = (weights * (design[:, -p:] - _fitted(design, coefficients))).T @ design
+    np.fill_diagonal(score[:, -p:], 0.0)
+    return score
+
+
+def information(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
+    """The curvatures (item, predictor, predictor) of the nodewise log likelihoods."""
+    p, q = coefficients.shape
+    fitted = _fitted(design, coefficients)
+    columns = np.ascontiguousarray(design.T)
+    variances = np.ascontiguousarray((weights * fitted * (1 - fitted)).T)
+    curvature = np.stack([(columns * variance) @ design for variance in variances])
+    item, own = np.arange(p), np.arange(q - p, q)
+    curvature[item, own] = curvature[item, :, own] = 0.0
+    return curvature
+
+
+def ridge_precisions(n_items: int, n_predictors: int) -> Floats:
+    return np.repeat([FREE_PRECISION, SLOPE_PRECISION], [n_predictors - n_items, n_items])
+
+
+def ridge_step(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
+    """A Newton step, of bounded length, for every item's ridge logistic regression at once."""
+    precisions = ridge_precisions(*coefficients.shape)
+    score = scores(design, weights, coefficients) - precisions * coefficients
+    curvature = information(design, weights, coefficients) + np.diag(precisions)
+    step = np.linalg.solve(curvature, score[..., None])[..., 0]
+    return step / np.maximum(np.abs(step).max(1, keepdims=True) / _MAX_STEP, 1.0)
+
+
+def fit_ridge(design: Floats, weights: Floats) -> Floats:
+    """Every item's coefficients (item, predictor) under the weak prior."""
+    coefficients = np.zeros((weights.shape[1], design.shape[1]))
+    for _ in range(_MAX_STEPS):
+        step = ridge_step(design, weights, coefficients)
+        coefficients += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return coefficients
