@@ -1,0 +1,104 @@
+"""A bootstrap of the survey design for Ising networks, recentred on common couplings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from bayesnet.arrays import Floats, Ints
+from bayesnet.estimation.estimator import Estimator, Fit
+from bayesnet.estimation.ising import Regressions
+from bayesnet.estimation.ising_missing import Completed, complete
+from bayesnet.estimation.ising_ridge import fit_ridge, information, ridge_precisions, scores
+from bayesnet.resampling.replicates import DesignReplicates
+from bayesnet.resampling.scheme import group_data
+from bayesnet.sample import Sample
+
+
+class ScoreBootstrap:
+    """For weights, clusters, strata, pairs and covariates.
+
+    The null fit has common slopes and each group's own intercepts and covariate effects. A group's
+    score there is all that its data say against the null. A resample replaces that score with the
+    amount by which a replicate of the design moves it, and reruns the lasso. What would move the
+    null fit itself is projected out, so that, as under permutation, the pooled network stays put.
+    """
+
+    description = "design-based bootstrap replicates, recentred on common couplings"
+
+    def __init__(self, sample: Sample, estimator: Estimator) -> None:
+        self._estimator = estimator
+        self._replicates = DesignReplicates(sample)
+        self._groups = groups = [_Group(sample, g) for g in range(len(sample.group_labels))]
+        p = len(sample.items)
+        free = block_diag(*(group.regressions.free for group in groups))
+        design = np.column_stack([free, np.vstack([group.rows.answers for group in groups])])
+        null = fit_ridge(design, np.vstack([_item_weights(group.rows) for group in groups]))
+        pooled = np.tile(np.diag(ridge_precisions(*null.shape)), (p, 1, 1))
+        first = 0
+        for group in groups:
+            own = np.arange(first, first := first + group.regressions.free.shape[1])
+            group.centre(null, np.r_[own, np.arange(free.shape[1], design.shape[1])])
+            pooled[:, group.columns[:, None], group.columns] += group.information
+        self._inverse = np.linalg.inv(pooled)
+
+    def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
+        for _ in range(count):
+            factors, widening = self._replicates.factors(rng), self._replicates.widening(rng)
+            deviations = [widening * group.deviation(factors) for group in self._groups]
+            total = np.zeros(self._inverse.shape[:2])
+            for group, deviation in zip(self._groups, deviations, strict=True):
+                total[:, group.columns] += deviation
+            drift = self._inverse @ total[..., None]
+            yield [
+                group.refit(
+                    deviation - (group.information @ drift[:, group.columns])[..., 0],
+                    self._estimator,
+                )
+                for group, deviation in zip(self._groups, deviations, strict=True)
+            ]
+
+
+class _Group:
+    """One group's regressions, and their scores at the null fit."""
+
+    def __init__(self, sample: Sample, group: int) -> None:
+        self._slice = sample.rows(group)
+        self._answers, weights, covariates = group_data(sample, group)
+        self.regressions = Regressions(self._answers, weights, covariates)
+        self.rows = self.regressions.rows
+        self._design = np.column_stack([self.regressions.free, self.rows.answers])
+        self._weights = np.bincount(self.rows.source, self.rows.weights)
+        self._free = self.regressions.free[np.unique(self.rows.source, return_index=True)[1]]
+
+        # The score of slope k in item j's regression is the count of joint yeses, less its
+        # expectation. A count that no 2 x 2 table allows would send the slope to infinity.
+        weighted, answers = _item_weights(self.rows), self.rows.answers
+        both, either = (weighted * answers).T @ answers, weighted.T @ answers
+        yeses, totals = np.diag(both)[:, None], weighted.sum(0)[:, None]
+        self._least = np.maximum(yeses + either - totals, 0) - both
+        self._most = np.minimum(yeses, either) - both
+
+    def centre(self, null: Floats, columns: Ints) -> None:
+        """Take this group's `columns` of the null fit."""
+        self.columns, self._null = columns, null[:, columns]
+        self._score = scores(self._design, _item_weights(self.rows), self._null)
+        self.information = information(self._design, _item_weights(self.rows), self._null)
+
+    def deviation(self, factors: Floats) -> Floats:
+        """How far a replicate moves the score. Gaps are imputed afresh, which adds their noise."""
+        weights = self._weights * factors[self._slice]
+        drawn = np.flatnonzero(weights)
+        rows = complete(self._answers[drawn], weights[drawn], self._free[drawn])
+        design = np.column_stack([self._free[drawn[rows.source]], rows.answers])
+        return scores(design, _item_weights(rows), self._null) - self._score
+
+    def refit(self, score: Floats, estimator: Estimator) -> Fit:
+        """The network that these rows would give if their score at the null fit were `score`."""
+        offsets = np.clip((score - self._score)[:, -len(score) :], self._least, self._most)
+        fit = self.regressions.select(estimator.gamma, estimator.rule, offsets)
+        return Fit(fit.edges, None, fit.effective_n, fit.penalty, 0, fit.degenerate, fit.converged)
+
+
+def _item_weights(rows: Completed) -> Floats:
+    return rows.observed * rows.weights[:, None]
