@@ -1,0 +1,46 @@
+"""Write a file completely or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bayesnet.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def check_writable(path: PathLike) -> Path:
+    """The file that writing to `path` would create or replace, or an error saying why it cannot."""
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device. Give a file name.")
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Create it.")
+    if not all(os.access(part, os.W_OK) for part in (target.parent, target) if part.exists()):
+        raise InputError(f"Cannot write {path}: it or its folder is read-only. Choose another.")
+    return target
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place of `path` if the block finishes."""
+    target = check_writable(path)
+    # The writer creates the file, so it gets the usual permissions, unlike one from tempfile.
+    scratch = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Check that the disk has room and "
+            "that no other program has the file open."
+        ) from error
+    finally:
+        scratch.unlink(missing_ok=True)
