@@ -1,0 +1,170 @@
+"""What every plot shares: its axes, text, legend and rows of intervals."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
+
+from bayesnet.errors import InputError
+from bayesnet.reporting import palette
+from bayesnet.reporting.figures.fonts import verbatim
+from bayesnet.reporting.labels import clipped, columns, short_labels
+
+# None opens a pyplot figure; "detached" makes one that pyplot never hears of.
+Target = Axes | Literal["detached"] | None
+
+FONT_SIZE = 8
+PAGE_WIDTH = 7.0
+DASH = "\N{EN DASH}"
+MINUS = "\N{MINUS SIGN}"
+
+
+def axes_for(target: Target, width: float, height: float, *, bare: bool = False) -> Axes:
+    """The caller's axes, or new ones in a figure of this size in inches. `bare` has no margins."""
+    if isinstance(target, Axes):
+        return target
+    options: dict[str, Any] = {
+        "figsize": (width, height),
+        "layout": "none" if bare else "constrained",
+    }
+    if target is None:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(**options)
+    else:
+        figure = Figure(**options)
+    return figure.add_axes((0, 0, 1, 1)) if bare else figure.add_subplot()
+
+
+def describe(ax: Axes, title: str, x: str, y: str = "") -> None:
+    ax.set_title(title, loc="left", fontsize=FONT_SIZE + 1, **verbatim(title))
+    ax.set_xlabel(x, fontsize=FONT_SIZE, **verbatim(x))
+    ax.set_ylabel(y, fontsize=FONT_SIZE, **verbatim(y))
+    ax.tick_params(labelsize=FONT_SIZE)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
+    """Below the axes, where it hides no data."""
+    labels = [clipped(label, 48) for _, label in entries]
+    drop = 28 + 10 * ax.get_xlabel().count("\n")
+    below = offset_copy(ax.transAxes, ax.figure, y=-drop, units="points")  # type: ignore[arg-type]
+    # Matplotlib drops a label that starts with an underscore, so the labels go in afterwards.
+    box = ax.legend(
+        [handle for handle, _ in entries],
+        ["label"] * len(entries),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below,
+        ncols=max(1, min(len(entries), 84 // (max(map(columns, labels)) + 6))),
+        frameon=False,
+        fontsize=FONT_SIZE,
+        columnspacing=1.2,
+        handletextpad=0.4,
+    )
+    for text, label in zip(box.get_texts(), labels, strict=True):
+        text.set(text=label, **verbatim(label))
+
+
+def mark(colour: str, marker: str) -> Line2D:
+    """A legend's sample of a marker."""
+    return Line2D([], [], color=colour, marker=marker, linestyle="", markersize=4.5)
+
+
+def rows_height(rows: int, series: int = 1) -> float:
+    return 1.3 + rows * max(0.19, 0.09 * series)
+
+
+def label_rows(ax: Axes, labels: Sequence[str]) -> None:
+    """Name the rows from the top down, and shade every other one."""
+    ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
+    ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    for row in range(0, len(labels), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="#808080", alpha=0.07, linewidth=0, zorder=0)
+
+
+def item_labels(names: Iterable[str]) -> list[str]:
+    return list(short_labels(names, 32).values())
+
+
+def edge_labels(edges: pd.DataFrame) -> list[str]:
+    short = short_labels(pd.unique(edges[["item_a", "item_b"]].to_numpy().ravel()), 22)
+    ends = zip(edges["item_a"], edges["item_b"], strict=True)
+    return [f"{short[first]} {DASH} {short[second]}" for first, second in ends]
+
+
+def draw_intervals(ax: Axes, y: Any, values: pd.DataFrame, style: tuple[str, str]) -> None:
+    """`values` has three columns: the estimate and the two ends of its interval."""
+    centre, low, high = values.to_numpy(float).T
+    colour, marker = style
+    ax.hlines(y, low, high, color=colour, linewidth=1.1)
+    ax.plot(centre, y, marker, color=colour, markersize=3.8)
+
+
+def draw_groups(
+    ax: Axes,
+    table: pd.DataFrame,
+    items: Sequence[str],
+    values: Sequence[str],
+    crosses: str | None = None,
+) -> list[tuple[Artist, str]]:
+    """A row per item with each group's intervals in a lane of it. Returns the legend's entries."""
+    row_of = {name: row for row, name in enumerate(items)}
+    groups = list(table["group"].unique())
+    entries: list[tuple[Artist, str]] = []
+    for index, group in enumerate(groups):
+        rows = table[(table["group"] == group) & table["item"].isin(items)]
+        lane = (index - (len(groups) - 1) / 2) * 0.72 / len(groups)
+        y = np.array([row_of[name] for name in rows["item"]]) + lane
+        style = palette.series_style(index)
+        draw_intervals(ax, y, rows[list(values)], style)
+        if crosses:
+            ax.plot(rows[crosses], y, "x", color=style[0], markersize=3.5, mew=0.7)
+        entries.append((mark(*style), group))
+    label_rows(ax, item_labels(items))
+    return entries
+
+
+def selection(shown: int, total: int, rule: str) -> str:
+    """A title's admission that rows were left out."""
+    return f" ({shown:,} of {total:,}, {rule})" if shown < total else ""
+
+
+def choose(option: str, value: Any, allowed: Iterable[Any]) -> Any:
+    """`value`, or the first of `allowed` when it is None."""
+    choices = list(dict.fromkeys(allowed))
+    if value is not None and value not in choices:
+        raise InputError(f"{option}={value!r} is not available. Choose from {choices}.")
+    return choices[0] if value is None else value
+
+
+def typeset(number: str) -> str:
+    """A displayed number with the signs that print has and a terminal may lack."""
+    return number.replace("-", MINUS).replace("<=", "\N{LESS-THAN OR EQUAL TO}")
+
+
+def plot_ranked(
+    target: Target,
+    table: pd.DataFrame,
+    values: Sequence[str],
+    title: str,
+    axis: str,
+    top: int | None = None,
+) -> Axes:
+    """Items from the highest down, with each group's interval and any lasso ``estimate`` beside."""
+    means = table.groupby("item", sort=False, observed=True)[values[0]].mean()
+    items = list(means.sort_values(ascending=False, kind="stable").index[: top or 40])
+    ax = axes_for(target, 5.5, rows_height(len(items), table["group"].nunique()))
+    crosses = "estimate" if "estimate" in table and "estimate" not in values else None
+    entries = draw_groups(ax, table, items, values, crosses)
+    describe(ax, title + selection(len(items), len(means), "highest first"), axis)
+    legend(ax, entries + [(mark(palette.MUTED, "x"), "lasso")] * bool(crosses))
+    return ax

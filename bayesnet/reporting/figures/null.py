@@ -1,0 +1,71 @@
+"""A test's null distribution, with the observed value."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from bayesnet.arrays import Floats
+from bayesnet.errors import InputError
+from bayesnet.records import ComparisonRecord, NullRecord
+from bayesnet.reporting import numbers, palette, terms
+from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
+
+_AXIS_NAMES = {
+    "structure": "Largest absolute edge difference",
+    "global_strength": "Absolute difference in global strength",
+}
+
+
+def plot_null(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
+    require(comparison.null, "null", "both")
+    assert comparison.null is not None
+    if options.edge is not None and options.test is not None:
+        raise InputError("The null plot shows one test. Give test= or edge=, not both.")
+    pick = _global_test if options.edge is None else _edge_test
+    values, observed, p_value, title, axis = pick(comparison, comparison.null, options)
+
+    ax = canvas.axes_for(ax, 4.2, 3.0)
+    ax.hist(values, bins=30, range=_span(values, observed), color="#b5b5b5", rwidth=0.92)
+    line = ax.axvline(observed, color=palette.NEGATIVE, linewidth=1.6)
+    shown = numbers.equation("p", terms.shown_p(comparison, p_value))
+    canvas.describe(ax, title, axis, "Permutations")
+    found = canvas.typeset(f"observed {observed:.2f}, {shown}")
+    canvas.legend(ax, [(Patch(color="#b5b5b5"), "if no difference"), (line, found)])
+    return ax
+
+
+def _span(values: Floats, observed: float) -> tuple[float, float]:
+    """Wide enough for bars to show even when every permutation gave zero."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    return low, max(high, low + abs(observed) / 2, low + 0.01)
+
+
+def _global_test(
+    comparison: ComparisonRecord, null: NullRecord, options: Options
+) -> tuple[Floats, float, float, str, str]:
+    test = canvas.choose("test", options.test, _AXIS_NAMES)
+    values, axis = getattr(null, test), _AXIS_NAMES[test]
+    if options.groups is None:
+        row, values = comparison.tests.loc[test], values.max(axis=1)
+        axis += ", over all pairs of groups" * (len(comparison.networks) > 2)
+    else:
+        pair = chosen_pair(comparison, options)
+        row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
+        values = values[:, terms.group_pairs(comparison).index(pair)]
+        axis += f"\n{contrast_name(comparison, pair)}"
+    return values, row["statistic"], row["p_value"], terms.TEST_NAMES[test], axis
+
+
+def _edge_test(
+    comparison: ComparisonRecord, null: NullRecord, options: Options
+) -> tuple[Floats, float, float, str, str]:
+    pair, ends = chosen_pair(comparison, options), list(options.edge or ())
+    edges = of_pair(comparison.edges.reset_index(drop=True), pair)
+    edges = edges[edges["item_a"].isin(ends) & edges["item_b"].isin(ends)]
+    if len(edges) != 1:
+        raise InputError(f"edge={options.edge!r} was not tested. Give two items from .edges.")
+    row = edges.iloc[0]
+    axis = f"Lasso difference\n{contrast_name(comparison, pair)}"
+    title = canvas.edge_labels(edges)[0]
+    return null.edges[:, edges.index[0]], row["difference"], row["p_value"], title, axis

@@ -1,0 +1,60 @@
+"""The options that a comparison's plots share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from bayesnet.errors import InputError
+from bayesnet.records import ComparisonRecord
+from bayesnet.reporting import terms
+from bayesnet.reporting.figures.canvas import MINUS, choose
+from bayesnet.reporting.labels import short_labels
+
+
+@dataclass(frozen=True)
+class Options:
+    """See `plot_comparison`. None leaves the choice to the plot."""
+
+    groups: Sequence[str] | None = None
+    top: int | None = None
+    measure: str | None = None
+    test: str | None = None
+    edge: Sequence[str] | None = None
+
+
+def chosen_groups(comparison: ComparisonRecord, options: Options) -> list[str]:
+    labels = comparison.sample.group_labels
+    named = [options.groups] if isinstance(options.groups, str) else options.groups or labels
+    return [choose("groups", str(label), labels) for label in named]
+
+
+def chosen_pair(comparison: ComparisonRecord, options: Options) -> tuple[str, str]:
+    """Two groups in the order in which the result subtracts them; by default the first two."""
+    pairs = terms.group_pairs(comparison)
+    if options.groups is None:
+        return pairs[0]
+    named = sorted(chosen_groups(comparison, options))
+    for pair in pairs:
+        if sorted(pair) == named:
+            return pair
+    raise InputError(f"This plot compares two groups, not {options.groups!r}. Give one of {pairs}.")
+
+
+def of_pair(table: pd.DataFrame, pair: tuple[str, str]) -> pd.DataFrame:
+    return table[(table["group_a"] == pair[0]) & (table["group_b"] == pair[1])]
+
+
+def group_names(comparison: ComparisonRecord) -> dict[str, str]:
+    return short_labels(comparison.sample.group_labels, 30)
+
+
+def contrast_name(comparison: ComparisonRecord, pair: tuple[str, str]) -> str:
+    return f" {MINUS} ".join(group_names(comparison)[label] for label in pair)
+
+
+def require(ran: object, kind: str, method: str) -> None:
+    if not ran:
+        raise InputError(
+            f"The {kind} plot needs more than was run. Compare with method={method!r}."
+        )

@@ -1,0 +1,13 @@
+"""How well each item is predicted by the others."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from bayesnet.records import CheckRecord
+from bayesnet.reporting.figures import canvas
+
+
+def plot_predictability(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    axis = f"Posterior mean and interval\n{check.details['measure']}"
+    values = ["post_mean", "post_low", "post_high"]
+    return canvas.plot_ranked(ax, rows, values, "Predictability", axis)

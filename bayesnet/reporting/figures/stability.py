@@ -1,0 +1,88 @@
+"""Case-dropping curves, bootstrap intervals and bootstrap difference tests."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+
+from bayesnet.records import CheckRecord
+from bayesnet.reporting import numbers, palette, terms
+from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.figures.fonts import verbatim
+from bayesnet.reporting.labels import clipped, short_labels
+
+_INTERVAL = ["estimate", "low", "high"]
+
+
+def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    ax = canvas.axes_for(ax, 5.5, 3.6)
+    group = rows["group"].iloc[0]
+    cs = check.tables["coefficients"].set_index(["group", "measure"])["cs"]
+    entries: list[tuple[Artist, str]] = []
+    for index, (measure, curve) in enumerate(rows.groupby("measure", sort=False, observed=True)):
+        colour, marker = palette.series_style(index)
+        dropped = 100 * curve["dropped"]
+        ax.fill_between(dropped, curve["low"], curve["high"], color=colour, alpha=0.13, lw=0)
+        (line,) = ax.plot(dropped, curve["mean"], color=colour, marker=marker, markersize=3, lw=1.1)
+        entries.append((line, f"{terms.spoken(measure)} (CS {cs[group, measure]:.2f})"))
+    ax.axhline(0.7, color=palette.MUTED, linewidth=0.7, linestyle="--")
+    ax.set_ylim(min(0, rows["low"].min() - 0.03), 1.03)
+    title = f"Case dropping: {clipped(group, 40)}"
+    canvas.describe(ax, title, "Respondents dropped (%)", "Correlation with the full sample")
+    canvas.legend(ax, entries)
+    return ax
+
+
+def plot_edge_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    strongest = rows.loc[rows["estimate"].abs().nlargest(30).index]
+    strongest = strongest.sort_values("estimate", ascending=False)
+    ax = canvas.axes_for(ax, 5.5, canvas.rows_height(len(strongest)))
+    y = np.arange(len(strongest))
+    canvas.draw_intervals(ax, y, strongest[_INTERVAL], (palette.INK, "o"))
+    ax.plot(strongest["mean"], y, "x", color=palette.NEGATIVE, markersize=4, mew=0.8)
+    ax.axvline(0, color=palette.MUTED, linewidth=0.7)
+    canvas.label_rows(ax, canvas.edge_labels(strongest))
+    title = f"Edges: {clipped(rows['group'].iloc[0], 24)}"
+    canvas.describe(ax, title + canvas.selection(len(y), len(rows), "strongest"), _axis(check))
+    estimate, mean = canvas.mark(palette.INK, "o"), canvas.mark(palette.NEGATIVE, "x")
+    canvas.legend(ax, [(estimate, "estimate"), (mean, "bootstrap mean")])
+    return ax
+
+
+def plot_node_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    title = terms.spoken(rows["measure"].iloc[0]).capitalize()
+    return canvas.plot_ranked(ax, rows, _INTERVAL, title, _axis(check))
+
+
+def _axis(check: CheckRecord) -> str:
+    return f"Lasso estimate and {numbers.percent(check.details['ci_prob'])} bootstrap interval"
+
+
+def plot_difference_tests(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    """A grid of edges against edges, or items against items, dark where the two differ."""
+    # Each one's summed lead over the others puts them in the order of their estimates.
+    sides = [rows.set_index("first")["difference"], -rows.set_index("second")["difference"]]
+    ranked = pd.concat(sides).groupby(level=0, sort=False, observed=True).sum()
+    names = ranked.sort_values(ascending=False, kind="stable").index[:40]
+    first, second = names.get_indexer(rows["first"]), names.get_indexer(rows["second"])
+    shown = (first >= 0) & (second >= 0)
+    grid = np.full((len(names), len(names)), np.nan)
+    grid[first[shown], second[shown]] = grid[second[shown], first[shown]] = rows["differs"][shown]
+
+    side = 4 + 0.11 * len(names)
+    ax = canvas.axes_for(ax, side, side)
+    cells = np.arange(len(names) + 1) - 0.5
+    shades = ListedColormap([palette.FAINT, palette.INK])
+    ax.pcolormesh(cells, cells, grid, cmap=shades, vmin=0, vmax=1, edgecolors="white", lw=0.3)
+    labels = list(short_labels(names, 28).values())
+    ax.set_xticks(range(len(labels)), labels, rotation=90, **verbatim(*labels))
+    ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    what = terms.spoken(rows["measure"].iloc[0]) if "measure" in rows else "edge weight"
+    title = f"Differences in {what}: {clipped(rows['group'].iloc[0], 24)}"
+    axis = "Dark: the interval of the difference excludes zero\n(not corrected for many tests)"
+    canvas.describe(ax, title + canvas.selection(len(names), len(ranked), "highest"), axis)
+    ax.tick_params(length=0, labelsize=canvas.FONT_SIZE - 1)
+    ax.spines[:].set_visible(False)
+    return ax

@@ -1,0 +1,39 @@
+"""Where each group cuts each item's scale."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from bayesnet.errors import InputError
+from bayesnet.records import ComparisonRecord
+from bayesnet.reporting import numbers
+from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.figures.options import Options, chosen_groups, require
+
+_VALUES = ["mean", "low", "high"]
+
+
+def plot_thresholds(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
+    require(comparison.sampling, "thresholds", "both")
+    contrasts, groups = comparison.thresholds, chosen_groups(comparison, options)
+    if contrasts.empty:
+        raise InputError("Continuous items have no thresholds to plot. Choose another kind.")
+    sides = [
+        contrasts.rename(columns={f"{name}_{side}": name for name in ("group", *_VALUES)})
+        for side in "ab"
+    ]
+    table = pd.concat(sides).drop_duplicates(["group", "item", "cut"])
+    table = table[table["group"].isin(groups)]
+    gaps = contrasts["post_mean"].abs().groupby(contrasts["item"], sort=False, observed=True).max()
+    kept = gaps.nlargest(options.top or 40).index
+    items = [name for name in gaps.index if name in kept]
+
+    ax = canvas.axes_for(ax, 5.5, canvas.rows_height(len(items), len(groups)) + 0.15)
+    entries = canvas.draw_groups(ax, table, items, _VALUES)
+    title, scale = "Thresholds", "Standard-normal scale; further right means lower answers"
+    if comparison.settings.model == "ising":
+        title, scale = "Intercepts", "Log odds of the higher answer when all others are low"
+    title += canvas.selection(len(items), len(gaps), "those that differ most")
+    interval = f"Posterior mean and {numbers.percent(comparison.settings.ci_prob)} interval"
+    canvas.describe(ax, title, f"{interval}\n{scale}")
+    canvas.legend(ax, entries)
+    return ax

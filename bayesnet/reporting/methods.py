@@ -1,0 +1,109 @@
+"""The methods paragraph of a paper, from the settings that were used, and its references."""
+
+from bayesnet.records import ComparisonRecord
+from bayesnet.reporting import prose, terms
+from bayesnet.reporting.numbers import count, percent
+
+# How each work is cited in the text, and its entry in the list.
+_REFERENCES = {
+    "Abril-Pla et al., 2023": "Abril-Pla, O., et al. (2023). PyMC: A modern, and comprehensive "
+    "probabilistic programming framework in Python. PeerJ Computer Science, 9, e1516. "
+    "doi:10.7717/peerj-cs.1516",
+    "Foygel & Drton, 2010": "Foygel, R., & Drton, M. (2010). Extended Bayesian information "
+    "criteria for Gaussian graphical models. Advances in Neural Information Processing Systems, "
+    "23, 604-612.",
+    "Friedman et al., 2008": "Friedman, J., Hastie, T., & Tibshirani, R. (2008). Sparse inverse "
+    "covariance estimation with the graphical lasso. Biostatistics, 9(3), 432-441. "
+    "doi:10.1093/biostatistics/kxm045",
+    "Olsson, 1979": "Olsson, U. (1979). Maximum likelihood estimation of the polychoric "
+    "correlation coefficient. Psychometrika, 44(4), 443-460.",
+    "van Borkulo et al., 2014": "van Borkulo, C. D., Borsboom, D., Epskamp, S., Blanken, T. F., "
+    "Boschloo, L., Schoevers, R. A., & Waldorp, L. J. (2014). A new method for constructing "
+    "networks from binary data. Scientific Reports, 4, 5918. doi:10.1038/srep05918",
+    "van Borkulo et al., 2023": "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, "
+    "J. J., Tio, P., Schoevers, R. A., Borsboom, D., & Waldorp, L. J. (2023). Comparing network "
+    "structures on three aspects: A permutation test. Psychological Methods, 28(6), 1273-1285. "
+    "doi:10.1037/met0000476",
+    "Vehtari et al., 2021": "Vehtari, A., Gelman, A., Simpson, D., Carpenter, B., & Bürkner, "
+    "P.-C. (2021). Rank-normalization, folding, and localization: An improved R-hat for assessing "
+    "convergence of MCMC. Bayesian Analysis, 16(2), 667-718. doi:10.1214/20-BA1221",
+}
+_CORRELATIONS = {
+    "polychoric": "polychoric correlations (Olsson, 1979)",
+    "mixed": "polychoric (Olsson, 1979), polyserial or Pearson correlations, as each pair needed",
+    "pearson": "Pearson correlations",
+}
+_ADJUSTMENTS = {
+    "fdr": "for a false-discovery rate of {}, estimated from the permuted differences",
+    "bh": "by the Benjamini-Hochberg procedure for a false-discovery rate of {}",
+    "holm": "by Holm's procedure for a family-wise error rate of {}",
+}
+
+
+def methods(comparison: ComparisonRecord) -> list[str]:
+    """Paragraphs ready to paste."""
+    parts = (_networks, _permutations, _posterior, _software)
+    return [text for part in parts if (text := part(comparison))]
+
+
+def references(paragraphs: list[str]) -> list[str]:
+    """The works that `paragraphs` cite."""
+    return [entry for cited, entry in _REFERENCES.items() if cited in " ".join(paragraphs)]
+
+
+def _networks(comparison: ComparisonRecord) -> str:
+    settings = comparison.settings
+    if settings.model == "ising":
+        estimator = (
+            "an Ising network by nodewise lasso logistic regression with the "
+            f"{settings.rule.upper()} rule (van Borkulo et al., 2014), with edges in log odds"
+        )
+    else:
+        estimator = (
+            "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from "
+            f"{_CORRELATIONS[settings.model]}, using all who answered each pair of items"
+        )
+    return (
+        f"We compared {prose.groups(comparison)}. {prose.coverage(comparison)} "
+        f"{prose.design(comparison)} In each group we estimated {estimator}. The penalty was "
+        f"selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
+    )
+
+
+def _permutations(comparison: ComparisonRecord) -> str | None:
+    if comparison.null is None:
+        return None
+    settings = comparison.settings
+    omnibus = (
+        " Each global test took the largest statistic over all pairs of groups, and was followed "
+        "by adjusted pairwise contrasts."
+    )
+    return (
+        "We tested invariance of structure (the largest edge difference), of global strength, of "
+        "each edge and of node centralities, with the statistics of the network comparison test "
+        f"(van Borkulo et al., 2023) and {count(terms.resamples(comparison), 'resample')} "
+        f"({comparison.null.scheme}).{omnibus * (len(comparison.networks) > 2)} Edge p-values were "
+        f"adjusted {_ADJUSTMENTS[settings.adjust].format(percent(settings.alpha))}."
+    )
+
+
+def _posterior(comparison: ComparisonRecord) -> str | None:
+    sampling, settings = comparison.sampling, comparison.settings
+    if sampling is None:
+        return None
+    return (
+        "We fitted one Bayesian model of all groups in PyMC (Abril-Pla et al., 2023). Likelihood: "
+        f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
+        f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
+        f"{terms.edge_unit(settings.model)}, and we report as different the largest set whose "
+        f"expected share of false discoveries is at most {percent(settings.alpha)}. Posterior "
+        f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "
+        "second fit with wide priors, since a sparse prior gives intervals that are too narrow. "
+        "Convergence was judged by rank-normalised R-hat and bulk effective sample size (Vehtari "
+        f"et al., 2021). {prose.convergence(sampling)}"
+    )
+
+
+def _software(comparison: ComparisonRecord) -> str:
+    versions = terms.listed(f"{name} {version}" for name, version in comparison.versions.items())
+    return f"The analysis used {versions}, with random seed {comparison.settings.seed}."

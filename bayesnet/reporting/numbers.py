@@ -1,0 +1,66 @@
+"""How numbers are rounded for display. A missing one is an empty string."""
+
+import math
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """An exact zero is an absent edge, so it is kept apart from a small one that rounds to zero."""
+    if math.isnan(value):
+        return ""
+    return "0" if value == 0 else f"{value:+.{digits}f}"
+
+
+def plain(value: float, digits: int = 2) -> str:
+    return "" if math.isnan(value) else f"{value:,.{digits}f}"
+
+
+def interval(mean: float, low: float, high: float, digits: int = 2) -> str:
+    if math.isnan(mean):
+        return ""
+    return f"{mean:+.{digits}f} [{low:+.{digits}f}, {high:+.{digits}f}]"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def probability(value: float) -> str:
+    """A share of posterior draws, which can never show certainty."""
+    if value > 0.99:
+        return ">0.99"
+    return "<0.01" if value < 0.01 else plain(value)
+
+
+def bayes_factor(value: float) -> str:
+    if value > 100:
+        return ">100"
+    return "<0.01" if value < 0.01 else plain(value, 2 if value < 10 else 0)
+
+
+def at_floor(value: float, resamples: int) -> bool:
+    """Whether no resample was as extreme as the data, so that more might give a smaller p."""
+    return value * (resamples + 1) <= 1 + 1e-9
+
+
+def p_value(value: float, resamples: int, alpha: float) -> str:
+    """Three decimals, or as many as show which side of `alpha` it is on; a bound at its floor."""
+    if math.isnan(value):
+        return ""
+    digits = max(3, math.ceil(math.log10(max(resamples, 1))))
+    if at_floor(value, resamples):
+        bound = math.ceil(round(10**digits / (resamples + 1), 9)) / 10**digits
+        sign = "<=" if math.isclose(bound, 1 / (resamples + 1)) else "<"
+        return f"{sign}{bound:.{digits}f}"
+    while value > alpha >= round(value, digits) and digits < 8:
+        digits += 1
+    return f"{value:.{digits}f}"
+
+
+def equation(name: str, shown: str) -> str:
+    """Join a name to a displayed number: "p = 0.020" or "p < 0.001"."""
+    number = shown.lstrip("<>=")
+    return f"{name} {shown.removesuffix(number) or '='} {number}"
+
+
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

@@ -1,0 +1,29 @@
+"""Colours that readers with colour blindness can tell apart, from Okabe and Ito's set and Tol's."""
+
+POSITIVE = "#0072b2"
+NEGATIVE = "#cc3311"
+INK = "#222222"
+MUTED = "#6b6b6b"
+FAINT = "#d5d5d5"
+
+_SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#222222")
+_MARKERS = "os^DvP"
+_FILLS = ("#eedd88", "#99ddff", "#ffaabb", "#88d5bb", "#f5b399", "#cfdb70", "#a8c5e8", "#dddddd")
+
+# Each verdict has a shape as well as a colour, so that it survives printing in grey.
+VERDICT_STYLES = {
+    "both": ("#222222", "o"),
+    "permutation_only": ("#e69f00", "s"),
+    "bayes_only": ("#0072b2", "^"),
+    "equivalent": ("#009e73", "D"),
+    "undecided": ("#9a9a9a", "o"),
+}
+
+
+def series_style(index: int) -> tuple[str, str]:
+    """The colour and marker of a group or a curve."""
+    return _SERIES[index % len(_SERIES)], _MARKERS[index % len(_MARKERS)]
+
+
+def community_fill(index: int) -> str:
+    return _FILLS[index % len(_FILLS)]

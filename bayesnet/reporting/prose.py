@@ -1,0 +1,309 @@
+"""The sentences of an answer, written once for the terminal, the notebook and the report."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bayesnet.arrays import to_edges
+from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
+from bayesnet.reporting import numbers, terms
+from bayesnet.reporting.numbers import count, equation, percent
+from bayesnet.reporting.terms import listed
+from bayesnet.sample import Note
+
+_NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
+
+
+def convergence(sampling: SamplingRecord) -> str:
+    figures = (
+        f"largest R-hat {sampling.max_rhat:.3f} ({sampling.worst_rhat}), smallest effective "
+        f"sample size {np.floor(sampling.min_ess):,.0f} ({sampling.worst_ess})"
+    )
+    run = f"{count(sampling.chains, 'chain')} of {count(sampling.draws, 'draw')}"
+    if sampling.converged:
+        return f"The sampler converged in {run}: {figures}."
+    return (
+        f"NOT CONVERGED after {run}: {figures}. Do not report the Bayesian numbers or verdicts; "
+        "run again with more draws."
+    )
+
+
+def warning(comparison: ComparisonRecord) -> str | None:
+    """What must be read before anything else."""
+    sampling = comparison.sampling
+    return convergence(sampling) if sampling and not sampling.converged else None
+
+
+def group_size(network: NetworkRecord, weighted: bool) -> str:
+    effective = f", effective {network.effective_n:,.0f}" if weighted else ""
+    return f"{network.label} (n = {network.n:,}{effective})"
+
+
+def groups(comparison: ComparisonRecord) -> str:
+    sample = comparison.sample
+    sizes = [group_size(net, sample.weights is not None) for net in comparison.networks.values()]
+    named = " against ".join(sizes) if len(sizes) == 2 else listed(sizes)
+    return f"{named}, by {sample.by}" if sample.by else named
+
+
+def scope(comparison: ComparisonRecord) -> str:
+    return f"Model: {terms.MODEL_NAMES[comparison.settings.model]}. {coverage(comparison)}"
+
+
+def coverage(comparison: ComparisonRecord) -> str:
+    sample = comparison.sample
+    shown, tested = int(sample.focus.sum()), int(sample.tested.sum())
+    items = count(shown, "item")
+    if hidden := len(sample.items) - shown:
+        items += f", conditioning on {hidden:,} more"
+    named = " named in advance" if tested < shown * (shown - 1) // 2 else ""
+    return f"We tested {count(tested, 'edge')}{named} among {items}."
+
+
+def design(comparison: ComparisonRecord) -> str:
+    sample = comparison.sample
+    strata = f" in {count(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
+    strata = strata if sample.stratified else ""
+    if sample.clustered:
+        parts = [f"The sampling design has {count(len(sample.unit_stratum), 'cluster')}{strata}."]
+    else:
+        parts = [f"Respondents were taken as independent{strata}."]
+    if sample.person is not None:
+        seen = np.unique(sample.person, return_counts=True)[1]
+        once = int((seen == 1).sum())
+        people = count(len(seen) - once, "person", "people")
+        parts.append(f"Answers were paired within {people}; {once:,} appeared in one group only.")
+    if sample.weights is not None:
+        parts.append("Survey weights were used.")
+    if sample.covariate_names:
+        parts.append(f"Networks are adjusted for {listed(sample.covariate_names, 6)}.")
+    return " ".join(parts)
+
+
+def _p(comparison: ComparisonRecord, value: float, name: str = "p") -> str:
+    return equation(name, terms.shown_p(comparison, value))
+
+
+def _is_significant(comparison: ComparisonRecord, test: str) -> bool:
+    return bool(comparison.tests.at[test, "p_value"] <= comparison.settings.alpha)
+
+
+def headline(comparison: ComparisonRecord) -> str:
+    """The answer in one sentence."""
+    found = len(terms.discoveries(comparison.edges))
+    if _is_significant(comparison, "structure"):
+        where = "" if found else ", but the data do not show in which edges"
+        return f"The networks differ{where}."
+    if found:
+        tested = ", although the overall structure test is not significant"
+        return f"There is evidence of a difference in {_edges(comparison, found)}" + (
+            f"{tested}." if comparison.null else "."
+        )
+    if _is_significant(comparison, "global_strength"):
+        return "The networks differ in global strength, but no single edge was shown to differ."
+    if (comparison.edges["verdict"] == "equivalent").all():
+        return f"Every tested edge is the same to within {comparison.settings.rope:g}."
+    return "No difference in edges was found. That does not show that the networks are the same."
+
+
+def _edges(comparison: ComparisonRecord, n: int) -> str:
+    return count(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
+
+
+def global_test(comparison: ComparisonRecord, test: str) -> str:
+    """One of the two global tests, with both engines' numbers."""
+    row = comparison.tests.loc[test]
+    omnibus = len(comparison.networks) > 2
+    what = "largest edge difference" if test == "structure" else "gap in summed absolute weights"
+    if omnibus:
+        what = f"{what} between any two groups"
+    sentence = f"{terms.TEST_NAMES[test]}: "
+    if comparison.null:
+        outcome = "differs" if _is_significant(comparison, test) else "no difference shown"
+        sentence += f"{outcome} ({what} {row['statistic']:.2f}, {_p(comparison, row['p_value'])})."
+    else:
+        sentence += f"not tested by permutation ({what} {row['statistic']:.2f})."
+    if comparison.null and omnibus:
+        return f"{sentence} {_contrasts(comparison, test)}".strip()
+    # A posterior of the largest of many noisy differences is above zero whatever the truth.
+    if comparison.sampling and test == "global_strength" and not omnibus:
+        first, second = comparison.networks
+        estimate = numbers.interval(row["post_mean"], row["post_low"], row["post_high"])
+        sentence += f" Posterior, {first} minus {second}: {estimate}."
+    return sentence
+
+
+def _contrasts(comparison: ComparisonRecord, test: str) -> str:
+    table = comparison.contrasts
+    found = table[(table["test"] == test) & (table["p_adjusted"] <= comparison.settings.alpha)]
+    if found.empty:
+        return "No pair of groups stands out." if _is_significant(comparison, test) else ""
+    pairs = [f"{row.group_a} v {row.group_b}" for row in found.itertuples()]
+    return f"Pairs that differ after adjustment: {listed(pairs, 4)}."
+
+
+def floor(comparison: ComparisonRecord) -> str | None:
+    """Explain the bound shown for a p-value that cannot go lower."""
+    n = terms.resamples(comparison)
+    tables = (comparison.tests, comparison.edges)
+    if not n or not any(numbers.at_floor(table["p_value"].min(), n) for table in tables):
+        return None
+    return f"{_p(comparison, 1 / (n + 1))} is the limit of {count(n, 'permutation')}."
+
+
+def verdict_counts(comparison: ComparisonRecord) -> str:
+    settings, tally = comparison.settings, comparison.edges["verdict"].value_counts()
+    both, permutation, bayes = (int(tally.get(verdict, 0)) for verdict in terms.DISCOVERIES)
+    if terms.has_both_engines(comparison):
+        differ = "differs" if both == 1 else "differ"
+        parts = [f"{both:,} {differ} by both engines", f"{permutation:,} by permutation only"]
+        parts.append(f"{bayes:,} by Bayes only")
+    else:
+        differ = "differs" if permutation + bayes == 1 else "differ"
+        engine = "permutation test" if comparison.null else "posterior probability"
+        parts = [f"{permutation + bayes:,} {differ} by {engine}"]
+    if comparison.sampling:
+        parts.append(f"{tally.get('equivalent', 0):,} equivalent (within {settings.rope:g})")
+    parts.append(f"{tally.get('undecided', 0):,} undecided")
+    return f"Of {_edges(comparison, len(comparison.edges))}: {', '.join(parts)}. {rate(comparison)}"
+
+
+def rate(comparison: ComparisonRecord) -> str:
+    """The error rate that the verdicts aim at."""
+    level = percent(comparison.settings.alpha)
+    if comparison.null and comparison.settings.adjust == "holm":
+        bayes = " (Bayes: false-discovery rate)" if comparison.sampling else ""
+        return f"Target family-wise error rate{bayes}: {level}."
+    return f"Target false-discovery rate: {level}."
+
+
+def conflict(comparison: ComparisonRecord) -> str | None:
+    """Why the structure test and the edge verdicts can point different ways, when they do."""
+    found = not terms.discoveries(comparison.edges).empty
+    if comparison.null is None or found == _is_significant(comparison, "structure"):
+        return None
+    if found:
+        return (
+            "The structure test looks only at the largest raw difference, which noisy edges can "
+            "dominate, while each edge is judged against its own noise. Treat these edges as "
+            "leads to confirm."
+        )
+    return (
+        "The structure test is a single test, while each edge must also survive the correction "
+        "for testing many. A larger sample could show where the difference lies."
+    )
+
+
+def finding(comparison: ComparisonRecord, edge: Any) -> str:
+    """One row of the edge table in words."""
+    bayesian = edge.verdict == "bayes_only" or (edge.difference == 0 and comparison.sampling)
+    higher, lower = edge.group_a, edge.group_b
+    values = [edge.estimate_a, edge.estimate_b]
+    if (edge.post_mean if bayesian else edge.difference) < 0:
+        higher, lower, values = lower, higher, values[::-1]
+    direction = "less negative" if max(values) <= 0 and min(values) < 0 else "more positive"
+    sentence = (
+        f"The link between {edge.item_a} and {edge.item_b} is {direction} in {higher} than in "
+        f"{lower} (lasso estimates {' and '.join(map(numbers.signed, values))})."
+    )
+    evidence = []
+    if comparison.null:
+        evidence.append(_p(comparison, edge.p_adjusted, "adjusted p"))
+    if comparison.sampling:
+        beyond = f"P(difference beyond {comparison.settings.rope:g})"
+        evidence.append(equation(beyond, numbers.probability(edge.prob_differs)))
+    source = {
+        "both": "Both engines find this",
+        "permutation_only": "Only the permutation test finds this",
+        "bayes_only": "Only the Bayesian model finds this",
+    }
+    opening = source[edge.verdict] if terms.has_both_engines(comparison) else "Evidence"
+    return f"{sentence} {opening}: {'; '.join(evidence)}."
+
+
+def disagreement(comparison: ComparisonRecord, edge: Any) -> str:
+    """What the other engine's numbers say about an edge that only one engine finds."""
+    if edge.difference * edge.post_mean < 0:
+        return "The engines disagree on the direction; do not rely on this edge."
+    if edge.verdict == "permutation_only":
+        if edge.post_low > 0 or edge.post_high < 0:
+            return "The interval agrees on the direction, but the size may be negligible."
+        return "The interval includes zero; the lasso may have shrunk one group harder."
+    if edge.estimate_a == edge.estimate_b == 0:
+        return "The lasso set this edge to zero in both groups, so the test could not see it."
+    if edge.p_value <= comparison.settings.alpha:
+        return "The test agrees before the correction for many edges, but not after it."
+    return "The shrunken lasso estimates differ by no more than chance would allow."
+
+
+def hubs(comparison: ComparisonRecord) -> str:
+    parts = []
+    for group, table in comparison.hubs.groupby("group", sort=False, observed=True):
+        strongest = table[table["is_hub"] & (table["strength"] > 0)]
+        text = listed(strongest["item"], 3) or "none (no edges)"
+        if comparison.sampling and len(strongest):
+            chance = equation("P", numbers.probability(strongest["prob_hub"].iloc[0]))
+            likeliest = table.iloc[int(table["prob_hub"].argmax())]
+            if likeliest["item"] != strongest["item"].iloc[0]:
+                rival = equation("P", numbers.probability(likeliest["prob_hub"]))
+                chance += f"; the posterior favours {likeliest['item']}, {rival}"
+            text += f" ({chance})"
+        parts.append(f"{text} in {group}")
+    return f"Hub (strongest item): {'; '.join(parts)}."
+
+
+def node_findings(comparison: ComparisonRecord) -> str | None:
+    found = terms.discoveries(comparison.nodes)
+    if found.empty:
+        return None
+    parts = [
+        f"{terms.spoken(measure)} of {listed(table['item'].unique(), 3)}"
+        for measure, table in found.groupby("measure", sort=False, observed=True)
+    ]
+    engine = " by either engine" if terms.has_both_engines(comparison) else ""
+    return f"Centralities that differ{engine}: {'; '.join(parts)}."
+
+
+def empty_networks(comparison: ComparisonRecord) -> str | None:
+    empty = [label for label, net in comparison.networks.items() if not net.matrix.to_numpy().any()]
+    return empty_network(empty) if empty else None
+
+
+def empty_network(labels: list[str]) -> str:
+    return (
+        f"The lasso kept no edge in {listed(labels)}. That can reflect a small sample as well as "
+        "unrelated items."
+    )
+
+
+def network_size(network: NetworkRecord) -> str:
+    weights = to_edges(network.matrix.to_numpy())
+    items = count(len(network.matrix), "item")
+    if hidden := len(network.full_matrix) - len(network.matrix):
+        items += f", conditioning on {hidden:,} more"
+    return (
+        f"{items}; {np.count_nonzero(weights):,} of {count(len(weights), 'possible edge')} kept, "
+        f"{(weights < 0).sum():,} negative; global strength {np.abs(weights).sum():.2f}."
+    )
+
+
+def resampling_trouble(comparison: ComparisonRecord) -> str | None:
+    if (null := comparison.null) is None:
+        return None
+    return (
+        f"Of {count(terms.resamples(comparison), 'permutation')}, {null.degenerate:,} had a "
+        f"constant item or an empty network, and {null.repaired:,} had a correlation matrix that "
+        "needed repair. All were counted in the p-values."
+    )
+
+
+def gravest_first(notes: Iterable[Note]) -> list[Note]:
+    return sorted(dict.fromkeys(notes), key=lambda note: _NOTE_ORDER.index(note.kind))
+
+
+def wording(comparison: ComparisonRecord, edge: Any) -> dict[str, str]:
+    """The questions at an edge's two ends, where the file had them."""
+    known = {item.name: item.wording for item in comparison.sample.items}
+    names = (edge.item_a, edge.item_b)
+    return {name: text for name in names if (text := known[name]) and text != name}

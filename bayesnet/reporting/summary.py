@@ -1,0 +1,165 @@
+"""The one-screen answer for each kind of result, as text and as HTML for a notebook."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord
+from bayesnet.reporting import prose, tables, terms
+from bayesnet.reporting.blocks import Block, Paragraph, Sections, as_html, as_text, paragraphs
+from bayesnet.reporting.checks import CHECK_TITLES, main_rows
+from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.numbers import count
+from bayesnet.reporting.tables import Column, Table
+from bayesnet.sample import Note
+
+_TOP_EDGES = 6
+_TOP_NOTES = 3
+_TOP_ROWS = 10
+
+
+def summarise(comparison: ComparisonRecord) -> str:
+    return as_text(_comparison(comparison))
+
+
+def comparison_html(comparison: ComparisonRecord) -> str:
+    return as_html(_comparison(comparison))
+
+
+def summarise_network(network: NetworkRecord) -> str:
+    return as_text(_network(network))
+
+
+def network_html(network: NetworkRecord) -> str:
+    return as_html(_network(network))
+
+
+def summarise_check(check: CheckRecord) -> str:
+    return as_text(_check(check))
+
+
+def check_html(check: CheckRecord) -> str:
+    return as_html(_check(check))
+
+
+def summarise_overview(table: pd.DataFrame) -> str:
+    return as_text(_overview(table))
+
+
+def overview_html(table: pd.DataFrame) -> str:
+    return as_html(_overview(table))
+
+
+def _comparison(comparison: ComparisonRecord) -> Sections:
+    warning = prose.warning(comparison)
+    return [
+        [Paragraph(warning, "warning")] if warning else [],
+        [
+            Paragraph(prose.groups(comparison), "title"),
+            *paragraphs(prose.scope(comparison), prose.design(comparison)),
+        ],
+        [
+            Paragraph(prose.headline(comparison), "title"),
+            *paragraphs(
+                prose.global_test(comparison, "structure"),
+                prose.global_test(comparison, "global_strength"),
+                prose.conflict(comparison),
+                prose.empty_networks(comparison),
+            ),
+        ],
+        _top_edges(comparison),
+        paragraphs(
+            prose.verdict_counts(comparison),
+            prose.hubs(comparison),
+            prose.node_findings(comparison),
+        ),
+        _notes(comparison.notes),
+    ]
+
+
+def _top_edges(comparison: ComparisonRecord) -> list[Block]:
+    found = terms.discoveries(comparison.edges)
+    if found.empty:
+        rows = terms.by_evidence(comparison.edges).head(3)
+        title = "Closest to a difference, though none is established"
+    else:
+        rows = found.head(_TOP_EDGES)
+        title = "Edges that differ" + (
+            f", {len(rows)} of {len(found):,}" * (len(found) > len(rows))
+        )
+    shown = tables.difference_columns(comparison, rows)
+    items = short_labels(comparison.sample.names, 24)
+    ends = [
+        tables.text_column(terms.spoken(end), rows[end].map(items)) for end in ("item_a", "item_b")
+    ]
+    wanted = ["estimate_a", "estimate_b", "p_adjusted", "posterior", "prob_differs", "verdict"]
+    table = Table([*ends, *(shown[name] for name in wanted if name in shown)])
+    unit = terms.edge_unit(comparison.settings.model)
+    direction = "; posterior of first minus second" if comparison.sampling else ""
+    blocks: list[Block] = [Paragraph(f"{title} (lasso {unit}{direction}):")]
+    if len(comparison.networks) > 2:
+        return [*blocks, *_by_contrast(table, rows), *paragraphs(prose.floor(comparison))]
+    return [*blocks, table, *paragraphs(prose.floor(comparison))]
+
+
+def _by_contrast(table: Table, rows: pd.DataFrame) -> list[Block]:
+    """A small table per pair of groups, headed by their names: one table would be too wide."""
+    blocks: list[Block] = []
+    positions = rows.groupby(["group_a", "group_b"], sort=False, observed=True).indices
+    for (first, second), kept in positions.items():
+        headings = {"a": terms.one_line(first), "b": terms.one_line(second)}
+        columns = [
+            Column(headings.get(c.heading, c.heading), [c.cells[i] for i in kept], c.order)
+            for c in table.columns
+        ]
+        blocks.append(Table(columns))
+    return blocks
+
+
+def _notes(notes: Iterable[Note]) -> list[Block]:
+    """Every caution, then as many of the rest as fit."""
+    ordered = prose.gravest_first(notes)
+    shown = ordered[: max(_TOP_NOTES, sum(note.kind == "caution" for note in ordered))]
+    blocks: list[Block] = [Paragraph(note.message, "note") for note in shown]
+    if rest := len(ordered) - len(shown):
+        blocks.append(Paragraph(f"{count(rest, 'more note')} in .notes and the report.", "note"))
+    return blocks
+
+
+def _network(network: NetworkRecord) -> Sections:
+    size = prose.group_size(network, round(network.effective_n) != network.n)
+    model = f"Model: {terms.MODEL_NAMES[network.model]}; lasso with EBIC (gamma {network.gamma:g})."
+    opening = [
+        Paragraph(f"Network: {size}", "title"),
+        *paragraphs(model, prose.network_size(network)),
+    ]
+    weights = np.triu(network.matrix.to_numpy(), 1)
+    if not weights.any():
+        return [opening, paragraphs(prose.empty_network([network.label])), _notes(network.notes)]
+    first, second = np.nonzero(weights)
+    top = np.argsort(-np.abs(weights[first, second]), kind="stable")[:_TOP_EDGES]
+    edges = [
+        tables.text_column("item a", network.matrix.index[first[top]]),
+        tables.text_column("item b", network.matrix.index[second[top]]),
+        tables.number_column(terms.edge_unit(network.model), weights[first[top], second[top]]),
+    ]
+    central = network.centralities.nlargest(5, "strength").rename_axis("item")
+    return [
+        opening,
+        [Paragraph("Strongest edges:"), Table(edges)],
+        [Paragraph("Most central items, by strength:"), tables.frame_table(central)],
+        _notes(network.notes),
+    ]
+
+
+def _check(check: CheckRecord) -> Sections:
+    rows = main_rows(check)
+    blocks: list[Block] = [tables.frame_table(rows.head(_TOP_ROWS))] if len(rows) else []
+    if len(rows) > _TOP_ROWS:
+        blocks.append(Paragraph(f"{_TOP_ROWS} of {count(len(rows), 'row')}; all are in .table."))
+    return [[Paragraph(CHECK_TITLES[check.kind], "title"), Paragraph(check.summary)], blocks]
+
+
+def _overview(table: pd.DataFrame) -> Sections:
+    return [[tables.frame_table(table)]]

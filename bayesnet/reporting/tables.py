@@ -1,0 +1,138 @@
+"""Result tables made ready to read: rounded, renamed, and without an absent engine's columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.records import ComparisonRecord
+from bayesnet.reporting import numbers, terms
+
+
+@dataclass(frozen=True)
+class Column:
+    """`order` holds the values behind the cells of a numeric column, for sorting."""
+
+    heading: str
+    cells: list[str]
+    order: list[float] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells for column in self.columns), strict=True))
+
+
+def text_column(heading: str, values: Any) -> Column:
+    return Column(heading, [terms.one_line(value) for value in values])
+
+
+def number_column(heading: str, values: Any, show: Any = numbers.signed) -> Column:
+    floats = np.asarray(values, float).tolist()
+    return Column(heading, [show(value) for value in floats], floats)
+
+
+def interval_column(heading: str, table: pd.DataFrame, digits: int = 2) -> Column:
+    rows = table[["post_mean", "post_low", "post_high"]].to_numpy(float).tolist()
+    cells = [numbers.interval(mean, low, high, digits) for mean, low, high in rows]
+    return Column(heading, cells, [row[0] for row in rows])
+
+
+def _p_column(comparison: ComparisonRecord, heading: str, values: Any) -> Column:
+    return number_column(heading, values, lambda value: terms.shown_p(comparison, value))
+
+
+def _posterior_heading(comparison: ComparisonRecord) -> str:
+    return f"posterior [{numbers.percent(comparison.settings.ci_prob)}]"
+
+
+def difference_columns(
+    comparison: ComparisonRecord, rows: pd.DataFrame, digits: int = 2
+) -> dict[str, Column]:
+    """What the edge and node tables share, under the names that they have in the result."""
+    shown = {
+        "group_a": text_column("group a", rows["group_a"]),
+        "group_b": text_column("group b", rows["group_b"]),
+    }
+    first, second = "a", "b"
+    if len(comparison.networks) == 2:
+        shown = {}
+        first, second = map(terms.one_line, comparison.networks)
+    for name, heading in {"estimate_a": first, "estimate_b": second, "difference": ""}.items():
+        shown[name] = number_column(
+            heading or name, rows[name], lambda value: numbers.signed(value, digits)
+        )
+    if comparison.null:
+        shown["p_value"] = _p_column(comparison, "p", rows["p_value"])
+        shown["p_adjusted"] = _p_column(comparison, "adj. p", rows["p_adjusted"])
+    if comparison.sampling:
+        shown["posterior"] = interval_column(_posterior_heading(comparison), rows, digits)
+        for name in ("prob_differs", "prob_positive", "prob_equivalent"):
+            heading = f"P({name.removeprefix('prob_')})"
+            shown[name] = number_column(heading, rows[name], numbers.probability)
+        if rows["bf_difference"].notna().any():
+            shown["bf_difference"] = number_column(
+                "Bayes factor", rows["bf_difference"], numbers.bayes_factor
+            )
+    names = terms.verdict_names(comparison)
+    shown["verdict"] = text_column("verdict", [names[verdict] for verdict in rows["verdict"]])
+    return shown
+
+
+def edge_table(comparison: ComparisonRecord, edges: pd.DataFrame) -> Table:
+    ends = [text_column("item a", edges["item_a"]), text_column("item b", edges["item_b"])]
+    return Table([*ends, *difference_columns(comparison, edges).values()])
+
+
+def node_table(comparison: ComparisonRecord, nodes: pd.DataFrame) -> Table:
+    # Closeness is of the order of 0.001, and would vanish at two decimals.
+    digits = 4 if (nodes["measure"] == "closeness").any() else 2
+    names = [
+        text_column("item", nodes["item"]),
+        text_column("measure", map(terms.spoken, nodes["measure"])),
+    ]
+    return Table([*names, *difference_columns(comparison, nodes, digits).values()])
+
+
+def contrast_table(comparison: ComparisonRecord) -> Table:
+    rows = comparison.contrasts
+    shown = [
+        text_column("test", [terms.TEST_NAMES[test] for test in rows["test"]]),
+        text_column("group a", rows["group_a"]),
+        text_column("group b", rows["group_b"]),
+        number_column("statistic", rows["statistic"], numbers.plain),
+    ]
+    if comparison.null:
+        shown.append(_p_column(comparison, "p", rows["p_value"]))
+        if len(comparison.networks) > 2:
+            shown.append(_p_column(comparison, "adj. p", rows["p_adjusted"]))
+    if comparison.sampling:
+        shown.append(interval_column(_posterior_heading(comparison), rows))
+    return Table(shown)
+
+
+def frame_table(frame: pd.DataFrame) -> Table:
+    """Any table, such as a check's, with each column shown as its type suggests."""
+    if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
+    return Table([_any_column(terms.spoken(name), values) for name, values in frame.items()])
+
+
+def _any_column(heading: str, values: pd.Series) -> Column:
+    if pd.api.types.is_bool_dtype(values):
+        return text_column(heading, values.map({True: "yes", False: "no"}).fillna(""))
+    if not pd.api.types.is_numeric_dtype(values):
+        return text_column(heading, values.astype(object).fillna(""))
+    floats = values.to_numpy(float, na_value=np.nan)
+    if pd.api.types.is_integer_dtype(values):
+        return number_column(heading, floats, lambda value: numbers.plain(value, 0))
+    return number_column(heading, floats, _three_decimals)
+
+
+def _three_decimals(value: float) -> str:
+    return f"{value:.1g}" if 0 < abs(value) < 0.0005 else numbers.plain(value, 3)

@@ -1,0 +1,94 @@
+"""The names that prose, tables and figures share, and the order in which findings are listed."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from bayesnet.records import ComparisonRecord
+from bayesnet.reporting import numbers
+from bayesnet.settings import Model
+from bayesnet.storage.characters import without_controls
+
+DISCOVERIES = ("both", "permutation_only", "bayes_only")
+DISAGREEMENTS = ("permutation_only", "bayes_only")
+MODEL_NAMES = {
+    "polychoric": "partial correlations from polychoric correlations",
+    "mixed": "partial correlations from polychoric, polyserial and Pearson correlations",
+    "pearson": "partial correlations from Pearson correlations",
+    "ising": "Ising model, with edges in log odds",
+}
+TEST_NAMES = {"structure": "Structure", "global_strength": "Global strength"}
+
+
+def edge_unit(model: Model) -> str:
+    return "log odds" if model == "ising" else "partial correlation"
+
+
+def one_line(label: object) -> str:
+    """A user's label with no line ends, tabs or terminal escape codes."""
+    return " ".join(without_controls(str(label)).split())
+
+
+def spoken(name: object) -> str:
+    """A column or measure name as words."""
+    return str(name).replace("_", " ")
+
+
+def listed(words: Iterable[str], most: int | None = None) -> str:
+    """Join as "a, b and c", or as "a, b and 5 more" past `most`."""
+    shown = list(words)
+    if most is not None and len(shown) > most:
+        shown = [*shown[:most], f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def edge_name(first: str, second: str) -> str:
+    return f"{first} -- {second}"
+
+
+def has_both_engines(comparison: ComparisonRecord) -> bool:
+    return comparison.null is not None and comparison.sampling is not None
+
+
+def verdict_names(comparison: ComparisonRecord) -> dict[str, str]:
+    """The verdicts that this comparison could reach, and what each is called."""
+    if has_both_engines(comparison):
+        found = {"both": "both", "permutation_only": "permutation only", "bayes_only": "Bayes only"}
+    else:
+        found = {"permutation_only" if comparison.null else "bayes_only": "differs"}
+    same = {"equivalent": "equivalent"} if comparison.sampling else {}
+    return found | same | {"undecided": "undecided"}
+
+
+def resamples(comparison: ComparisonRecord) -> int:
+    return 0 if comparison.null is None else len(comparison.null.structure)
+
+
+def shown_p(comparison: ComparisonRecord, value: float) -> str:
+    return numbers.p_value(value, resamples(comparison), comparison.settings.alpha)
+
+
+def group_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
+    labels = comparison.sample.group_labels
+    return [(labels[a], labels[b]) for a, b in comparison.sample.group_pairs]
+
+
+def by_evidence(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of the edge or node table: discoveries first, those of both engines before the rest.
+
+    The p-values and probabilities of discoveries tie at their limits, so those go by size.
+    """
+    found = table["verdict"].isin(DISCOVERIES).to_numpy()
+    keys = pd.DataFrame(
+        {
+            "tier": (~found).astype(int) + (table["verdict"] != "both").to_numpy(),
+            "posterior": -table["prob_differs"].to_numpy(float) * ~found,
+            "permutation": table["p_value"].to_numpy(float) * ~found,
+            "size": -table["post_mean"].fillna(table["difference"]).abs().to_numpy(float),
+        }
+    )
+    return table.iloc[keys.sort_values(list(keys), kind="stable").index]
+
+
+def discoveries(table: pd.DataFrame) -> pd.DataFrame:
+    return by_evidence(table[table["verdict"].isin(DISCOVERIES)])
