@@ -1,9 +1,12 @@
 """What a file says about its columns, carried in `DataFrame.attrs` through filtering."""
 
 import json
+import re
 from dataclasses import dataclass, field
 
 import pandas as pd
+
+TICK_LIST = "a tick-all list"
 
 
 @dataclass
@@ -13,7 +16,7 @@ class Codebook:
     ----------
     wording : column -> the question as asked
     codes : column -> value label -> the number that the file stores
-    declared_ordinal : columns whose measurement level is ordinal or scale
+    declared_ordinal : columns whose measurement level is ordinal
     asides : column -> why it is not an item unless asked for
     blanked : column -> how many answers the file itself declares missing
     notes : what was assumed in reading
@@ -25,6 +28,12 @@ class Codebook:
     asides: dict[str, str] = field(default_factory=dict)
     blanked: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def grid_question(self, name: str) -> str | None:
+        """The question of which a column is one row, in a SurveyMonkey or Google Forms grid."""
+        part = re.escape(re.sub(r"^Q\d+ ", "", name))
+        match = re.fullmatch(rf"(.+) (- {part}|\[{part}\])", self.wording.get(name, ""))
+        return match[1] if match else None
 
     def attach(self, frame: pd.DataFrame) -> pd.DataFrame:
         # As one string, because pandas deep-copies attrs in every operation.

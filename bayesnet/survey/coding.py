@@ -3,65 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
 from bayesnet.arrays import Floats
-from bayesnet.sample import ItemKind
 from bayesnet.survey import scales
 from bayesnet.survey.codebook import Codebook
+from bayesnet.survey.coded import Coded
 from bayesnet.survey.columns import Column
 from bayesnet.survey.limits import MAX_CATEGORIES
 from bayesnet.survey.options import AnswerOptions
+from bayesnet.survey.ordering import is_alphabetical, order_as_given, order_labels
 from bayesnet.survey.roles import names_categories
 from bayesnet.survey.stray_codes import LONGEST_SCALE, doubtful_scale, stray_codes
-from bayesnet.survey.text import as_list, counted, fold, json_text, listed, quoted, tidy
-
-Fault = Literal["empty", "constant", "nominal", "unordered", "stray", "mismatch"]
-Basis = Literal["numbers", "words", "given", "codes", "assumed", "reordered", "alphabet"]
-
-
-@dataclass
-class Coded:
-    """What was understood of one column. With a `fault` it cannot be an item, and `why` says so.
-
-    `order` lists the column's values from low to high, and `basis` is how that order is known.
-    """
-
-    column: Column
-    blanked: Counter[str] = field(default_factory=Counter)
-    kind: ItemKind = "ordinal"
-    order: list[int] = field(default_factory=list)
-    basis: Basis = "numbers"
-    fault: Fault | None = None
-    why: str = ""
-    strays: list[float] = field(default_factory=list)
-    doubts: list[float] = field(default_factory=list)
-    holes: list[float] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return self.column.name
-
-    @property
-    def levels(self) -> tuple[str, ...]:
-        return () if self.kind == "continuous" else tuple(self.column.labels(self.order))
-
-    def answers(self) -> Floats:
-        numbers = self.column.numbers
-        if (
-            self.kind != "continuous"
-            or np.isnan(numbers[self.order]).any()
-            or self.basis != "numbers"
-        ):
-            numbers = np.full(len(numbers), np.nan)
-            numbers[self.order] = np.arange(len(self.order))
-        return self.column.spread(numbers, np.nan)
-
-    def refuse(self, fault: Fault, why: str) -> None:
-        self.fault, self.why = fault, why
+from bayesnet.survey.text import as_list, counted, fold, listed, quoted
 
 
 def stem(name: str) -> str:
@@ -84,7 +39,12 @@ def code_columns(
         sisters = batteries.get(stem(each.name), [])
         sisters = [other for other in (sisters if len(sisters) > 1 else short) if other is not each]
         battery = [np.sort(other.column.numbers[other.order]) for other in sisters[:40]]
-        shared = label_sets[tuple(codebook.codes.get(each.name, ()))] >= min(3, max(len(coded), 2))
+        filed = tuple(codebook.codes.get(each.name, ()))
+        shared = (
+            label_sets[filed] >= min(3, max(len(coded), 2))
+            and len(filed) <= LONGEST_SCALE + 3
+            and not scales.beside_scale(filed)
+        )
         _code(each, options, battery, each.name in codebook.declared_ordinal, shared)
     return coded
 
@@ -100,7 +60,7 @@ def _blank_missing(column: Column, options: AnswerOptions) -> Coded:
 
     off = [value for value, text in column.texts.items() if scales.is_off_scale(text)]
     if off and not options.has_no_codes(column.name):
-        on_scale = [v for v in np.flatnonzero(~gone & (counts > 0)) if v not in off]
+        on_scale = [v for v in np.flatnonzero(~gone & (counts > 0)).tolist() if v not in off]
         has_order = column.ordered or not np.isnan(column.numbers).any()
         named = [column.find(level) for level in as_list(options.levels[column.name])]
         for value in off:
@@ -109,11 +69,11 @@ def _blank_missing(column: Column, options: AnswerOptions) -> Coded:
                 has_order
                 and 0 < below == len(on_scale) - below
                 and scales.is_unsure(column.texts[value])
-                and not _is_alphabetical(column.labels(sorted([*on_scale, value])))
+                and not is_alphabetical(column.labels(sorted([*on_scale, value])))
             )
             gone[value] |= not (is_midpoint or any(found[value] for found in named))
     blanked = Counter(
-        {column.label(v): int(counts[v]) for v in np.flatnonzero(gone & (counts > 0))}
+        {column.label(v): int(counts[v]) for v in np.flatnonzero(gone & (counts > 0)).tolist()}
     )
     order = np.flatnonzero(~gone & (counts > 0)).tolist()
     return Coded(column.without(gone), blanked, order=order, holes=holes)
@@ -133,18 +93,21 @@ def _code(
         return coded.refuse("mismatch", f"{name} holds an infinite value. Correct or empty it.")
     has_text = any(value in column.texts for value in coded.order) if column.texts else False
     if levels is not None and (name in options.levels.named or _fits(coded, levels, has_text)):
-        _order_as_given(coded, as_list(levels))
+        order_as_given(coded, as_list(levels))
     elif has_text:
-        _order_labels(coded, trusted=declared or kind is not None, shared=shared)
-    elif len(numbers) > 2 and not kind and not column.ordered and names_categories(name):
-        coded.refuse(
-            "nominal",
-            f"{name} looks nominal: its numbers name categories that have no order. Leave it out "
-            f"of items=, or pass types={quoted({name: 'ordinal'})} if they do have one.",
-        )
+        order_labels(coded, trusted=declared or kind is not None, shared=shared)
     elif column.ordered and np.any(np.diff(numbers) < 0):
         coded.basis = "given"
-    if coded.fault is None and coded.basis != "given" and not options.has_no_codes(name):
+    if coded.fault == "stray" and options.has_no_codes(name):
+        coded.fault, coded.strays = None, []
+    vouched = kind or coded.known_scale or coded.basis == "levels"
+    if not coded.fault and len(numbers) > 2 and not vouched and names_categories(name):
+        coded.refuse(
+            "nominal",
+            f"{name} looks nominal: its values name categories that have no order. Leave it out "
+            f"of items=, or pass types={quoted({name: 'ordinal'})} if they do have one.",
+        )
+    if coded.fault is None and coded.basis != "levels" and not options.has_no_codes(name):
         _check_codes(coded, battery, typed=kind is not None)
     if coded.fault is None:
         _decide_kind(coded, kind)
@@ -171,101 +134,14 @@ def _fits(coded: Coded, levels: object, has_text: bool) -> bool:
     return has_text and scales.scale_ranks(coded.column.labels(coded.order[:50])) is None
 
 
-def _order_as_given(coded: Coded, levels: list[object]) -> None:
-    column, used = coded.column, set(coded.order)
-    found = [value for level in levels for value in np.flatnonzero(column.find(level)).tolist()]
-    order = [value for value in dict.fromkeys(found) if value in used]
-    if others := column.labels(sorted(used - set(order))):
-        return coded.refuse(
-            "mismatch",
-            f"{coded.name} has the answers {listed(map(quoted, others))}, which levels= does not "
-            f"list. Add them there, or pass missing={quoted(others[:6])}.",
-        )
-    coded.order, coded.basis = order, "given"
-
-
-def _is_alphabetical(labels: list[str]) -> bool:
-    return labels == sorted(labels) or labels == sorted(labels, key=fold)
-
-
-def _order_labels(coded: Coded, trusted: bool, shared: bool) -> None:
-    column, order = coded.column, coded.order
-    numbers = column.numbers[order]
-    has_codes = not np.isnan(numbers).any() and len(set(numbers.tolist())) == len(order)
-    worded = [value for value in order if value in column.texts]
-    if has_codes and len(worded) < len(order):
-        return None  # numbers with a few labels, such as a scale's two ends
-    labels = column.labels(order)
-    ranks = scales.scale_ranks(labels) if len(order) <= MAX_CATEGORIES else None
-    by_words = [order[at] for at in np.argsort(ranks)] if ranks else None
-
-    if column.ordered and not (by_words and _is_alphabetical(labels)):
-        coded.basis = "given"
-    elif by_words and (not has_codes or (len(order) == 2 and scales.yes_no_ranks(labels))):
-        coded.order, coded.basis = by_words, "words"
-    elif by_words and by_words not in (order, order[::-1]):
-        coded.order, coded.basis = by_words, "reordered"
-    elif has_codes and (by_words or len(order) == 2 or trusted or scales.looks_graded(labels)):
-        coded.basis = "codes"
-    elif has_codes and shared and not scales.beside_scale(labels):
-        coded.basis = "assumed"
-    elif len(order) == 2 and len(worded) == 2:
-        coded.basis = "alphabet"
-    else:
-        _refuse_unordered(coded, has_codes, column.labels(worded))
-
-
-def _refuse_unordered(coded: Coded, has_codes: bool, texts: list[str]) -> None:
-    name, labels = coded.name, coded.column.labels(coded.order)
-    if len(texts) < len(labels) and len(texts) <= 6:
-        return coded.refuse(
-            "mismatch",
-            f"{name} holds both numbers and the text {listed(map(quoted, texts))}. If that means "
-            f"no answer, pass missing={quoted(texts)}. Otherwise correct it, or put every answer "
-            f"in order, low to high: levels={quoted({name: labels[:MAX_CATEGORIES]})}.",
-        )
-    if len(labels) > MAX_CATEGORIES:
-        return coded.refuse(
-            "nominal",
-            f"{name} holds free text or names: {len(labels):,} different answers such as "
-            f"{listed(map(quoted, labels[:3]))}. Leave it out of items=.",
-        )
-    for odd in labels if len(labels) > 3 else ():
-        if scales.scale_ranks([label for label in labels if label != odd]):
-            return coded.refuse(
-                "mismatch",
-                f"{name} has the answer {quoted(odd)}, which has no known place among the others. "
-                f"If it is off the scale, pass missing={quoted([odd])}. Otherwise correct it, or "
-                f"put these in order, low to high: levels={quoted({name: labels})}.",
-            )
-    by_codes = f" If the file's codes are in order, types={quoted({name: 'ordinal'})} will do."
-    coded.refuse(
-        "unordered",
-        f"The answers to {name} have no known order. If it is nominal, leave it out of items=: a "
-        f"network needs ordered answers. Otherwise put these in order, low to high: "
-        f"levels={quoted({name: labels})}." + by_codes * has_codes,
-    )
-
-
 def _check_codes(coded: Coded, battery: list[Floats], typed: bool) -> None:
     column = coded.column
     values = sorted(coded.order)
-    numbers = column.numbers[values]
-    if np.isnan(numbers).any():
+    numbers = np.sort(column.numbers[values])
+    if np.isnan(numbers).any() or coded.known_scale:
         return
-    explained = {column.numbers[v] for v in column.texts if coded.basis != "assumed"}
-    coded.strays = [code for code in stray_codes(numbers, battery, typed) if code not in explained]
-    if coded.strays:
-        scale = numbers[~np.isin(numbers, coded.strays)]
-        span = (
-            " to ".join(dict.fromkeys(map(tidy, scale[[0, -1]].tolist()))) if len(scale) else "none"
-        )
-        coded.refuse(
-            "stray",
-            f"{coded.name} has {listed(map(tidy, coded.strays))} beside its other answers ({span}), "
-            f"which looks like a code for no answer. If so, pass missing={quoted(coded.strays)}. "
-            f"If every value is a real answer, pass missing={{{json_text(coded.name)}: []}}.",
-        )
+    if strays := stray_codes(np.unique(numbers), battery, typed):
+        coded.refuse_codes(strays)
     elif not column.texts and not typed and len(values) < LONGEST_SCALE:
         coded.doubts = doubtful_scale(numbers, column.counts()[values].astype(float))
 

@@ -89,7 +89,9 @@ def _read_column(name: str, series: pd.Series, codes: Mapping[str, float]) -> Co
     if pd.api.types.is_numeric_dtype(series) and not pd.api.types.is_bool_dtype(series):
         exact = pd.api.types.is_integer_dtype(series)  # long ids do not survive as floats
         index, values = pd.factorize(series if exact else series.astype(float), sort=True)
-        return Column(name, index, np.asarray(values, float))
+        numbers = np.asarray(values, float)
+        found = {text: np.flatnonzero(numbers == code) for text, code in codes.items()}
+        return Column(name, index, numbers, {int(at[0]): t for t, at in found.items() if len(at)})
     categorical = isinstance(series.dtype, pd.CategoricalDtype)
     if categorical:
         index, values = series.cat.codes.to_numpy(np.intp), series.cat.categories
@@ -98,7 +100,8 @@ def _read_column(name: str, series: pd.Series, codes: Mapping[str, float]) -> Co
             index, values = pd.factorize(series)
         except TypeError:  # cells that hold lists
             index, values = pd.factorize(series.map(str, na_action="ignore"))
-    ordered = categorical and series.cat.ordered and not codes
+    as_filed = list(values) == [label for label in codes if label in values] if codes else False
+    ordered = categorical and bool(series.cat.ordered) and not as_filed
     counts = np.bincount(index + 1, minlength=len(values) + 1)[1:]
 
     keys: list[float | str] = []
@@ -131,8 +134,11 @@ class Table:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.codebook = Codebook.of(frame)
-        self.frame = frame.copy(deep=False)
-        self.frame.attrs = {}
+        frame = frame.copy(deep=False)
+        frame.attrs = {}
+        if levels := [n for n in frame.index.names if n is not None and n not in frame.columns]:
+            frame = frame.reset_index(levels)
+        self.frame = frame
         self.names = [
             " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
             for name in frame.columns
@@ -170,7 +176,7 @@ class Table:
         """The columns that names or patterns pick out; a pattern's are in file order."""
         names: list[str] = []
         for pattern in as_list(patterns):
-            found = self._exactly(pattern) or self._like(fold(pattern))
+            found = self._exactly(pattern) or self.like(pattern)
             if not found:
                 raise self._unknown(pattern, option)
             names += found
@@ -187,7 +193,8 @@ class Table:
             name for name, text in self._wordings().items() if text == key
         ]
 
-    def _like(self, pattern: str) -> list[str]:
+    def like(self, wanted: object) -> list[str]:
+        pattern = fold(wanted)
         # Brackets are a set of characters in "Q11[A-F]" but text in a form's "Trust [*]".
         for texts in (self._keys, self._wordings()):
             for form in (pattern, pattern.replace("[", "[[]")):

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from bayesnet.sample import Note, NoteKind
-from bayesnet.survey.codebook import Codebook
-from bayesnet.survey.coding import Coded
+from bayesnet.survey.codebook import TICK_LIST, Codebook
+from bayesnet.survey.coded import Coded
 from bayesnet.survey.text import counted, listed, quoted, tidy
 
 _ORDERS: dict[str, tuple[NoteKind, str]] = {
@@ -21,8 +21,11 @@ def left_out_note(left_out: Mapping[str, str]) -> list[Note]:
     by_role = defaultdict(list)
     for name, role in left_out.items():
         by_role[role].append(name)
-    parts = "; ".join(f"{listed(names, 4)} ({role})" for role, names in by_role.items())
-    message = f"No items were named, so every question was used. Left out: {parts}."
+    parts = "; ".join(
+        f"{listed(names, 4 if len(names[0]) < 25 else 1)} ({role})"
+        for role, names in by_role.items()
+    )
+    message = f"No items were named, so they were chosen from the columns. Left out: {parts}."
     return [Note("dropped", message)] if left_out else []
 
 
@@ -40,6 +43,11 @@ def _missing_notes(coded: Sequence[Coded], codebook: Codebook) -> list[Note]:
     if declared := sum(codebook.blanked.get(each.name, 0) for each in coded):
         answers = counted(declared, "answer")
         notes.append(Note("read", f"The whole file declares {answers} to these items missing."))
+    if any(codebook.asides.get(each.name) == TICK_LIST for each in coded):
+        message = (
+            "In a tick-all list, an empty cell is No, or missing for those who ticked nothing."
+        )
+        notes.append(Note("read", message))
     return notes
 
 
@@ -66,8 +74,8 @@ def _number_notes(coded: Sequence[Coded]) -> list[Note]:
         notes.append(
             Note(
                 "read",
-                f"In {listed((each.name for each in two), 3)}, the higher of the two numbers counts "
-                f"as yes. If the lower means yes, pass levels={quoted(two[0].levels[::-1])}.",
+                f"In {listed((each.name for each in two), 3)}, the higher number counts as "
+                f"yes. If the lower means yes, pass levels={quoted(two[0].levels[::-1])}.",
             )
         )
     if measured := [each.name for each in coded if each.kind == "continuous"]:
@@ -77,8 +85,8 @@ def _number_notes(coded: Sequence[Coded]) -> list[Note]:
         notes.append(
             Note(
                 "caution",
-                f"In {listed((each.name for each in doubted), 3)}, {listed(map(tidy, codes))} counts "
-                f"as part of the scale. If it means no answer, pass missing={quoted(codes)}.",
+                f"In {listed((each.name for each in doubted), 3)}, the scale includes "
+                f"{listed(map(tidy, codes))}. If that is no answer, pass missing={quoted(codes)}.",
             )
         )
     if holed := [each for each in plain if each.holes and len(each.order) > 5]:

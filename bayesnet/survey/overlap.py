@@ -72,10 +72,10 @@ def check_variation(
 
 def compatible_items(moments: Moments) -> Flags:
     """A large set of items that all were asked together, found by shedding the worst first."""
-    clash = (moments.sparse() | moments.filtered()).any(axis=0)
+    clash = np.asarray((moments.sparse() | moments.filtered()).any(axis=0))
     clash |= clash.T
     answered = np.diagonal(moments.joint.sum(axis=0))
-    keep = np.ones(len(clash), bool)
+    keep: Flags = np.full(len(clash), True)
     while (clashes := clash[:, keep].sum(axis=1) * keep).any():
         keep[np.lexsort((answered, -clashes))[0]] = False
     return keep
@@ -88,10 +88,10 @@ def check_overlap(
         return f" in the group {quoted(labels[group])}" if len(labels) > 1 else ""
 
     pairs = np.where(np.eye(len(names), dtype=bool), np.inf, moments.joint)
-    group, first, second = np.unravel_index(np.argmin(pairs), pairs.shape)
+    group, first, second = map(int, np.unravel_index(np.argmin(pairs), pairs.shape))
     fewest = int(pairs.min())
     who = f"Only {counted(fewest, 'person', 'people')}" if fewest else "Nobody"
-    found = f"{who}{where(int(group))} answered both {names[first]} and {names[second]}"
+    found = f"{who}{where(group)} answered both {names[first]} and {names[second]}"
     if fewest < MIN_JOINT_ANSWERS:
         others = int(np.triu(moments.sparse().any(axis=0), 1).sum()) - 1
         found += f", and an edge needs at least {MIN_JOINT_ANSWERS} joint answers."

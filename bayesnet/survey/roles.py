@@ -19,7 +19,7 @@ _ROLES = {
         r"(respondent|participant|subject|case|record|row|serial|id) (no|nr|num|number|code)|"
         r"unnamed \d+"
     ),
-    "a weight": r"(.* )?(\w?weights?|wgt|wght|wt)( .*)?|wt(ss|pan|comb)\w*( \d+)?|\w+(wt|wgt)( \d+)?",
+    "a weight": r"(.* )?(\w?weights?|wgt|wght|wt)( .*)?|(wt(ss|pan|comb)\w*|\w+wg?t)( \d+)?",
     "a date or time": (
         r"(.* )?(timestamp|datetime|date)|(start|end|submit|completion|response|interview) ?"
         r"(time|date)|date (created|modified|submitted)|duration( .*)?|year|month|"

@@ -1,12 +1,13 @@
 """The order of text answers, where their words settle it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 from bayesnet.survey import vocabulary as words
 from bayesnet.survey.columns import split_code
-from bayesnet.survey.text import fold
+from bayesnet.survey.text import as_number, fold
 
 _LADDERS = [
     {label: rank for rank, rung in enumerate(ladder.split(" < ")) for label in rung.split("|")}
@@ -54,13 +55,27 @@ def scale_ranks(labels: Sequence[str]) -> list[float] | None:
     for ladder in _LADDERS[2:]:
         if ranks := _distinct([ladder.get(phrase) for phrase in after_yes]):
             return ranks
-    return _graded_ranks(phrases) or _amount_ranks(labels) or yes_no_ranks(labels)
+    return (
+        _graded_ranks(phrases)
+        or _enough_ranks(phrases)
+        or _amount_ranks(labels)
+        or yes_no_ranks(labels)
+    )
 
 
 def looks_graded(labels: Sequence[str]) -> bool:
     """Whether labels in a file's own order read as a scale, from one extreme to the other."""
     texts = [fold(label) for label in labels]
-    ends = all(re.search(words.GRADED, split_code(text)[1]) for text in (texts[0], texts[-1]))
+    if len(texts) > 2 and all(as_number(text) is not None for text in texts[1:-1]):
+        return True
+    spelled = [split_code(text)[1] for text in texts]
+    uses = Counter(word for text in spelled for word in set(text.split()) if len(word) > 3)
+    # A long last label that shares no word with the rest is a way out, such as "never saw it".
+    ends = all(
+        re.search(words.GRADED, text)
+        and (len(text.split()) <= 5 or any(uses[word] > 1 for word in text.split()))
+        for text in (spelled[0], spelled[-1])
+    )
     return ends and "never" not in texts[1:-1] and not beside_scale(labels)
 
 
@@ -123,6 +138,17 @@ def _graded_ranks(phrases: Sequence[str]) -> list[float] | None:
         return -force if pole == low else force
 
     return _distinct([fixed[p] if p in fixed else rank(*parts[p]) for p in phrases])
+
+
+def _enough_ranks(phrases: Sequence[str]) -> list[float] | None:
+    """ "Not harsh enough", "About right" and "Too harsh"."""
+    forms = (r"not \w+ enough", r"about right", r"too \w+")
+    return _distinct(
+        [
+            next((at for at, form in enumerate(forms) if re.fullmatch(form, p)), None)
+            for p in phrases
+        ]
+    )
 
 
 def _low_pole(shorter: str, longer: str) -> str | None:

@@ -1,6 +1,6 @@
 """Which columns are the items, and which of them and of their edges are of interest."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from bayesnet.arrays import Flags, to_edges
 from bayesnet.errors import InputError
-from bayesnet.survey.coding import Coded, stem
+from bayesnet.survey.coded import Coded
+from bayesnet.survey.coding import stem
 from bayesnet.survey.columns import Table
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.roles import role_of
@@ -43,7 +44,7 @@ def likely_items(
     return [name for name in names if name not in roles], roles
 
 
-def shed_unusable(coded: Sequence[Coded], left_out: dict[str, str]) -> list[Coded]:
+def shed_unusable(table: Table, coded: Sequence[Coded], left_out: dict[str, str]) -> list[Coded]:
     """Drop what is plainly no item. A broken member of a battery stays, to be reported."""
     good = [each for each in coded if each.fault is None]
     numeric_stems = Counter(stem(each.name) for each in good if not each.column.texts)
@@ -59,6 +60,11 @@ def shed_unusable(coded: Sequence[Coded], left_out: dict[str, str]) -> list[Code
             belongs = not each.column.texts and numeric_stems[stem(each.name)] >= 2
         if not belongs or each.fault == "nominal":
             left_out[each.name] = _FAULT_ROLES[each.fault]
+    alone = [each for each in good if not table.codebook.grid_question(each.name)]
+    if len(good) - len(alone) >= max(len(alone), 3):
+        left_out |= {
+            e.name: "a two-way question outside the grids" for e in alone if e.kind == "binary"
+        }
     return [each for each in coded if each.name not in left_out]
 
 
@@ -82,39 +88,6 @@ def raise_first_fault(coded: Sequence[Coded]) -> None:
         elif first.fault == "unordered":
             message += " One list, levels=[...], serves every item that has those answers."
     raise InputError(message)
-
-
-def batteries(table: Table, coded: Sequence[Coded]) -> dict[str, list[Coded]]:
-    """Runs of questions that belong together, by the pattern that picks each out, largest first."""
-    found = defaultdict(list)
-    for each in coded:
-        if each.fault not in (None, "stray"):
-            continue
-        wording = table.codebook.wording.get(each.name, "")
-        if wording.endswith((f" - {each.name}", f" [{each.name}]")):
-            found[wording[: -len(each.name) - 2].strip()[:40] + "*"].append(each)
-        elif (start := stem(each.name)) != fold(each.name) and start:
-            found[each.name[: len(start)] + "*"].append(each)
-        elif each.name in table.codebook.codes:
-            found[each.name[:3] + "*"].append(each)
-    whole = {
-        pattern: members
-        for pattern, members in found.items()
-        if len(members) >= 3 and len(table.matching([pattern], "items")) == len(members)
-    }
-    return dict(sorted(whole.items(), key=lambda entry: -len(entry[1])))
-
-
-def ask_for_items(table: Table, coded: Sequence[Coded], reason: str) -> InputError:
-    found = batteries(table, coded)
-    usable = [each.name for each in coded if each.fault is None]
-    message = f"{reason} Name the questions to analyse"
-    if found or len(usable) > 1:
-        message += f", as in items={quoted(list(found)[:1] or usable[:3])}"
-    if len(found) > 1:
-        sets = (f"{json_text(pattern)} ({len(members)})" for pattern, members in found.items())
-        message += f". Sets of related questions: {listed(sets, 10)}"
-    return InputError(f"{message}. `bayesnet inspect FILE` lists every column.")
 
 
 def among_items(table: Table, patterns: Any, names: Sequence[str], option: str) -> Flags:
@@ -175,7 +148,7 @@ def community_labels(
     else:
         pairs = [(label, pattern) for pattern, label in communities.items()]
     for label, patterns in pairs:
-        for at in np.flatnonzero(among_items(table, patterns, names, "communities")):
+        for at in np.flatnonzero(among_items(table, patterns, names, "communities")).tolist():
             if labels[at] not in (None, tidy(label)):
                 raise InputError(
                     f"{names[at]} is in both {quoted(labels[at])} and {quoted(label)} in "

@@ -24,7 +24,10 @@ def tidy(value: object) -> str:
 
 def fold(value: object) -> str:
     """What two labels share when they differ only in case, spacing or typography."""
-    return tidy(unicodedata.normalize("NFKC", tidy(value)).translate(_PLAIN)).casefold()
+    text = tidy(value)
+    if not text.isascii():
+        text = tidy(unicodedata.normalize("NFKC", text).translate(_PLAIN))
+    return text.casefold()
 
 
 def as_number(value: object) -> float | None:
@@ -33,7 +36,8 @@ def as_number(value: object) -> float | None:
     if isinstance(value, Real):
         return float(value)
     text = fold(value)
-    return float(text) if _NUMBER.fullmatch(text) else None
+    too_long = text.isdigit() and len(text) > 15  # an id, which a float would round
+    return float(text) if _NUMBER.fullmatch(text) and not too_long else None
 
 
 def as_list(value: Any) -> list[Any]:
@@ -59,7 +63,9 @@ def json_text(value: object) -> str:
 
 def listed(names: Iterable[object], most: int = 6) -> str:
     """ "a, b and c", cut short after `most`."""
-    texts = [text if len(text := str(name)) <= 90 else text[:87] + "..." for name in names]
+    texts = [
+        text if len(text := str(name)) <= 75 else f"{text[:36]}...{text[-36:]}" for name in names
+    ]
     if len(texts) > most + 1:
         texts = [*texts[:most], f"{len(texts) - most:,} more"]
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

@@ -106,4 +106,7 @@ GRADED = (
     r"every\w*|excellent|poor\w*|high\w*|low\w*|lt|graduate|(dis)?satisfied)\b"
 )
 # A label with one of these stands beside a scale, not on it.
-BESIDE_SCALE = r"\b(other|depends|else|none of these|vol(unteer(ed)?)?|(do not|don't) have)\b"
+BESIDE_SCALE = (
+    r"\b(other|depends|else|none of these|volunteered|vol|(do not|don't) have|married|"
+    r"(fe)?male|catholic|hispanic|retired|not in household)\b"
+)
