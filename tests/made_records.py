@@ -280,3 +280,21 @@ def made_checks(comparison):
         CheckRecord("predictability", "About half.", {"nodes": explained}, {}, {"measure": "R2"}),
         CheckRecord("power", "Enough.", {"power": power}, {}, {"target": 0.8, "model": "mixed"}),
     )
+
+
+def emptied(comparison):
+    """The same comparison, had the lasso kept no edge."""
+    networks = {
+        label: replace(network, matrix=0 * network.matrix, centralities=0 * network.centralities)
+        for label, network in comparison.networks.items()
+    }
+    nothing = {"estimate_a": 0.0, "estimate_b": 0.0, "difference": 0.0, "verdict": "undecided"}
+    return replace(
+        comparison,
+        networks=networks,
+        edges=comparison.edges.assign(**nothing),
+        nodes=comparison.nodes.assign(**nothing),
+        tests=comparison.tests.assign(statistic=0.0, p_value=1.0),
+        hubs=comparison.hubs.assign(strength=0.0, is_hub=True),
+        null=replace(comparison.null, structure=0 * comparison.null.structure),
+    )

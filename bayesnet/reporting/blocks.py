@@ -6,7 +6,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 WIDTH = 100
 _GAP = "  "
-_SHORTEST_LABEL = 12
-_WHOLE: dict[str, Any] = {"break_on_hyphens": False, "break_long_words": False}
 # The spaces in "p = 0.02" and "+0.1 [-0.1, +0.3]", where a line should not end.
 _INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-][\d.]+, ")
 
@@ -69,37 +67,51 @@ def _block_text(block: Block) -> str:
         return _table_text(block)
     first, rest = ("- ", "  ") if block.role == "note" else ("", "")
     glued = _INSIDE_NUMBER.sub(lambda gap: gap[0].replace(" ", "\0"), one_line(block.text))
-    lines = textwrap.wrap(glued, WIDTH, initial_indent=first, subsequent_indent=rest, **_WHOLE)
+    lines = textwrap.wrap(
+        glued, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
     return "\n".join(lines).replace("\0", " ")
 
 
 def _table_text(table: Table) -> str:
     widths = _fitted_widths(table)
-    padded = [_column_text(*pair) for pair in zip(table.columns, widths, strict=True)]
-    depth = max(map(len, padded))
-    padded = [[" " * columns(lines[0])] * (depth - len(lines)) + lines for lines in padded]
-    return "\n".join(_GAP.join(cells).rstrip() for cells in zip(*padded, strict=True))
+    wrapped = [_wrapped(*pair) for pair in zip(table.columns, widths, strict=True)]
+    lines = []
+    for row, cells in enumerate(zip(*wrapped, strict=True)):
+        depth = max(map(len, cells))
+        # Headings sit on the bottom line, and the other cells on the top one.
+        blanks = [[""] * (depth - len(cell)) for cell in cells]
+        filled = [c + b if row else b + c for c, b in zip(cells, blanks, strict=True)]
+        for parts in zip(*filled, strict=True):
+            lines.append(_GAP.join(map(_padded, parts, widths, table.columns)).rstrip())
+    return "\n".join(lines)
 
 
 def _fitted_widths(table: Table) -> list[int]:
-    """Wrap headings first, then shorten the longest labels. Numbers are never cut."""
-    cells = [max(map(columns, column.cells), default=0) for column in table.columns]
-    words = [max(map(columns, column.heading.split()), default=0) for column in table.columns]
-    widths = np.maximum(cells, [columns(column.heading) for column in table.columns])
-    wrapped = np.maximum(cells, np.minimum(words, 16))
+    """Wrap headings first, then labels, and break words last. Numbers are never cut."""
+    cells = [max(map(columns, column.cells), default=1) for column in table.columns]
+    words = [max(map(columns, column.heading.split()), default=1) for column in table.columns]
     numeric = [column.order is not None for column in table.columns]
-    for floors in (wrapped, np.where(numeric, wrapped, np.minimum(wrapped, _SHORTEST_LABEL))):
+    widths = np.maximum(cells, [max(columns(column.heading), 1) for column in table.columns])
+    for longest_label, longest_word in ((24, 16), (11, 12), (10, 10), (6, 6)):
+        floors = np.maximum(
+            np.where(numeric, cells, np.minimum(cells, longest_label)),
+            np.minimum(words, longest_word),
+        )
         while widths.sum() + len(_GAP) * (len(widths) - 1) > WIDTH and (widths > floors).any():
             widths[np.argmax(widths - floors)] -= 1
     return widths.tolist()
 
 
-def _column_text(column: Column, width: int) -> list[str]:
-    heading = textwrap.wrap(clipped(column.heading, 3 * width), max(width, 1), **_WHOLE) or [""]
-    labels = short_labels(column.cells, width)
-    lines = [*(clipped(line, width) for line in heading), *(labels[cell] for cell in column.cells)]
-    width = max(map(columns, lines))
-    gaps = [" " * (width - columns(line)) for line in lines]
-    if column.order is None:
-        return [line + gap for line, gap in zip(lines, gaps, strict=True)]
-    return [gap + line for line, gap in zip(lines, gaps, strict=True)]
+def _wrapped(column: Column, width: int) -> list[list[str]]:
+    """The lines of the heading and of each cell."""
+    labels = short_labels(column.cells, 3 * width)
+    texts = [clipped(column.heading, 3 * width), *(labels[cell] for cell in column.cells)]
+    # textwrap counts characters, and an East Asian one is two columns wide.
+    fits = [width if columns(text) <= max(width, len(text)) else width // 2 for text in texts]
+    return [textwrap.wrap(text, max(fit, 1)) or [""] for text, fit in zip(texts, fits, strict=True)]
+
+
+def _padded(text: str, width: int, column: Column) -> str:
+    gap = " " * (width - columns(text))
+    return text + gap if column.order is None else gap + text

@@ -89,7 +89,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
             f", {len(rows)} of {len(found):,}" * (len(found) > len(rows))
         )
     shown = tables.difference_columns(comparison, rows)
-    items = short_labels(comparison.sample.names, 24)
+    items = short_labels(comparison.sample.names, 22)
     ends = [
         tables.text_column(terms.spoken(end), rows[end].map(items)) for end in ("item_a", "item_b")
     ]
@@ -118,12 +118,14 @@ def _by_contrast(table: Table, rows: pd.DataFrame) -> list[Block]:
 
 
 def _notes(notes: Iterable[Note]) -> list[Block]:
-    """Every caution, then as many of the rest as fit."""
+    """Every caution, then as many changes to the data as fit."""
     ordered = prose.gravest_first(notes)
-    shown = ordered[: max(_TOP_NOTES, sum(note.kind == "caution" for note in ordered))]
+    changes = [note for note in ordered if note.kind not in ("design", "read")]
+    shown = changes[: max(_TOP_NOTES, sum(note.kind == "caution" for note in ordered))]
     blocks: list[Block] = [Paragraph(note.message, "note") for note in shown]
     if rest := len(ordered) - len(shown):
-        blocks.append(Paragraph(f"{count(rest, 'more note')} in .notes and the report.", "note"))
+        more = count(rest, "more note" if shown else "note")
+        blocks.append(Paragraph(f"{more} on the data and design in .notes.", "note"))
     return blocks
 
 

@@ -139,7 +139,7 @@ class _Pen:
 
     def text(self, x: float, y: float, text: str, align: str = "left", size: float = 1) -> None:
         baseline = y + 0.35 * size
-        font = verbatim(text) | {"fontsize": self.em * size, "color": palette.INK}
+        font: dict[str, Any] = verbatim(text) | {"fontsize": self.em * size, "color": palette.INK}
         self.ax.text(x, baseline, text, ha=align, va="baseline", zorder=4, **font)
 
     def lines(self, segments: list[np.ndarray], strokes: list[Stroke]) -> None:

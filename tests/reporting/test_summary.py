@@ -1,0 +1,166 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bayesnet.reporting import methods, prose, summary
+from bayesnet.reporting.labels import columns
+from bayesnet.sample import Note
+from tests.made_records import (
+    AWKWARD_GROUPS,
+    AWKWARD_ITEMS,
+    emptied,
+    made_checks,
+    made_comparison,
+)
+
+
+def said(comparison):
+    return " ".join(summary.summarise(comparison).split())
+
+
+def with_structure_p(comparison, value):
+    return replace(comparison, tests=comparison.tests.assign(p_value=[value, 0.5]))
+
+
+def test_the_answer_gives_both_engines_numbers_for_the_top_edge():
+    text = said(made_comparison())
+    assert text.startswith("left (n = 30) against right (n = 30)")
+    assert "q1 q2 +0.40 0 <=0.005 +0.48 [+0.38, +0.58] >0.99 both" in text
+    assert "p <= 0.005 is the limit of 199 permutations" in text
+    assert "1 differs by both engines, 1 by permutation only, 1 by Bayes only, 1 equivalent" in text
+    assert "taken as independent" in text and "3 rows with no answer" in text
+
+
+@pytest.mark.parametrize("method", ["both", "permutation", "bayes"])
+@pytest.mark.parametrize(
+    ("names", "groups"),
+    [
+        (2, ("a", "b")),
+        (36, ("very conservative", "moderate", "very liberal")),
+        (AWKWARD_ITEMS, AWKWARD_GROUPS),
+        ([f"{i} {'a long question ' * 4}" for i in range(5)], ("x" * 50, "y y" * 20)),
+    ],
+)
+def test_it_fits_one_screen(method, names, groups):
+    text = summary.summarise(made_comparison(names, groups, method=method))
+    assert max(map(columns, text.splitlines())) <= 100
+    assert len(text.splitlines()) <= 38
+    assert "nan" not in text
+    assert ("P(differs)" in text) == (method != "permutation")
+    assert ("adj." in text) == (method != "bayes")
+
+
+def test_non_convergence_comes_first_and_reaches_the_methods():
+    comparison = made_comparison()
+    assert "CONVERGED" not in said(comparison)
+    stuck = replace(comparison, sampling=replace(comparison.sampling, converged=False))
+    assert said(stuck).startswith("NOT CONVERGED")
+    assert "NOT CONVERGED" in " ".join(methods.methods(stuck))
+
+
+def test_no_finding_is_not_sameness():
+    comparison = with_structure_p(made_comparison(), 0.4)
+    undecided = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
+    assert "does not show that the networks are the same" in said(undecided)
+    equivalent = replace(comparison, edges=comparison.edges.assign(verdict="equivalent"))
+    assert "Every tested edge is the same to within 0.05" in said(equivalent)
+
+
+def test_a_conflict_with_the_structure_test_is_explained_in_either_direction():
+    comparison = made_comparison()
+    assert prose.conflict(comparison) is None
+    assert "leads to confirm" in said(with_structure_p(comparison, 0.2))
+    nowhere = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
+    assert "do not show in which edges" in said(nowhere)
+    assert "must also survive the correction" in said(nowhere)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (0.4, -0.1, "more positive in left than in right (lasso estimates +0.40 and -0.10)"),
+        (0.0, 0.3, "more positive in right than in left (lasso estimates +0.30 and 0)"),
+        (-0.3, -0.1, "less negative in right than in left (lasso estimates -0.10 and -0.30)"),
+    ],
+)
+def test_a_finding_names_the_higher_group(first, second, expected):
+    comparison = made_comparison()
+    edges = comparison.edges.assign(estimate_a=first, estimate_b=second, difference=first - second)
+    assert expected in prose.finding(comparison, next(edges.itertuples()))
+
+
+def test_the_design_is_stated():
+    comparison = made_comparison(model="ising")
+    sample = replace(
+        comparison.sample,
+        weights=np.ones(60),
+        person=np.r_[0:30, 2:32],
+        covariate_names=("age", "sex"),
+        clustered=True,
+        stratified=True,
+        unit_stratum=np.repeat([0, 1], 4),
+        focus=np.arange(6) < 4,
+        tested=np.arange(15) < 2,
+    )
+    text = said(replace(comparison, sample=sample))
+    assert "taken as independent" not in text
+    for phrase in (
+        "log odds",
+        "8 clusters in 2 strata",
+        "paired within 28 people; 4 appeared in one group only",
+        "effective 30",
+        "adjusted for age and sex",
+        "2 edges named in advance among 4 items, conditioning on 2 more",
+    ):
+        assert phrase in text
+
+
+def test_empty_networks_have_no_hub():
+    comparison = emptied(made_comparison(method="permutation"))
+    assert "kept no edge in left and right" in said(comparison)
+    assert "none (no edges) in left" in said(comparison)
+    assert "kept no edge" in summary.summarise_network(comparison.networks["left"])
+
+
+def test_no_caution_is_left_out():
+    notes = [Note(kind, f"{kind} {i}.") for kind in ("dropped", "caution") for i in range(5)]
+    text = said(replace(made_comparison(), notes=tuple(notes)))
+    assert text.count("caution") == 5 and "5 more notes" in text
+
+
+def test_a_misfit_leads_a_checks_table():
+    lines = summary.summarise_check(made_checks(made_comparison())[1]).splitlines()
+    assert lines[4].split()[:3] == ["right", "q5", "q6"] and lines[4].endswith("yes")
+
+
+def test_notebook_fragments_escape_labels_and_scope_their_styles():
+    comparison = made_comparison(AWKWARD_ITEMS, AWKWARD_GROUPS)
+    for html in (
+        summary.comparison_html(comparison),
+        summary.network_html(comparison.networks[AWKWARD_GROUPS[0]]),
+        summary.check_html(made_checks(comparison)[1]),
+    ):
+        assert "&lt;b&gt;x&lt;/b&gt;" in html
+        assert not any(tag in html for tag in ("<b>", "<i>", "script>"))
+        rules = html.split("<style>")[1].split("</style>")[0].strip().splitlines()
+        assert all(rule.startswith(".bayesnet-result") for rule in rules)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cited"),
+    [
+        ({"model": "ising", "method": "permutation"}, ["Foygel", "van Borkulo", "van Borkulo"]),
+        ({"model": "pearson", "method": "bayes"}, ["Abril-Pla", "Foygel", "Friedman", "Vehtari"]),
+    ],
+)
+def test_the_methods_cite_only_what_was_used(settings, cited):
+    references = methods.references(methods.methods(made_comparison(**settings)))
+    assert [reference.split(",")[0] for reference in references] == cited
+
+
+def test_printing_does_not_import_matplotlib():
+    code = "import sys, bayesnet.reporting.summary; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
