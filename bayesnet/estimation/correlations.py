@@ -34,7 +34,7 @@ def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = 
     answers, counts = np.ascontiguousarray(answers, float), np.ascontiguousarray(counts, float)
     (ordinal,) = categories.nonzero()
     if not len(ordinal):
-        return _pearson(standardise(answers, counts), counts)
+        return _pearson(answers, counts)
 
     matrix = np.eye(len(categories))
     codes, cuts = code_answers(answers, counts, ordinal, int(categories.max()))
@@ -51,37 +51,46 @@ def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = 
 def standardise(values: Floats, weights: Floats) -> Floats:
     """Columns with weighted mean 0 and variance 1. A constant column becomes all missing."""
     missing = np.isnan(values)
-    gaps = missing.any()
     with np.errstate(invalid="ignore", divide="ignore"):
-        answered = weights @ ~missing if gaps else weights.sum()
-        mean = weights @ (np.where(missing, 0.0, values) if gaps else values) / answered
+        answered = weights @ ~missing
+        mean = weights @ np.where(missing, 0.0, values) / answered
         centred = values - mean
-        squares = centred * centred
-        spread = np.sqrt(
-            weights @ (np.where(missing, 0.0, squares) if gaps else squares) / answered
+        return centred * _inverse_spread(
+            weights @ np.where(missing, 0.0, centred**2) / answered, mean
         )
-        centred *= np.where(spread > 1e-12 * np.abs(mean), 1 / spread, np.nan)
-    return centred
 
 
-def _pearson(scores: Floats, weights: Floats) -> Floats:
-    missing = np.isnan(scores)
-    if not missing.any():
-        matrix = (scores.T * weights) @ scores / weights.sum()
+def _inverse_spread(variance: Floats, mean: Floats) -> Floats:
+    """NaN where the variance is only the rounding error of a constant."""
+    return np.where(variance > 1e-24 * mean * mean, variance, np.nan) ** -0.5
+
+
+def _pearson(values: Floats, weights: Floats) -> Floats:
+    shares = weights / weights.sum()
+    mean = shares @ values
+    if np.isnan(mean).any():
+        matrix = _pairwise_pearson(standardise(values, weights), weights)
     else:
-        scores, seen = np.where(missing, 0.0, scores), 1.0 - missing
-        weighted = scores.T * weights
-        with np.errstate(invalid="ignore", divide="ignore"):
-            joint = (seen.T * weights) @ seen
-            means = weighted @ seen / joint
-            variances = (weighted * scores.T) @ seen / joint - means**2
-            variances[variances < 1e-12] = np.nan
-            matrix = (weighted @ scores / joint - means * means.T) / np.sqrt(
-                variances * variances.T
-            )
-    matrix = (matrix + matrix.T) / 2
+        centred = values - mean
+        centred *= np.sqrt(shares)[:, None]
+        matrix = centred.T @ centred
+        scale = _inverse_spread(matrix.diagonal(), mean)
+        matrix *= scale * scale[:, None]
     np.fill_diagonal(matrix, 1.0)
     return matrix
+
+
+def _pairwise_pearson(scores: Floats, weights: Floats) -> Floats:
+    """Each pair has the means and variances of the rows that answer both."""
+    missing, roots = np.isnan(scores), np.sqrt(weights)[:, None]
+    scores, seen = np.where(missing, 0.0, scores), ~missing * roots
+    weighted = scores * roots
+    with np.errstate(invalid="ignore", divide="ignore"):
+        joint = seen.T @ seen
+        means = weighted.T @ seen / joint
+        variances = (weighted * scores).T @ seen / joint - means**2
+        variances[variances < 1e-12] = np.nan
+        return (weighted.T @ weighted / joint - means * means.T) / np.sqrt(variances * variances.T)
 
 
 def _category_means(cuts: Floats) -> Floats:

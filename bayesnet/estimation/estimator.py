@@ -66,7 +66,7 @@ class Estimator:
         coverage = pair_coverage(answers)
         size = _kish_size(coverage, weights) if effective_n is None else effective_n
         if weights is not None:
-            weights = weights * (size / max(weights @ coverage, 1e-300))
+            weights = weights * (size / max(float(weights @ coverage), 1e-300))
         matrix, spent = self.correlate(answers, weights, covariates)
         return self.select(matrix, size - spent if effective_n is None else size)
 
@@ -105,4 +105,4 @@ def pair_coverage(answers: Floats) -> Floats:
 def _kish_size(coverage: Floats, weights: Floats | None) -> float:
     if weights is None:
         return float(coverage.sum())
-    return float((weights @ coverage) ** 2 / max(weights**2 @ coverage, 1e-300))
+    return float((weights @ coverage) ** 2 / max(float(weights**2 @ coverage), 1e-300))

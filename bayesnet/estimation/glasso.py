@@ -26,10 +26,11 @@ from bayesnet.estimation.lanes import (
 )
 
 PENALTIES = 100
-SMALLEST_PENALTY = 0.01  # as a share of the largest correlation
-
+_GRID = np.geomspace(1, 0.01, PENALTIES)  # as shares of the largest correlation
 _STRIDE = 8
-_SEARCH_TOLERANCE = 1e-4
+# The first two tolerances are shares of the penalty.
+_SEARCH_TOLERANCE = 1e-2
+_CLOSE_TOLERANCE = 1e-4
 _FINAL_TOLERANCE = 1e-6
 _MAX_SWEEPS = 500
 _MAX_PASSES = 200
@@ -44,7 +45,7 @@ def _solve(
     gradient = scratch[0]
     # A column may be left rough while the others still move, but not so rough that W leaves the
     # positive definite matrices.
-    rough = max(tolerance, 0.05 * penalty)
+    rough = max(tolerance, 0.02 * penalty)
     for _ in range(_MAX_SWEEPS):
         largest = 0.0
         for j in range(p):
@@ -77,13 +78,11 @@ def _solve(
                     while bits:
                         k = np.uint64(start + lowest_bit(bits))
                         bits &= bits - 1
-                        free = B[j, k] - gradient[k]
-                        slope = free - min(max(free, -penalty), penalty)
-                        step = slope - B[j, k]
-                        B[j, k] = slope
+                        step = min(max(B[j, k], gradient[k] - penalty), gradient[k] + penalty)
+                        B[j, k] -= step
                         moved = max(moved, abs(step))
                         for c in range(0, padded, WIDTH):
-                            store(gradient, (c,), load(gradient, (c,)) + step * load(W, (k, c)))
+                            store(gradient, (c,), load(gradient, (c,)) - step * load(W, (k, c)))
                 largest = max(largest, moved)
                 if moved < rough:
                     break
@@ -137,76 +136,104 @@ def _blend(out: Floats, first: Floats, second: Floats, share: float) -> None:
             store(out, (j, c), share * load(first, (j, c)) + (1.0 - share) * load(second, (j, c)))
 
 
+@helper
+def _search(
+    S: Floats,
+    solutions: Floats,
+    slot: Ints,
+    scratch: Floats,
+    moving: Ints,
+    penalties: Floats,
+    saturated: float,
+    edge_cost: float,
+) -> Floats:
+    """Solve roughly wherever the EBIC could be lowest. Returns it per person; infinite elsewhere.
+
+    The search strides down the grid and bisects the gaps. Inside a gap, the misfit is no lower
+    than at its smaller penalty, and all but one of the edges found at both ends are taken to stay.
+    """
+    p = len(S)
+    # Each visited point heads a gap that ends at `below`. The last gap ends past the grid.
+    below, misfits = np.empty(PENALTIES, np.uint64), np.empty(PENALTIES + 1)
+    ebic, bounds = np.empty(PENALTIES), np.empty(PENALTIES)
+    for point in range(PENALTIES):
+        ebic[point] = bounds[point] = np.inf
+    below[0], bounds[0], misfits[PENALTIES] = PENALTIES, saturated, saturated
+    lowest = ebic[0] = float(p)
+
+    for visit in range(1, PENALTIES if penalties[0] > 0.0 else 0):
+        upper = 0
+        for point in range(PENALTIES):
+            if bounds[point] < bounds[upper]:
+                upper = point
+        if bounds[upper] >= lowest + edge_cost:
+            break
+        lower = np.int64(below[upper])
+        W, B = solutions[2 * visit], solutions[2 * visit + 1]
+        upper_W, upper_B = solutions[slot[upper]], solutions[slot[upper] + 1]
+        if lower == PENALTIES:
+            point = min(upper + _STRIDE, PENALTIES - 1)
+            lower_W, lower_B = S, upper_B
+            share = penalties[point] / penalties[upper]
+        else:
+            point = int(upper + lower) // 2
+            lower_W, lower_B = solutions[slot[lower]], solutions[slot[lower] + 1]
+            share = (penalties[point] - penalties[lower]) / (penalties[upper] - penalties[lower])
+        # This blend of two feasible matrices is feasible at the new penalty.
+        _blend(W, upper_W, lower_W, share)
+        _blend(B, upper_B, lower_B, share)
+        _solve(S, W, B, scratch, moving, penalties[point], _SEARCH_TOLERANCE * penalties[point])
+        misfits[point] = _misfit(S, W, B, scratch)
+        ebic[point] = misfits[point] + edge_cost * _common_edges(B, B)
+        lowest = min(lowest, ebic[point])
+        slot[point], below[upper], below[point] = 2 * visit, point, lower
+        bounds[upper] = np.inf
+        if point - upper > 1:
+            bounds[upper] = misfits[point] + edge_cost * _common_edges(upper_B, B)
+        if lower - point > 1:
+            bounds[point] = misfits[lower] + edge_cost * _common_edges(B, lower_B)
+    return ebic
+
+
 @kernel
 def select_network(
     correlations: Floats, log_determinant: float, n: float, gamma: float
 ) -> tuple[Floats, float, bool]:
     """The partial correlations (edge,) with the lowest EBIC, their penalty, and convergence.
 
-    `correlations` is positive definite. Rather than solve at every penalty, the search strides
-    down the grid and bisects the gaps that could still hold the minimum. Inside a gap the misfit
-    is no lower than at its smaller penalty, and the edges found at both ends are taken to stay.
+    `correlations` must be positive definite.
     """
     p = len(correlations)
-    edge_cost = math.log(n) + 4.0 * gamma * math.log(p)
-    # Solutions lie in the order visited, so that most of this memory is never touched.
-    solutions = workspace(2 * PENALTIES + 1, p, p)
-    scratch = workspace(1, p + 2, p)[0]
-    moving = np.empty(p, np.uint64)
-    S = solutions[0]
-    top = 0.0
+    edge_cost = (math.log(n) + 4.0 * gamma * math.log(p)) / n
+    # A grid point's W lies at its `slot` and its B next. Slots are taken in the order visited, so
+    # most of this memory is never touched.
+    solutions, slot = workspace(2 * PENALTIES + 1, p, p), np.empty(PENALTIES, np.int64)
+    scratch, moving = workspace(1, p + 2, p)[0], np.empty(p, np.uint64)
+    S, top, slot[0] = solutions[2 * PENALTIES], 0.0, 0
     for j in range(p):
         for k in range(S.shape[1]):
             S[j, k] = correlations[j, k] if k < p else 0.0
-            solutions[1, j, k] = j == k
-            solutions[2, j, k] = 0.0
+            solutions[0, j, k], solutions[1, j, k] = j == k, 0.0
             top = max(top, abs(S[j, k]) * (j != k))
-
-    # By grid point. Each visited one heads a gap that ends at `below`; the last ends past the grid.
-    slot, below = np.empty(PENALTIES, np.uint64), np.empty(PENALTIES, np.uint64)
-    penalties, misfits = np.empty(PENALTIES + 1), np.empty(PENALTIES + 1)
-    bounds = np.empty(PENALTIES)
+    penalties = np.empty(PENALTIES)
     for point in range(PENALTIES):
-        penalties[point] = top * SMALLEST_PENALTY ** (point / (PENALTIES - 1))
-        bounds[point] = np.inf
-    misfits[0], misfits[PENALTIES] = n * p, n * (log_determinant + p)
-    slot[0], below[0], bounds[0] = 1, PENALTIES, misfits[PENALTIES]
-    best, lowest = 0, misfits[0]
+        penalties[point] = top * _GRID[point]
+    ebic = _search(S, solutions, slot, scratch, moving, penalties, log_determinant + p, edge_cost)
 
-    for visit in range(1, PENALTIES if top > 0.0 else 0):
-        upper = 0
-        for point in range(PENALTIES):
-            if bounds[point] < bounds[upper]:
-                upper = point
-        if bounds[upper] >= lowest:
-            break
-        lower = np.int64(below[upper])
-        W, B = solutions[2 * visit + 1], solutions[2 * visit + 2]
-        upper_W, upper_B = solutions[slot[upper]], solutions[np.int64(slot[upper]) + 1]
-        if lower == PENALTIES:
-            point = min(upper + _STRIDE, PENALTIES - 1)
-            lower_W, lower_B = S, upper_B
-            share = penalties[point] / penalties[upper]
-        else:
-            point = (upper + lower) // 2
-            lower_W, lower_B = solutions[slot[lower]], solutions[np.int64(slot[lower]) + 1]
-            share = (penalties[point] - penalties[lower]) / (penalties[upper] - penalties[lower])
-        # This blend of two feasible matrices is feasible at the new penalty.
-        _blend(W, upper_W, lower_W, share)
-        _blend(B, upper_B, lower_B, share)
-        _solve(S, W, B, scratch, moving, penalties[point], _SEARCH_TOLERANCE)
-        misfits[point] = n * _misfit(S, W, B, scratch)
-        ebic = misfits[point] + edge_cost * _common_edges(B, B)
-        if ebic < lowest:
-            best, lowest = point, ebic
-        slot[point], below[upper], below[point] = 2 * visit + 1, point, lower
-        bounds[upper] = np.inf
-        if point - upper > 1:
-            bounds[upper] = misfits[point] + edge_cost * _common_edges(upper_B, B)
-        if lower - point > 1:
-            bounds[point] = misfits[lower] + edge_cost * _common_edges(B, lower_B)
+    # A rough solution can be an edge out, so the close contenders are settled before choosing.
+    bar = np.inf
+    for point in range(PENALTIES):
+        bar = min(bar, ebic[point] + 1.5 * edge_cost)
+    best, lowest = 0, ebic[0]
+    for point in range(1, PENALTIES):
+        if ebic[point] <= bar:
+            W, B = solutions[slot[point]], solutions[slot[point] + 1]
+            _solve(S, W, B, scratch, moving, penalties[point], _CLOSE_TOLERANCE * penalties[point])
+            settled = _misfit(S, W, B, scratch) + edge_cost * _common_edges(B, B)
+            if settled < lowest:
+                best, lowest = point, settled
 
-    W, B = solutions[slot[best]], solutions[np.int64(slot[best]) + 1]
+    W, B = solutions[slot[best]], solutions[slot[best] + 1]
     converged = _solve(S, W, B, scratch, moving, penalties[best], _FINAL_TOLERANCE)
     edges = np.empty(p * (p - 1) // 2)
     edge = 0

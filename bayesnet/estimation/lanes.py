@@ -11,12 +11,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from bayesnet.arrays import Floats
 from bayesnet.compiled import helper
+
+# An intrinsic is called without its first argument, which its own annotations cannot express.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 WIDTH = 8
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
