@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.reporting import terms
@@ -29,7 +30,8 @@ _CAPTIONS = {
     "out, so their sizes tend to be overstated.",
     "crosscheck": "Each point is an edge. The dashed lines are the engines' decision rules: the "
     "permutation test finds the edges to the right, and the Bayesian model those above.",
-    "null": "What the statistic would be if the networks were the same, against what was observed.",
+    "null": "What each statistic would be if two networks were the same, against what was "
+    "observed. These p-values are unadjusted.",
     "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values are shrunk "
     "and posterior values are raised by noise, both more so in a smaller group.",
     "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
@@ -63,12 +65,13 @@ def featured_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
 def comparison_pictures(comparison: ComparisonRecord) -> dict[str, list[Picture]]:
     """By kind of plot. The list is empty for one that needs an engine that was not run."""
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
+    nulls = [pair | {"test": test} for pair in per_pair for test in terms.TEST_NAMES]
     wanted: dict[str, list[dict[str, Any]]] = {
         "networks": [{}],
         "difference": per_pair,
         "forest": per_pair,
         "crosscheck": per_pair if terms.has_both_engines(comparison) else [],
-        "null": [{"test": test} for test in terms.TEST_NAMES] if comparison.null else [],
+        "null": nulls if comparison.null else [],
         "centrality": [{}],
         "thresholds": [{}] if len(comparison.thresholds) else [],
     }
@@ -93,8 +96,8 @@ def _picture(plot: Callable[..., Axes], name: str) -> Picture:
     svg = io.BytesIO()
     with matplotlib.style.context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", f"{NO_FONT}|Glyph .* missing from font")
-        figure = plot(ax="detached").get_figure(root=True)
-        assert figure is not None
+        figure = plot(ax="detached").figure
+        assert isinstance(figure, Figure)
         figure.savefig(svg, format="svg", metadata={"Date": None})
     source = "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
     return Picture(source, round(figure.get_figwidth() * _PIXELS_PER_INCH), _CAPTIONS[name])

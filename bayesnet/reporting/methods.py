@@ -34,7 +34,8 @@ _CORRELATIONS = {
     "pearson": "Pearson correlations",
 }
 _ADJUSTMENTS = {
-    "fdr": "for a false-discovery rate of {}, estimated from the permuted differences",
+    "fdr": "for a false-discovery rate of {}, by applying the Benjamini-Hochberg procedure to "
+    "standardised differences referred to a null distribution pooled over edges",
     "bh": "by the Benjamini-Hochberg procedure for a false-discovery rate of {}",
     "holm": "by Holm's procedure for a family-wise error rate of {}",
 }
@@ -75,8 +76,8 @@ def _permutations(comparison: ComparisonRecord) -> str | None:
         return None
     settings = comparison.settings
     omnibus = (
-        " Each global test took the largest statistic over all pairs of groups, and was followed "
-        "by adjusted pairwise contrasts."
+        " Each global test was made for every pair of groups and adjusted by the smallest p-value "
+        "in each resample; the omnibus p-value is the smallest adjusted one."
     )
     return (
         "We tested invariance of structure (the largest edge difference), of global strength, of "
@@ -96,7 +97,8 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
         f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
         f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
         f"{terms.edge_unit(settings.model)}, and we report as different the largest set whose "
-        f"expected share of false discoveries is at most {percent(settings.alpha)}. Posterior "
+        f"expected share of false discoveries is at most {percent(settings.alpha)}, with each "
+        f"edge's own probability at least {max(0.5, 1 - 4 * settings.alpha):g}. Posterior "
         f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "
         "second fit with wide priors, since a sparse prior gives intervals that are too narrow. "
         "Convergence was judged by rank-normalised R-hat and bulk effective sample size (Vehtari "

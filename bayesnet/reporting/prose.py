@@ -111,36 +111,51 @@ def _edges(comparison: ComparisonRecord, n: int) -> str:
     return count(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
 
 
-def global_test(comparison: ComparisonRecord, test: str) -> str:
-    """One of the two global tests, with both engines' numbers."""
-    row = comparison.tests.loc[test]
-    omnibus = len(comparison.networks) > 2
-    what = "largest edge difference" if test == "structure" else "gap in summed absolute weights"
-    if omnibus:
-        what = f"{what} between any two groups"
-    sentence = f"{terms.TEST_NAMES[test]}: "
-    if comparison.null:
-        outcome = "differs" if _is_significant(comparison, test) else "no difference shown"
-        sentence += f"{outcome} ({what} {row['statistic']:.2f}, {_p(comparison, row['p_value'])})."
-    else:
-        sentence += f"not tested by permutation ({what} {row['statistic']:.2f})."
-    if comparison.null and omnibus:
-        return f"{sentence} {_contrasts(comparison, test)}".strip()
-    # A posterior of the largest of many noisy differences is above zero whatever the truth.
-    if comparison.sampling and test == "global_strength" and not omnibus:
+def structure(comparison: ComparisonRecord) -> str:
+    # Noise keeps the posterior of a largest difference above zero, so it is not quoted as evidence.
+    size = comparison.tests.at["structure", "statistic"]
+    between = " between two groups" * (len(comparison.networks) > 2)
+    opening = f"Structure: the largest edge difference{between} is {size:.2f}"
+    return opening + _outcome(comparison, "structure")
+
+
+def global_strength(comparison: ComparisonRecord) -> str:
+    edges, row = comparison.edges, comparison.tests.loc["global_strength"]
+    totals = {
+        pair[side]: rows[column].abs().sum()
+        for pair, rows in edges.groupby(["group_a", "group_b"], sort=False, observed=True)
+        for side, column in enumerate(("estimate_a", "estimate_b"))
+    }
+    sizes = listed(f"{totals[label]:.2f}" for label in comparison.networks)
+    gap = "a gap of" if len(totals) == 2 else "a largest gap of"
+    sentence = f"Global strength (sum of absolute edges) is {sizes}, {gap} {row['statistic']:.2f}"
+    sentence += _outcome(comparison, "global_strength")
+    if comparison.sampling and len(totals) == 2:
         first, second = comparison.networks
         estimate = numbers.interval(row["post_mean"], row["post_low"], row["post_high"])
-        sentence += f" Posterior, {first} minus {second}: {estimate}."
+        sentence += f" Posterior of {first} minus {second}: {estimate}."
     return sentence
+
+
+def _outcome(comparison: ComparisonRecord, test: str) -> str:
+    if comparison.null is None:
+        return "; no permutation test was run."
+    p = _p(comparison, comparison.tests.at[test, "p_value"])
+    significant = _is_significant(comparison, test)
+    if len(comparison.networks) == 2:
+        return f", {'more than chance explains' if significant else 'which could be chance'} ({p})."
+    if not significant:
+        return f". The groups differ by no more than chance could explain ({p})."
+    return f". The groups differ by more than chance explains ({p}){_contrasts(comparison, test)}."
 
 
 def _contrasts(comparison: ComparisonRecord, test: str) -> str:
     table = comparison.contrasts
     found = table[(table["test"] == test) & (table["p_adjusted"] <= comparison.settings.alpha)]
-    if found.empty:
-        return "No pair of groups stands out." if _is_significant(comparison, test) else ""
     pairs = [f"{row.group_a} v {row.group_b}" for row in found.itertuples()]
-    return f"Pairs that differ after adjustment: {listed(pairs, 4)}."
+    if len(pairs) == len(terms.group_pairs(comparison)):
+        return ", in every pair"
+    return f", in {listed(pairs, 4)}" if pairs else ""
 
 
 def floor(comparison: ComparisonRecord) -> str | None:
@@ -149,7 +164,7 @@ def floor(comparison: ComparisonRecord) -> str | None:
     tables = (comparison.tests, comparison.edges)
     if not n or not any(numbers.at_floor(table["p_value"].min(), n) for table in tables):
         return None
-    return f"{_p(comparison, 1 / (n + 1))} is the limit of {count(n, 'permutation')}."
+    return f"{_p(comparison, 1 / (n + 1))} is the limit of {count(n, 'resample')}."
 
 
 def verdict_counts(comparison: ComparisonRecord) -> str:
@@ -292,7 +307,7 @@ def resampling_trouble(comparison: ComparisonRecord) -> str | None:
     if (null := comparison.null) is None:
         return None
     return (
-        f"Of {count(terms.resamples(comparison), 'permutation')}, {null.degenerate:,} had a "
+        f"Of {count(terms.resamples(comparison), 'resample')}, {null.degenerate:,} had a "
         f"constant item or an empty network, and {null.repaired:,} had a correlation matrix that "
         "needed repair. All were counted in the p-values."
     )

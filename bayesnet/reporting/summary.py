@@ -62,8 +62,8 @@ def _comparison(comparison: ComparisonRecord) -> Sections:
         [
             Paragraph(prose.headline(comparison), "title"),
             *paragraphs(
-                prose.global_test(comparison, "structure"),
-                prose.global_test(comparison, "global_strength"),
+                prose.structure(comparison),
+                prose.global_strength(comparison),
                 prose.conflict(comparison),
                 prose.empty_networks(comparison),
             ),

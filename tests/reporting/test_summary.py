@@ -29,7 +29,7 @@ def test_the_answer_gives_both_engines_numbers_for_the_top_edge():
     text = said(made_comparison())
     assert text.startswith("left (n = 30) against right (n = 30)")
     assert "q1 q2 +0.40 0 <=0.005 +0.48 [+0.38, +0.58] >0.99 both" in text
-    assert "p <= 0.005 is the limit of 199 permutations" in text
+    assert "p <= 0.005 is the limit of 199 resamples" in text
     assert "1 differs by both engines, 1 by permutation only, 1 by Bayes only, 1 equivalent" in text
     assert "taken as independent" in text and "3 rows with no answer" in text
 

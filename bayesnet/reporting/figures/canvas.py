@@ -162,7 +162,7 @@ def plot_ranked(
     """Items from the highest down, with each group's interval and any lasso ``estimate`` beside."""
     means = table.groupby("item", sort=False, observed=True)[values[0]].mean()
     items = list(means.sort_values(ascending=False, kind="stable").index[: top or 40])
-    ax = axes_for(target, 5.5, rows_height(len(items), table["group"].nunique()))
+    ax = axes_for(target, 4.6, rows_height(len(items), table["group"].nunique()))
     crosses = "estimate" if "estimate" in table and "estimate" not in values else None
     entries = draw_groups(ax, table, items, values, crosses)
     describe(ax, title + selection(len(items), len(means), "highest first"), axis)

@@ -29,7 +29,7 @@ def plot_null(comparison: ComparisonRecord, ax: canvas.Target, options: Options)
     ax.hist(values, bins=30, range=_span(values, observed), color="#b5b5b5", rwidth=0.92)
     line = ax.axvline(observed, color=palette.NEGATIVE, linewidth=1.6)
     shown = numbers.equation("p", terms.shown_p(comparison, p_value))
-    canvas.describe(ax, title, axis, "Permutations")
+    canvas.describe(ax, title, axis, "Resamples")
     found = canvas.typeset(f"observed {observed:.2f}, {shown}")
     canvas.legend(ax, [(Patch(color="#b5b5b5"), "if no difference"), (line, found)])
     return ax
@@ -45,15 +45,10 @@ def _global_test(
     comparison: ComparisonRecord, null: NullRecord, options: Options
 ) -> tuple[Floats, float, float, str, str]:
     test = canvas.choose("test", options.test, _AXIS_NAMES)
-    values, axis = getattr(null, test), _AXIS_NAMES[test]
-    if options.groups is None:
-        row, values = comparison.tests.loc[test], values.max(axis=1)
-        axis += ", over all pairs of groups" * (len(comparison.networks) > 2)
-    else:
-        pair = chosen_pair(comparison, options)
-        row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
-        values = values[:, terms.group_pairs(comparison).index(pair)]
-        axis += f"\n{contrast_name(comparison, pair)}"
+    pair = chosen_pair(comparison, options)
+    row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
+    values = getattr(null, test)[:, terms.group_pairs(comparison).index(pair)]
+    axis = f"{_AXIS_NAMES[test]}\n{contrast_name(comparison, pair)}"
     return values, row["statistic"], row["p_value"], terms.TEST_NAMES[test], axis
 
 

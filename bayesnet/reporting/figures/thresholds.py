@@ -27,12 +27,12 @@ def plot_thresholds(comparison: ComparisonRecord, ax: canvas.Target, options: Op
     kept = gaps.nlargest(options.top or 40).index
     items = [name for name in gaps.index if name in kept]
 
-    ax = canvas.axes_for(ax, 5.5, canvas.rows_height(len(items), len(groups)) + 0.15)
+    ax = canvas.axes_for(ax, 4.6, canvas.rows_height(len(items), len(groups)) + 0.15)
     entries = canvas.draw_groups(ax, table, items, _VALUES)
-    title, scale = "Thresholds", "Standard-normal scale; further right means lower answers"
+    title, scale = "Thresholds", "Latent scale; further right means lower answers"
     if comparison.settings.model == "ising":
-        title, scale = "Intercepts", "Log odds of the higher answer when all others are low"
-    title += canvas.selection(len(items), len(gaps), "those that differ most")
+        title, scale = "Intercepts", "Log odds of the high answer, all others low"
+    title += canvas.selection(len(items), len(gaps), "most different")
     interval = f"Posterior mean and {numbers.percent(comparison.settings.ci_prob)} interval"
     canvas.describe(ax, title, f"{interval}\n{scale}")
     canvas.legend(ax, entries)
