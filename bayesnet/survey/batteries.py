@@ -9,7 +9,7 @@ import numpy as np
 from bayesnet.survey.coded import Coded
 from bayesnet.survey.coding import stem
 from bayesnet.survey.columns import Table
-from bayesnet.survey.overlap import Moments, compatible_items
+from bayesnet.survey.overlap import Moments, compatible_items, dependent_items
 from bayesnet.survey.text import fold, quoted
 
 
@@ -42,7 +42,7 @@ def find_batteries(table: Table, coded: Sequence[Coded]) -> list[Battery]:
         together = compatible_items(Moments.of(answers, np.zeros(len(answers), int)))
         names = [each.name for each, kept in zip(members, together, strict=True) if kept]
         patterns = [p for p in (start + "*", start + "?") if table.like(p) == names]
-        if len(names) >= 3 and (patterns or len(start) > 2):
+        if len(names) >= 3 and (patterns or len(start) > 2) and not dependent_items(answers):
             found.append(Battery(names, patterns[:1] or names))
     return sorted(found, key=lambda battery: -len(battery.names))
 

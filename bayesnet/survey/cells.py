@@ -22,7 +22,6 @@ def typed_columns(
     codebook: Codebook,
     decimal: str | None,
     commas_separate: bool,
-    stored_numbers: bool,
 ) -> list[pd.Series]:
     """`body` indexes `texts`, whose first entry is the empty cell."""
     keys = np.array([fold(text) for text in texts], object)
@@ -32,7 +31,7 @@ def typed_columns(
     unclear, columns = [], []
     for name, (index, used), possible in zip(names, distinct, marks, strict=True):
         blank = np.array([not key or key in _EMPTY for key in keys[used]], bool)
-        mark = _choose_mark(keys[used], possible, decimal, set() if stored_numbers else shown)
+        mark = _choose_mark(keys[used], possible, decimal, shown)
         if possible and mark is None:
             unclear.append(name)
         values = np.array(
@@ -55,7 +54,7 @@ def typed_columns(
     if unclear:
         codebook.notes.append(
             f"{listed(unclear)} stayed text, because 1,234 can be read two ways. To settle it, "
-            'pass decimal="," or decimal="." to read_survey.'
+            'read the file with decimal="," or decimal=".".'
         )
     return columns
 

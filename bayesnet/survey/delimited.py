@@ -13,23 +13,26 @@ from charset_normalizer import from_path
 
 from bayesnet.errors import InputError
 from bayesnet.survey.grid import grid_to_frame
-from bayesnet.survey.text import counted
+from bayesnet.survey.text import as_number, counted
 
 # Offered every code page, the detector takes short Western files for Baltic or Korean ones.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_delimited(file: Path, encoding: str | None, decimal: str | None) -> pd.DataFrame:
-    match = from_path(file, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1).best()
+    matches = from_path(file, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=np.inf)
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
+    remedy = 'save it as "CSV UTF-8", or read it with its own, such as encoding="cp1251"'
     if match is None or "\0" in (text := str(match)):
         raise InputError(
-            f"{file.name} is not text in {encoding or 'Unicode or Windows-1252'}. Save it as "
-            '"CSV UTF-8", or name its encoding, as in read_survey(path, encoding="cp1251") or '
-            "--encoding cp1251."
+            f"{file.name} holds bytes that are not text in {encoding or 'Unicode or Windows-1252'}"
+            f". If it has another encoding, {remedy}."
         )
     notes = []
     if match.encoding == "cp1252" and not encoding and not text.isascii():
-        notes.append(f"{file.name} is not Unicode and was read as Windows-1252.")
+        notes.append(
+            f"The file's encoding was taken as Windows-1252. If labels look odd, {remedy}."
+        )
     declared = re.match(r'"?sep=(.)"?\s*?[\r\n]', text, re.IGNORECASE)
     separator = declared[1] if declared else _separator(text)
     rows, lines = _split(text, separator, file.name)
@@ -60,9 +63,10 @@ def _split(text: str, separator: str, name: str) -> tuple[list[list[str]], list[
     """The rows, and the line on which each starts."""
     reader = _reader(text, separator)
     rows, lines = [], [1]
+    shared: dict[str, str] = {}  # one string for all the cells that hold the same answer
     try:
         for row in reader:
-            rows.append(row)
+            rows.append(list(map(shared.setdefault, row, row)))
             lines.append(reader.line_num + 1)
             swallowed = (cell for cell in row if "\n" in cell or "\r" in cell)
             if (
@@ -102,21 +106,14 @@ def _rectangle(rows: list[list[str]], lines: list[int], name: str, notes: list[s
             else f"{name} is empty."
         )
     usual = widths.most_common(1)[0][0]
-    start = next(at for at, row in enumerate(rows) if len(row) >= usual - 1 and len(row) > 1)
-    if len(rows[start]) == usual - 1 and widths[usual - 1] == 1:
-        later = rows[start + 1 :]
-        if len(later[0]) == usual and any(row[-1] for row in later if len(row) == usual):
-            first = [row[0] for row in later if row]
-            if len(set(first)) == len(first):  # R leaves its column of row names unnamed
-                rows[start].insert(0, "")
-            elif all(rows[start]) and not any(c.isdigit() for c in rows[start]) and usual > 3:
-                raise _ragged(name, lines[start + 1], usual, usual - 1)
-        else:
-            rows[start].append("")
-    start = next(at for at, row in enumerate(rows) if len(row) >= usual)
-    width = len(rows[start])
-    named = max(at for at, cell in enumerate(["x", *rows[start]]) if cell.strip())
-    width = max(usual, named) if width > usual else width
+    start = _first_table_row(rows, usual)
+    header, later = rows[start], [row for row in rows[start + 1 :] if row]
+    if len(header) == usual - 1 and any(row[-1] for row in later if len(row) == usual):
+        first = [row[0] for row in later]
+        if len(set(first)) == len(first):  # R leaves its column of row names unnamed
+            header.insert(0, "")
+    named = max(at for at, cell in enumerate(["x", *header]) if cell.strip())
+    width = named if len(header) < usual else max(usual, named)
 
     odd = [at for at in range(start, len(rows)) if len(rows[at]) != width]
     short = [at for at in odd if len(rows[at]) < named and any(map(str.strip, rows[at][1:]))]
@@ -126,9 +123,27 @@ def _rectangle(rows: list[list[str]], lines: list[int], name: str, notes: list[s
         raise _ragged(name, lines[min(bad)], len(rows[min(bad)]), width)
     if short:
         notes.append(f"The last cells of {counted(len(short), 'short row')} were taken as empty.")
+    for at in range(start):
+        if len(rows[at]) > width:  # a title with separators in it
+            rows[at] = [" ".join(rows[at])]
     for at in [*range(start), *odd]:
         rows[at] = (rows[at] + [""] * width)[:width]
     return np.array(rows, object)
+
+
+def _first_table_row(rows: list[list[str]], usual: int) -> int:
+    """Titles come first, in any width. A header may be wider or narrower than its rows too."""
+    at = next(at for at, row in enumerate(rows) if len(row) == usual)
+    before = [earlier for earlier in range(at) if any(rows[earlier])]
+    if not before or len(rows[before[-1]]) < max(usual - 1, 2):
+        return at
+    below = [row for row in rows[at + 1 : at + 50] if len(row) == usual]
+    is_answer = (
+        as_number(cell) is not None or any(row[column] == cell for row in below)
+        for column, cell in enumerate(rows[at])
+        if cell
+    )
+    return before[-1] if any(is_answer) or not any(rows[at]) else at
 
 
 def _ragged(name: str, line: int, found: int, expected: int) -> InputError:

@@ -7,10 +7,10 @@ import numpy as np
 from bayesnet.arrays import Floats, Ints
 from bayesnet.errors import InputError
 from bayesnet.sample import Note
-from bayesnet.survey.columns import Column
+from bayesnet.survey.columns import Column, Table
 from bayesnet.survey.limits import MAX_COVARIATE_COLUMNS, MIN_CLUSTERS
 from bayesnet.survey.options import AnswerOptions
-from bayesnet.survey.roles import names_categories
+from bayesnet.survey.roles import names_categories, names_id
 from bayesnet.survey.scales import is_off_scale
 from bayesnet.survey.stray_codes import stray_codes
 from bayesnet.survey.text import counted, json_text, listed, quoted, tidy
@@ -77,6 +77,25 @@ def match_people(ids: Column, group: Ints, labels: Sequence[str], notes: list[No
         message += f" ({counted(int((~known).sum()), 'row')} with no id among them)"
     notes.append(Note("design", message + "."))
     return person
+
+
+def unpaired_ids(table: Table, rows: Ints, group: Ints) -> list[Note]:
+    """A caution when an id column suggests that the rows are not separate people."""
+    for name in filter(names_id, table.names):
+        if table.names.count(name) > 1:
+            continue
+        ids = without_blanks(table.column(name)).index[rows]
+        known = ids >= 0
+        people = len(np.unique(ids[known]))
+        if len(rows) / 6 < people < 0.9 * known.sum():
+            one_each = len(np.unique(ids[known] * (group.max() + 1) + group[known])) == known.sum()
+            message = (
+                f"{known.sum():,} rows share {people:,} values of {name} but were taken as "
+                "separate people. If that is a person's id, pass "
+                f"{'pair_by' if one_each else 'cluster'}={json_text(name)}."
+            )
+            return [Note("caution", message)]
+    return []
 
 
 def sampling_units(

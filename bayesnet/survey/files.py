@@ -85,8 +85,8 @@ def _checked_path(path: str | os.PathLike[str]) -> Path:
         )
     if (size := file.stat().st_size) > MAX_FILE_BYTES:
         raise InputError(
-            f"{file.name} holds {size / 1e9:.1f} GB, past the limit of {MAX_FILE_BYTES / 1e9:g} "
-            "GB. Save the columns that you need to a file of their own."
+            f"{file.name} holds {size / 1e6:,.0f} MB, past the limit of {MAX_FILE_BYTES / 1e6:g} "
+            "MB. Save the columns that you need to a file of their own, or pass a DataFrame."
         )
     return file
 
@@ -118,4 +118,4 @@ def _read_workbook(file: Path, sheet: str | None, decimal: str | None) -> pd.Dat
             notes.append(f"Read the sheet {json_text(chosen)} and not {listed(others)}.")
     elif not (chosen := {fold(name): name for name in grids}.get(fold(sheet), "")):
         raise InputError(f"{file.name} has no sheet {json_text(sheet)}. {suggestion(sheet, grids)}")
-    return grid_to_frame(grids[chosen], file.name, notes, decimal, stored_numbers=True)
+    return grid_to_frame(grids[chosen], file.name, notes, decimal)

@@ -23,9 +23,7 @@ def grid_to_frame(
     notes: list[str],
     decimal: str | None,
     commas_separate: bool = False,
-    stored_numbers: bool = False,
 ) -> pd.DataFrame:
-    """`stored_numbers` says that the cells' numbers are a workbook's, not typed text."""
     # Each distinct text is looked at once, however many cells hold it.
     index, raw = pd.factorize(grid.ravel())
     merged, texts = pd.factorize(np.array(["", *map(tidy, raw)], object))
@@ -45,7 +43,7 @@ def grid_to_frame(
     header, body = header[:, used], body[:, used]
 
     names, questions = _name_columns(header, codebook)
-    columns = typed_columns(body, texts, names, codebook, decimal, commas_separate, stored_numbers)
+    columns = typed_columns(body, texts, names, codebook, decimal, commas_separate)
     _read_tick_lists(columns, names, header[-1], questions, codebook)
     frame = pd.DataFrame(dict(enumerate(columns)))
     frame.columns = pd.Index(names)

@@ -40,6 +40,9 @@ def read_labelled(file: Path, encoding: str | None) -> pd.DataFrame:
         if meta.variable_measure.get(name) == "ordinal":
             codebook.declared_ordinal.append(name)
         labels = meta.variable_value_labels.get(name)
+        if labels and name in meta.missing_ranges:
+            real = _without_declared(pd.Series(list(labels)), name, meta).dropna()
+            labels = {code: labels[code] for code in real}
         columns[name] = _with_labels(series, name, labels, codebook) if labels else series
     return codebook.attach(pd.DataFrame(columns))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
@@ -29,8 +30,9 @@ class Moments:
     @classmethod
     def of(cls, answers: Floats, group: Ints) -> "Moments":
         """`answers` are sorted by group. `unusual` counts those that differ from the median."""
-        head = np.ma.masked_invalid(answers[:: max(len(answers) // 500, 1)])
-        centre, unit = np.ma.median(head, axis=0).filled(0), head.std(axis=0).filled(1)
+        some = pd.DataFrame(answers[:: max(len(answers) // 500, 1)])
+        centre = some.quantile(0.5, interpolation="lower").fillna(0).to_numpy()
+        unit = some.std().fillna(1).to_numpy()
         parts = []
         for block in np.split(answers, np.flatnonzero(np.diff(group)) + 1):
             seen = ~np.isnan(block)

@@ -44,6 +44,8 @@ def prepare(
     paired rows are sorted by id. Raises `InputError` for anything that cannot be analysed.
     """
     table = Table(as_frame(data))
+    if not len(table):
+        raise InputError("The data have no rows.")
     _refuse_correlations(table)
     if by is None and (groups is not None or pair_by is not None):
         raise InputError("groups= and pair_by= need by=, the column that holds the groups.")
@@ -81,6 +83,8 @@ def prepare(
         order = _paired_order(ids.index, answers, group)
         kept, answers = kept[order], answers[order]
         person = design.match_people(ids.take(order), group, rows.labels, notes)
+    elif "cluster" not in column:
+        notes += design.unpaired_ids(table, kept, group)
     unit, unit_stratum = design.sampling_units(
         column.get("cluster"), column.get("strata"), kept, person, notes
     )

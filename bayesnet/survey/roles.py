@@ -1,9 +1,9 @@
 """What a column's name and contents say it is for, when it is not a question."""
 
 import re
+from itertools import islice
 
 import numpy as np
-import pandas as pd
 
 from bayesnet.survey.columns import Table
 from bayesnet.survey.stray_codes import LONGEST_SCALE
@@ -52,6 +52,10 @@ def names_categories(name: str) -> bool:
     return bool(re.fullmatch(_NOMINAL, _words(name)))
 
 
+def names_id(name: str) -> bool:
+    return bool(re.fullmatch(_ROLES["an id"], _words(name)))
+
+
 def role_of(table: Table, name: str) -> str | None:
     """Why a column is not a question, or None if it may be one."""
     if name in table.codebook.asides:
@@ -61,20 +65,16 @@ def role_of(table: Table, name: str) -> str | None:
         for role, pattern in _ROLES.items():
             if re.fullmatch(pattern, words):
                 return role
-    series = table.series(name)
-    if series.dtype.kind in "mM":
+    column = table.column(name)
+    dated = [bool(_DATE.match(text)) for text in islice(column.texts.values(), 20)]
+    if 2 * sum(dated) > len(dated):
         return "a date or time"
-    values = series.dropna()
-    if not pd.api.types.is_numeric_dtype(series):
-        dated = [bool(_DATE.match(str(value))) for value in values.iloc[:20]]
-        return "a date or time" if dated and all(dated) else None
-    numbers = values.to_numpy(float)
-    distinct = np.unique(numbers)
-    if len(distinct) <= LONGEST_SCALE + 5 or not np.isfinite(distinct).all():
+    known = np.isfinite(column.numbers) & (column.counts() > 0)
+    numbers, counts = column.numbers[known], column.counts()[known]
+    if len(numbers) <= LONGEST_SCALE + 5:
         return None
-    if np.all(distinct == np.round(distinct)):
-        counting = len(distinct) == distinct[-1] - distinct[0] + 1 and len(distinct) > 101
-        even = np.ptp(np.unique(numbers, return_counts=True)[1]) <= 1
-        unique = len(distinct) == len(numbers)
-        return "an id" if unique or (counting and even) or distinct[0] > 1e8 else None
-    return "a weight" if distinct[0] > 0 and abs(numbers.mean() - 1) < 1e-3 else None
+    if np.all(numbers == np.round(numbers)):
+        counting = len(numbers) == np.ptp(numbers) + 1 > 101 and np.ptp(counts) <= 1
+        return "an id" if counting or np.ptp(counts) == 0 or numbers.min() > 1e8 else None
+    mean = np.average(numbers, weights=counts)
+    return "a weight" if numbers.min() > 0 and abs(mean - 1) < 1e-3 else None

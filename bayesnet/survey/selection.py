@@ -50,14 +50,16 @@ def shed_unusable(table: Table, coded: Sequence[Coded], left_out: dict[str, str]
     numeric_stems = Counter(stem(each.name) for each in good if not each.column.texts)
     known_labels = {fold(level) for each in good if each.column.texts for level in each.levels}
     label_sets = Counter(_label_set(each) for each in coded if each.fault == "unordered")
-    for each in coded:
+    for at, each in enumerate(coded):
         if each.fault not in _FAULT_ROLES:
             continue
         if each.fault == "unordered":
             labels = _label_set(each)
             belongs = label_sets[labels] >= 3 or len(labels & known_labels) >= 2
         else:
-            belongs = not each.column.texts and numeric_stems[stem(each.name)] >= 2
+            beside = [other.fault is None for other in coded[max(at - 1, 0) : at + 2]]
+            amid = each.fault == "constant" and sum(beside) == 2
+            belongs = not each.column.texts and (amid or numeric_stems[stem(each.name)] >= 2)
         if not belongs or each.fault == "nominal":
             left_out[each.name] = _FAULT_ROLES[each.fault]
     alone = [each for each in good if not table.codebook.grid_question(each.name)]

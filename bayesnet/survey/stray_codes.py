@@ -21,8 +21,12 @@ def stray_codes(values: Floats, battery: Sequence[Floats] = (), typed: bool = Fa
         return []
     ends = values if len(values) <= 24 else np.r_[values[:12], values[-12:]]
     usual = [value for value in ends.tolist() if _USUAL_CODE.fullmatch(f"{value:.15g}")]
-    if len(values) > LONGEST_SCALE + 5 or np.any(values != np.round(values)):
-        return _beside_measurements(values, usual)
+    whole = values == np.round(values)
+    if len(values) > LONGEST_SCALE + 5 or not whole.all():
+        # A few fractions among a scale's points are means that were filled in for no answer.
+        filled = (~whole).sum() <= 2 and 2 <= whole.sum() <= LONGEST_SCALE and not typed
+        fractions = [value for value in values[~whole].tolist() if filled and value * 2 % 1]
+        return _beside_measurements(values, usual) or ([] if _is_even(values) else fractions)
     if _is_even(values) and len(values) > 2 and values[0] >= 0:
         return []
     low = _negative_codes(values, battery)

@@ -49,10 +49,10 @@ LADDERS = [
     " < below average|not so good < fair|only fair|just fair < average|acceptable|adequate"
     "|satisfactory|ok|okay|neutral < above average < good|well < very good|very well"
     " < excellent < outstanding",
-    "none|none at all|not at all|nothing|nothing at all|no < hardly any|very little|hardly at all"
-    " < not much|not very much|not too much|little < a little|only a little|just a little"
-    "|a little bit|a bit|slightly < some|only some|somewhat < a moderate amount|moderately"
-    "|a fair amount|moderate < quite a bit|quite a lot|a good deal|much|mostly|quite"
+    "none|none at all|not at all|nothing|nothing at all|no|no at all < hardly any|very little"
+    "|hardly at all < not much|not very much|not too much|little < a little|only a little"
+    "|just a little|a little bit|a bit|slightly < some|only some|somewhat < a moderate amount"
+    "|moderately|a fair amount|moderate < quite a bit|quite a lot|a good deal|much|mostly|quite"
     " < a lot|a lot of|very < a great deal|very much|great deal < extremely"
     " < complete|completely|total|totally",
     "not at all < to a very small extent < to a small extent|to a little extent"
