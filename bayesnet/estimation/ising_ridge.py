@@ -9,7 +9,7 @@ FREE_PRECISION = 1e-4
 _MAX_STEP, _MAX_STEPS = 2.0, 30
 
 
-def _fitted(design: Floats, coefficients: Floats) -> Floats:
+def fitted(design: Floats, coefficients: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(design @ coefficients.T.astype(design.dtype) / 2)
 
 
@@ -20,7 +20,7 @@ def scores(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
     not predict itself, so that entry is 0, here and in `information`.
     """
     p = len(coefficients)
-    score = (weights * (design[:, -p:] - _fitted(design, coefficients))).T @ design
+    score = (weights * (design[:, -p:] - fitted(design, coefficients))).T @ design
     np.fill_diagonal(score[:, -p:], 0.0)
     return score
 
@@ -28,9 +28,9 @@ def scores(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
 def information(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
     """The curvatures (item, predictor, predictor) of the nodewise log likelihoods."""
     p, q = coefficients.shape
-    fitted = _fitted(design, coefficients)
+    chance = fitted(design, coefficients)
     columns = np.ascontiguousarray(design.T)
-    variances = np.ascontiguousarray((weights * fitted * (1 - fitted)).T)
+    variances = np.ascontiguousarray((weights * chance * (1 - chance)).T)
     curvature = np.stack([(columns * variance) @ design for variance in variances])
     item, own = np.arange(p), np.arange(q - p, q)
     curvature[item, own] = curvature[item, :, own] = 0.0

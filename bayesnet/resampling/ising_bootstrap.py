@@ -9,10 +9,12 @@ from bayesnet.arrays import Floats, Ints
 from bayesnet.estimation.estimator import Estimator, Fit
 from bayesnet.estimation.ising import Regressions
 from bayesnet.estimation.ising_missing import Completed, complete
-from bayesnet.estimation.ising_ridge import fit_ridge, information, ridge_precisions, scores
+from bayesnet.estimation.ising_ridge import fit_ridge, fitted, information, ridge_precisions, scores
 from bayesnet.resampling.replicates import DesignReplicates
 from bayesnet.resampling.scheme import group_data
 from bayesnet.sample import Sample
+
+_MOST_LEVERAGE = 0.75
 
 
 class ScoreBootstrap:
@@ -24,11 +26,13 @@ class ScoreBootstrap:
     null fit itself is projected out, so that, as under permutation, the pooled network stays put.
     """
 
-    description = "design-based bootstrap replicates, recentred on common couplings"
+    description = "bootstrap replicates of the sampling design, recentred on common couplings"
 
     def __init__(self, sample: Sample, estimator: Estimator) -> None:
         self._estimator = estimator
         self._replicates = DesignReplicates(sample)
+        # A regression partly fits each of a few clusters, so their scores understate the noise.
+        self._few_units = 1 + 1 / sample.design_freedom
         self._groups = groups = [_Group(sample, g) for g in range(len(sample.group_labels))]
         p = len(sample.items)
         free = block_diag(*(group.regressions.free for group in groups))
@@ -41,10 +45,15 @@ class ScoreBootstrap:
             group.centre(null, np.r_[own, np.arange(free.shape[1], design.shape[1])])
             pooled[:, group.columns[:, None], group.columns] += group.information
         self._inverse = np.linalg.inv(pooled)
+        item, itself = np.arange(p), np.arange(-p, 0)
+        self._inverse[item, itself, itself] = 0.0  # An item does not predict itself.
+        for group in groups:
+            group.allow_for_leverage(self._inverse[:, group.columns[:, None], group.columns])
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
-            factors, widening = self._replicates.factors(rng), self._replicates.widening(rng)
+            factors = self._replicates.factors(rng)
+            widening = self._replicates.widening(rng) * self._few_units
             deviations = [widening * group.deviation(factors) for group in self._groups]
             total = np.zeros(self._inverse.shape[:2])
             for group, deviation in zip(self._groups, deviations, strict=True):
@@ -85,13 +94,25 @@ class _Group:
         self._score = scores(self._design, _item_weights(self.rows), self._null)
         self.information = information(self._design, _item_weights(self.rows), self._null)
 
+    def allow_for_leverage(self, covariances: Floats) -> None:
+        """Enlarge each residual by the share of it that the null fit absorbed, as HC3 does."""
+        design, weights = self._design, _item_weights(self.rows)
+        chance = fitted(design, self._null)
+        reach = np.column_stack([((design @ matrix) * design).sum(1) for matrix in covariances])
+        leverage = np.zeros(self._answers.shape)
+        np.add.at(leverage, self.rows.source, weights * chance * (1 - chance) * reach)
+        self._enlarged = 1 / (1 - np.minimum(leverage, _MOST_LEVERAGE))
+        self._centre = scores(design, weights * self._enlarged[self.rows.source], self._null)
+
     def deviation(self, factors: Floats) -> Floats:
         """How far a replicate moves the score. Gaps are imputed afresh, which adds their noise."""
         weights = self._weights * factors[self._slice]
         drawn = np.flatnonzero(weights)
         rows = complete(self._answers[drawn], weights[drawn], self._free[drawn])
-        design = np.column_stack([self._free[drawn[rows.source]], rows.answers])
-        return scores(design, _item_weights(rows), self._null) - self._score
+        source = drawn[rows.source]
+        design = np.column_stack([self._free[source], rows.answers])
+        enlarged = _item_weights(rows) * self._enlarged[source]
+        return scores(design, enlarged, self._null) - self._centre
 
     def refit(self, score: Floats, estimator: Estimator) -> Fit:
         """The network that these rows would give if their score at the null fit were `score`."""

@@ -14,12 +14,19 @@ from bayesnet.sample import Sample
 
 _PRECISION = 1 / 1.5**2  # Of the normal prior on a difference between groups' intercepts.
 _BURN_IN, _ROUNDS = 30, 8
+_LEAST_OVERLAP = 0.5
 
 
 def ising_scheme(sample: Sample, estimator: Estimator, rng: np.random.Generator) -> NullScheme:
-    """Permute where rows are exchangeable given their answers; otherwise follow the design."""
+    """Permute where rows are exchangeable given their answers, and bootstrap otherwise.
+
+    When the answers all but give the group away, as symptoms do a diagnosis, few labels can move
+    and permutations have little power, so those samples are bootstrapped too.
+    """
     if sample.is_simple:
-        return ConditionalPermutations(sample, estimator)
+        permutations = ConditionalPermutations(sample, estimator)
+        if permutations.overlap >= _LEAST_OVERLAP:
+            return permutations
     return ScoreBootstrap(sample, estimator)
 
 
@@ -37,6 +44,13 @@ class ConditionalPermutations:
     def __init__(self, sample: Sample, estimator: Estimator) -> None:
         self._answers, self._group, self._estimator = sample.answers, sample.group, estimator
         self._log_chances = group_log_chances(sample.answers, sample.group)
+
+    @property
+    def overlap(self) -> float:
+        """How often two groups trade rows, relative to a plain shuffle; for the worst pair."""
+        chances = np.exp(self._log_chances)
+        totals = chances.sum(0)
+        return float((chances.T @ chances * len(chances) / np.outer(totals, totals)).min())
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         group = self._group.copy()

@@ -82,6 +82,23 @@ def ising_answers(
     return np.ascontiguousarray(answers)
 
 
+def ising_population(
+    couplings: Floats, yes_rates: Floats, size: int, rng: np.random.Generator
+) -> Floats:
+    """Rows with these couplings and yes-rates. Each Gibbs step also corrects its intercept."""
+    answers = np.asfortranarray(rng.random((size, len(couplings))) < yes_rates, np.float32)
+    intercepts = centred_intercepts(couplings, yes_rates)
+    for _ in range(_SWEEPS):
+        for item, row in enumerate(couplings.astype(np.float32)):
+            field = answers @ row + np.float32(intercepts[item])
+            chance = 0.5 + 0.5 * np.tanh(field / 2)
+            intercepts[item] += logit(yes_rates[item]) - logit(
+                np.clip(chance.mean(), 1e-6, 1 - 1e-6)
+            )
+            answers[:, item] = rng.random(size, np.float32) < chance
+    return np.ascontiguousarray(answers, float)
+
+
 def tie_ising_rows(answers: Floats, couplings: Floats, intercepts: Floats, noise: Floats) -> None:
     """Make rows with correlated normal `noise` alike. Each row keeps its distribution."""
     gibbs_sweep(answers, couplings, intercepts, ndtr(noise))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnet.arrays import Floats, edge_ends, to_matrices
+from bayesnet.arrays import Floats, Ints, edge_ends, to_matrices
 from bayesnet.errors import InputError
 
 # A log odds ratio between balanced items acts like a partial correlation a quarter its size.
@@ -60,12 +60,19 @@ def moved(network: Floats, edge: int, change: float) -> Floats:
 
 
 def plant_differences(
-    network: Floats, count: int, size: float, ising: bool, rng: np.random.Generator
+    network: Floats,
+    count: int,
+    size: float,
+    ising: bool,
+    rng: np.random.Generator,
+    among: Ints | None = None,
 ) -> Floats:
     """Move `count` random edges by exactly `size`, each in a direction that the network allows."""
+    if among is None:
+        among = np.arange(len(network) * (len(network) - 1) // 2)
     floor = min(_PLANTED_MARGIN, margin(network) / 2)
     planted = 0
-    for edge in rng.permutation(len(network) * (len(network) - 1) // 2):
+    for edge in rng.permutation(among):
         if planted == count:
             break
         for change in rng.permutation([size, -size]):
