@@ -27,3 +27,11 @@ class Settings:
     draws: int | None = None
     chains: int = 4
     seed: int = 0
+
+
+def edge_unit(model: Model) -> float:
+    """What a partial correlation of 1 is worth in the model's edge weights.
+
+    Between two evenly split yes/no items, a small log odds ratio is four times their correlation.
+    """
+    return 4.0 if model == "ising" else 1.0

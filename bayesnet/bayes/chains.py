@@ -1,0 +1,91 @@
+"""Chains that can be run further, side by side in threads."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from typing import Protocol
+
+import numpy as np
+from joblib import effective_n_jobs
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+from bayesnet.arrays import Floats
+from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods import Transition
+from bayesnet.bayes.transition import Draw, advance, start_point
+from bayesnet.parallel import Running
+
+Draws = dict[str, Floats]  # by variable; (chain, draw, ...) once chains are joined
+
+
+class Recorder:
+    """Keeps one chain's draws after warm-up, ticks the bar and ends the chain when told to."""
+
+    def __init__(self, tune: int, draws: int, bar: tqdm, stop: threading.Event) -> None:
+        self.tune, self.count = tune, draws
+        self.draws: Draws = {}
+        self._next, self._bar, self._stop = -tune, bar, stop
+
+    def add(self, draw: Draw) -> None:
+        if self._stop.is_set():
+            raise InterruptedError
+        if self._next >= 0:
+            for name, value in zip(("edge_weight", "thresholds"), draw, strict=True):
+                if not self._next:
+                    self.draws[name] = np.empty((self.count, *value.shape), np.float32)
+                self.draws[name][self._next] = value
+        self._next += 1
+        self._bar.update()
+
+
+class Chain(Protocol):
+    dims: dict[str, tuple[str, ...]]  # of any further variables that it records
+
+    def run(self, sweeps: int, recorder: Recorder) -> None:
+        """Go on from where the last run ended."""
+
+    def surroundings(self) -> AbstractContextManager[None]:
+        """Process-wide settings to hold while any chain of this kind runs."""
+
+
+class DirectChain:
+    """The same transition that `NetworkStep` makes, for fits that need no PyMC model."""
+
+    def __init__(
+        self, edge_prior: EdgePrior, likelihood: Transition, rng: np.random.Generator
+    ) -> None:
+        self._edge_prior, self._likelihood, self._rng = edge_prior, likelihood, rng
+        self._point = start_point(edge_prior, likelihood, rng)
+        self.dims: dict[str, tuple[str, ...]] = {}
+
+    def run(self, sweeps: int, recorder: Recorder) -> None:
+        for _ in range(recorder.tune + recorder.count):
+            self._point, draw = advance(
+                self._edge_prior, self._likelihood, self._point, {}, sweeps, self._rng
+            )
+            recorder.add(draw)
+
+    def surroundings(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+def run_chains(
+    chains: Sequence[Chain], tune: int, draws: int, sweeps: int, running: Running, label: str
+) -> Draws:
+    """Threads suffice, as kernels release the GIL, and they need no main guard on any platform."""
+    stop, total = threading.Event(), len(chains) * (tune + draws)
+    with (
+        threadpool_limits(1),
+        chains[0].surroundings(),
+        tqdm(total=total, desc=label, disable=not running.progress, leave=False) as bar,
+        ThreadPoolExecutor(min(effective_n_jobs(running.n_jobs), len(chains))) as pool,
+    ):
+        recorders = [Recorder(tune, draws, bar, stop) for _ in chains]
+        try:
+            list(pool.map(lambda chain, recorder: chain.run(sweeps, recorder), chains, recorders))
+        finally:
+            stop.set()
+    names = list(recorders[0].draws)
+    return {name: np.stack([recorder.draws.pop(name) for recorder in recorders]) for name in names}

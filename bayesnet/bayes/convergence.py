@@ -1,0 +1,100 @@
+"""Whether chains have converged, and running them on until they have."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from bayesnet.arrays import Floats
+from bayesnet.bayes.chains import Chain, Draws, run_chains
+from bayesnet.bayes.kernels.diagnostics import rank_diagnostics
+from bayesnet.bayes.likelihoods import Transition
+from bayesnet.bayes.transition import sweeps_per_draw
+from bayesnet.parallel import Running
+
+MAX_RHAT, MIN_ESS = 1.01, 400
+DEFAULT_DRAWS, WARM_UP = 1000, 150
+_MAX_DOUBLINGS = 6
+_WORK_CAP = 600e6  # microseconds of estimated work, past which a fit is not doubled a third time
+
+Quantities = Iterable[tuple[Sequence[str], Floats]]  # names, and (chain, draw, quantity) values
+
+
+@dataclass(frozen=True)
+class Convergence:
+    """The worst R-hat and bulk ESS, each with the name of its quantity."""
+
+    rhat: tuple[float, str] = (1.0, "")
+    ess: tuple[float, str] = (np.inf, "")
+
+    @property
+    def converged(self) -> bool:
+        return self.rhat[0] <= MAX_RHAT and self.ess[0] >= MIN_ESS
+
+    def __and__(self, other: "Convergence") -> "Convergence":
+        return Convergence(max(self.rhat, other.rhat), min(self.ess, other.ess))
+
+
+def rhat_and_ess(values: Floats) -> Floats:
+    """(chain, draw, quantity) to (quantity, 2): rank-normalised R-hat and bulk ESS."""
+    chains, draws, count = values.shape
+    if draws % 2:
+        values = np.delete(values, draws // 2, axis=1)
+    total = chains * values.shape[1]
+    quantiles = ndtri((np.arange(2 * total - 1) / 2 + 5 / 8) / (total + 1 / 4))
+    found = np.empty((2, count, 2))
+    for start in range(0, count, 256):
+        block = slice(start, start + 256)
+        rows = np.ascontiguousarray(values[..., block].reshape(total, -1).T, np.float32)
+        order = np.argsort(rows, axis=1)
+        middle = np.take_along_axis(rows, order[:, total // 2 - 1 : total // 2 + 1], axis=1)
+        rank_diagnostics(rows, order, quantiles, 2 * chains, True, found[0, block])
+        rows = np.abs(rows - middle.mean(axis=1, keepdims=True))
+        rank_diagnostics(rows, rows.argsort(axis=1), quantiles, 2 * chains, False, found[1, block])
+    return np.column_stack([found[:, :, 0].max(axis=0), found[0, :, 1]])
+
+
+def diagnose(quantities: Quantities, stop_at_failure: bool = False) -> Convergence:
+    worst = Convergence()
+    for names, values in quantities:
+        if len(names):
+            if not np.isfinite(values).all():
+                raise FloatingPointError(f"The sampler gave a non-finite draw near {names[0]}.")
+            rhat, ess = rhat_and_ess(values).T
+            worst &= Convergence(
+                (float(rhat.max()), names[rhat.argmax()]), (float(ess.min()), names[ess.argmin()])
+            )
+        if stop_at_failure and not worst.converged:
+            break
+    return worst
+
+
+def sample_until_converged(
+    chains: Sequence[Chain],
+    likelihood: Transition,
+    monitor: Callable[[Draws], Quantities],
+    draws: int | None,
+    running: Running,
+    label: str,
+) -> tuple[Draws, Convergence]:
+    """Run `draws` per chain or, with None, double the run until what `monitor` lists converges.
+
+    A doubling thins what is there by two and adds as much again, so memory stays the same.
+    """
+    count, sweeps = draws or DEFAULT_DRAWS, sweeps_per_draw(likelihood)
+    kept = run_chains(chains, WARM_UP, count, sweeps, running, label)
+    for doubling in itertools.count():
+        work = 2 * sweeps * count * len(chains) * likelihood.cost
+        capped = doubling >= _MAX_DOUBLINGS or (doubling >= 2 and work > _WORK_CAP)
+        last = capped or draws is not None
+        convergence = diagnose(monitor(kept), stop_at_failure=not last)
+        if last or convergence.converged:
+            break
+        sweeps *= 2
+        more = run_chains(chains, 0, count // 2, sweeps, running, f"{label}, extended")
+        for name, values in kept.items():
+            for chain, addition in zip(values, more.pop(name), strict=True):
+                chain[:] = np.concatenate([chain[1::2], addition])
+    return kept, convergence

@@ -1,0 +1,117 @@
+"""How far weights, clusters and pairing move an estimate's variance from the model's own.
+
+A design effect is the linearised design-based covariance of an estimate across groups, over the
+variances that independent rows would give at the effective sample size. Being a ratio, it needs
+only a stand-in for each row's influence: that of the correlation of two items' residuals.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.special import ndtri, stdtrit
+
+from bayesnet.arrays import Floats, edge_ends
+from bayesnet.bayes.coordinates import threshold_index
+from bayesnet.bayes.scores import normal_scores, shrunk_precision, standard_scores
+from bayesnet.sample import Sample
+from bayesnet.settings import Model
+
+_BLOCK = 4_000_000  # numbers held at a time
+
+
+def effective_weights(sample: Sample) -> Floats:
+    """Weights that sum to each group's effective size, as do their squares."""
+    weights = (sample.group_weights(g) for g in range(len(sample.group_labels)))
+    return np.concatenate([own * own.sum() / (own @ own) for own in weights])
+
+
+def edge_design_effects(sample: Sample, covariates: Floats) -> Floats:
+    """(edge, group, group)."""
+    return _design_effects(sample, _edge_influences(sample, covariates))
+
+
+def threshold_design_effects(sample: Sample, model: Model) -> Floats:
+    """(threshold, group, group)."""
+    index = np.array(threshold_index(sample, model), int).reshape(-1, 2)
+    answers, weights = sample.answers[:, index[:, 0]], effective_weights(sample)
+    above = np.where(np.isnan(answers), np.nan, answers >= index[:, 1])
+    parts = map(sample.rows, range(len(sample.group_labels)))
+    return _design_effects(
+        sample, [np.vstack([standard_scores(above[r], weights[r]) for r in parts])]
+    )
+
+
+def _edge_influences(sample: Sample, covariates: Floats) -> Iterator[Floats]:
+    p, weights = len(sample.items), effective_weights(sample)
+    parts = [sample.rows(g) for g in range(len(sample.group_labels))]
+    answered = ~np.isnan(sample.answers)
+    residuals = np.empty(sample.answers.shape)
+    for rows in parts:
+        scores = normal_scores(sample.answers[rows], sample.categories)
+        scores = np.hstack([np.where(answered[rows], scores, np.nan), covariates[rows]])
+        scores = standard_scores(scores, weights[rows])
+        precision = shrunk_precision(scores, p / (p + weights[rows].sum()), weights[rows])
+        own = np.where(answered[rows], scores @ precision[:, :p], np.nan)
+        residuals[rows] = standard_scores(own, weights[rows])
+    first, second = edge_ends(p)
+    width = max(_BLOCK // len(weights), 1)
+    for start in range(0, len(first), width):
+        j, k = first[start : start + width], second[start : start + width]
+        a, b = residuals.take(j, axis=1), residuals.take(k, axis=1)
+        influence, squares = a * b, (a * a + b * b) * (a * b != 0)
+        for rows in parts:
+            total = np.maximum(weights[rows] @ squares[rows], 1e-300)
+            influence[rows] -= squares[rows] * (weights[rows] @ influence[rows] / total)
+        yield influence
+
+
+def _design_effects(sample: Sample, influences: Iterable[Floats]) -> Floats:
+    """Each block of `influences` is (row, estimate), with weighted sums of 0 in each group."""
+    weights, groups = effective_weights(sample), len(sample.group_labels)
+    units, strata = len(sample.unit_stratum), sample.unit_stratum
+    per_stratum = np.bincount(strata)
+    to_strata = sparse.csr_array((1 / per_stratum[strata], (strata, np.arange(units))))
+    correction = np.sqrt(per_stratum / np.maximum(per_stratum - 1, 1))[strata, None]
+    parts = [sample.rows(g) for g in range(groups)]
+    to_units = [
+        sparse.csr_array(
+            (weights[rows], (sample.unit[rows], np.arange(rows.stop - rows.start))),
+            (units, rows.stop - rows.start),
+        )
+        for rows in parts
+    ]
+    effects = []
+    for influence in influences:
+        totals = np.empty((groups, units, influence.shape[1]))
+        for g, rows in enumerate(parts):
+            total = to_units[g] @ influence[rows]
+            independent = np.maximum(weights[rows] @ influence[rows] ** 2, 1e-300)
+            totals[g] = (total - (to_strata @ total)[strata]) * correction / np.sqrt(independent)
+        effects.append(np.einsum("gue,hue->egh", totals, totals))
+    return _moderated(np.concatenate(effects), sample.design_freedom)
+
+
+def _moderated(effects: Floats, freedom: int) -> Floats:
+    """Pool noisy design effects towards their mean (Smyth 2004), and widen for the noise left."""
+    if not len(effects):
+        return effects
+    diagonal = np.arange(effects.shape[1])
+    blank = effects[:, diagonal, diagonal] < 1e-12  # nothing varied, so there is nothing to adjust
+    effects[:, diagonal, diagonal] += blank
+    sizes = effects[:, diagonal, diagonal]
+    excess = (sizes.var(axis=0) / sizes.mean(axis=0) ** 2).mean() - 2 / freedom
+    borrowed = min(2 / max(excess, 1e-9), freedom * (len(effects) - 1) / 4)
+    pooled = (freedom * effects + borrowed * effects.mean(axis=0)) / (freedom + borrowed)
+    widening = (stdtrit(freedom + borrowed, 0.995) / ndtri(0.995)) ** 2
+    return widening * pooled
+
+
+def apply_design_effects(draws: Floats, effects: Floats) -> None:
+    """Give (chain, draw, group, estimate) draws, independent across groups, the design's spread."""
+    eigenvalues, vectors = np.linalg.eigh(effects)
+    roots = (vectors * np.sqrt(np.maximum(eigenvalues, 0))[:, None]) @ vectors.mT
+    mean, spread = draws.mean(axis=(0, 1), dtype=float), draws.std(axis=(0, 1))
+    mixing = (roots.transpose(1, 2, 0) * spread[:, None] / spread).astype(draws.dtype)
+    for chain in draws:
+        chain[:] = mean + np.einsum("ghe,dhe->dge", mixing, chain - mean.astype(draws.dtype))

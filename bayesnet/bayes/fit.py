@@ -1,0 +1,149 @@
+"""The Bayesian engine: a wide fit, a sparse fit and the prior, from a checked sample."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
+from bayesnet.bayes.convergence import Convergence, sample_until_converged
+from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods import Likelihood
+from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
+from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
+from bayesnet.bayes.network_draws import NetworkDraws, network_draws
+from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.summaries import Columns, difference_columns
+from bayesnet.bayes.wide import WideFit, fit_wide
+from bayesnet.parallel import Running
+from bayesnet.sample import Note, Sample
+from bayesnet.settings import Settings
+
+_PRIOR_CHAINS, _PRIOR_DRAWS = 2, 500
+
+
+@dataclass(frozen=True, eq=False)
+class PosteriorFit:
+    sparse: Draws
+    wide: Draws
+    prior: Draws
+    networks: NetworkDraws
+    convergence: Convergence
+    likelihood: str
+    dims: dict[str, tuple[str, ...]]  # of the user's variables
+    exchangeable: bool  # whether every edge has the same prior
+    notes: tuple[Note, ...] = ()
+
+
+def fit_posterior(
+    sample: Sample, settings: Settings, priors: Priors, rng: np.random.Generator, running: Running
+) -> PosteriorFit:
+    """`priors` are resolved ones."""
+    wide_rng, sparse_rng, prior_rng = rng.spawn(3)
+    wide = fit_wide(sample, settings, priors.wide_sd, wide_rng, running)
+    latest: list[NetworkDraws] = []
+
+    def monitor(draws: Draws) -> Named:
+        yield from sparse_quantities(sample, settings.model, settings.rope, draws)
+        latest[:] = [network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"])]
+        yield from network_quantities(sample, latest[0])
+
+    edge_prior = edge_prior_for(sample, priors)
+    chains = list(_chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True))
+    sparse, convergence = sample_until_converged(
+        chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
+    )
+    if not sparse["thresholds"].size:
+        sparse["thresholds"] = wide.draws["thresholds"]
+    prior = sample_prior(sample, settings, edge_prior, wide.likelihood, prior_rng, running)
+    convergence &= wide.convergence
+    return PosteriorFit(
+        sparse, wide.draws, prior, latest[0], convergence, wide.likelihood.description,
+        chains[0].dims, edge_prior.is_exchangeable, divergence_notes(sparse),
+    )  # fmt: skip
+
+
+def divergence_notes(draws: Draws) -> tuple[Note, ...]:
+    if not (count := int(np.sum(draws.get("diverging", 0)))):
+        return ()
+    message = (
+        f"NUTS diverged in {count:,} draws of the custom prior, so the posterior may be biased. "
+        "Reparameterise that prior or give it lighter tails."
+    )
+    return (Note("caution", message),)
+
+
+def edge_prior_for(sample: Sample, priors: Priors) -> EdgePrior:
+    return EdgePrior(priors, len(sample.group_labels), len(sample.tested))
+
+
+def sample_prior(
+    sample: Sample,
+    settings: Settings,
+    edge_prior: EdgePrior,
+    likelihood: Likelihood,
+    rng: np.random.Generator,
+    running: Running,
+) -> Draws:
+    """Draws with the likelihood off, under whatever restriction it brings."""
+    nothing = NoLikelihood(edge_prior, len(sample.items), isinstance(likelihood, LatentLikelihood))
+    settings = replace(settings, chains=_PRIOR_CHAINS)
+    chains = list(_chains(sample, settings, edge_prior, nothing, rng, False))
+    draws = run_chains(chains, 50, _PRIOR_DRAWS, 1, running, "Prior")
+    return {"edge_weight": draws["edge_weight"]}
+
+
+def refit_edges(
+    sample: Sample,
+    settings: Settings,
+    priors: Priors,
+    wide: WideFit,
+    rng: np.random.Generator,
+    running: Running,
+) -> tuple[Columns, Convergence]:
+    """The edge table's posterior columns alone, for the many fits of a check or a study."""
+
+    def monitor(draws: Draws) -> Named:
+        return sparse_quantities(sample, settings.model, settings.rope, draws)
+
+    edge_prior = edge_prior_for(sample, priors)
+    chains = list(_chains(sample, settings, edge_prior, wide.likelihood, rng, False))
+    sparse, convergence = sample_until_converged(
+        chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
+    )
+    return edge_columns(sample, settings, sparse, wide.draws), convergence & wide.convergence
+
+
+def edge_columns(sample: Sample, settings: Settings, sparse: Draws, wide: Draws) -> Columns:
+    """Each column is (pair of groups, tested edge)."""
+    pairs = []
+    for a, b in sample.group_pairs:
+        differences = (
+            (weights[:, :, a] - weights[:, :, b]).compress(sample.tested, axis=-1)
+            for weights in (sparse["edge_weight"], wide["edge_weight"])
+        )
+        pairs.append(
+            difference_columns(
+                next(differences), next(differences), settings.rope, settings.ci_prob
+            )
+        )
+    return {name: np.array([pair[name] for pair in pairs]) for name in pairs[0]}
+
+
+def _chains(
+    sample: Sample,
+    settings: Settings,
+    edge_prior: EdgePrior,
+    likelihood: Likelihood,
+    rng: np.random.Generator,
+    through_pymc: bool,
+) -> Iterator[Chain]:
+    streams = rng.spawn(settings.chains)
+    if not (through_pymc or edge_prior.custom):
+        return (DirectChain(edge_prior, likelihood, stream) for stream in streams)
+    from bayesnet.bayes.model import assemble_model
+    from bayesnet.bayes.model_chain import ModelChain
+
+    model = assemble_model(sample, settings.model, edge_prior, likelihood)
+    return (ModelChain(model, stream) for stream in streams)

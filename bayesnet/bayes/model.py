@@ -1,0 +1,52 @@
+"""The PyMC model: an edge prior and a likelihood, with named dimensions."""
+
+from typing import Any
+
+import numpy as np
+import pymc as pm
+
+from bayesnet.bayes.coordinates import coordinates
+from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods import Likelihood
+from bayesnet.bayes.transition import start_point
+from bayesnet.sample import Sample
+from bayesnet.settings import Model
+
+
+class NetworkModel(pm.Model):
+    """An ordinary ``pm.Model`` that remembers its parts, so that `NetworkStep` can sample it."""
+
+    survey: Sample
+    edge_prior: EdgePrior
+    likelihood: Likelihood
+    custom_parameters: dict[str, Any]  # prior parameters that are tensors of the user's
+    own_variables: list[Any]  # the free variables that the step samples
+    own_potentials: list[Any]
+
+
+def assemble_model(
+    sample: Sample, kind: Model, edge_prior: EdgePrior, likelihood: Likelihood
+) -> NetworkModel:
+    with NetworkModel(coords=coordinates(sample, kind)) as model:
+        model.survey, model.edge_prior, model.likelihood = sample, edge_prior, likelihood
+        weights, model.custom_parameters = edge_prior.declare(model)
+        users_potentials = len(model.potentials)
+        likelihood.declare(model, pm.Deterministic("edge_weight", weights, dims=("group", "edge")))
+    model.own_potentials = model.potentials[users_potentials:]
+    start = start_point(edge_prior, likelihood, np.random.default_rng(0))
+    model.own_variables = [rv for rv in model.free_RVs if model.rvs_to_values[rv].name in start]
+    for name, value in natural_values(model, start).items():
+        model.set_initval(model[name], value)
+    return model
+
+
+def natural_values(model: pm.Model, point: dict[str, Any]) -> dict[str, Any]:
+    """The part of `point` that the step samples, on the variables' own scales."""
+    values = {}
+    for rv in model.own_variables:
+        name = model.rvs_to_values[rv].name
+        value = point[name]
+        if name != rv.name:
+            value = 1 / (1 + np.exp(-value)) if name.endswith("_logodds__") else np.exp(value)
+        values[rv.name] = value
+    return values

@@ -1,0 +1,63 @@
+"""The quantities that are reported, and so must have converged."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bayesnet.arrays import Flags, Floats, Ints
+from bayesnet.bayes.chains import Draws
+from bayesnet.bayes.coordinates import coordinates, threshold_index
+from bayesnet.bayes.network_draws import NetworkDraws
+from bayesnet.sample import Sample
+from bayesnet.settings import Model
+
+Named = Iterator[tuple[Sequence[str], Floats]]
+# R-hat and ESS say nothing useful of an event that almost never happens, or almost always.
+_RARE = 0.05
+
+
+def wide_quantities(sample: Sample, model: Model, item_edges: Ints, draws: Draws) -> Named:
+    labels = coordinates(sample, model)
+    edges = np.array(labels["edge"], object)[sample.tested]
+    yield from _contrasts(sample, "edge " + edges, draws["edge_weight"], item_edges[sample.tested])
+    shown = np.flatnonzero([sample.focus[j] for j, _ in threshold_index(sample, model)])
+    names = "threshold " + np.array(labels["threshold"], object)[shown]
+    for g, label in enumerate(sample.group_labels):
+        yield names + f" in {label}", draws["thresholds"][:, :, g].take(shown, axis=-1)
+
+
+def sparse_quantities(sample: Sample, model: Model, rope: float, draws: Draws) -> Named:
+    edges = "edge " + np.array(coordinates(sample, model)["edge"], object)
+    weights = draws["edge_weight"]
+    for g, label in enumerate(sample.group_labels):
+        present = sample.tested & ((weights[:, :, g] != 0).mean(axis=(0, 1)) > 0.5)
+        yield edges[present] + f" in {label}", weights[:, :, g].compress(present, axis=-1)
+    if sample.group_pairs:
+        tested = np.flatnonzero(sample.tested)
+        for names, differences in _contrasts(sample, edges[tested], weights, tested):
+            yield _in_doubt("prob_differs of " + np.array(names), np.abs(differences) > rope)
+
+
+def network_quantities(sample: Sample, found: NetworkDraws) -> Named:
+    items = [item.name for item in sample.focus_items]
+    names = np.array([f"{m} of {item}" for m in found.measures for item in items], object)
+    nodes = found.nodes.reshape(*found.nodes.shape[:3], -1)
+    values = np.concatenate([nodes, found.global_strength[..., None]], axis=-1)
+    names = np.append(names, "global strength")
+    for label, series in _contrasts(sample, names, values, np.arange(len(names))):
+        varies = (series != np.median(series, axis=(0, 1))).mean(axis=(0, 1)) > _RARE
+        yield np.array(label)[varies], series[..., varies]
+
+
+def _in_doubt(names: Floats, events: Flags) -> tuple[Sequence[str], Floats]:
+    uncertain = np.abs(events.mean(axis=(0, 1)) - 0.5) < 0.5 - _RARE
+    return list(names[uncertain]), events[..., uncertain].astype(np.float32)
+
+
+def _contrasts(sample: Sample, names: Floats, values: Floats, columns: Ints) -> Named:
+    """Differences between each pair of groups or, for one group, the values themselves."""
+    if not sample.group_pairs:
+        yield list(names), values[:, :, 0].take(columns, axis=-1)
+    for a, b in sample.group_pairs:
+        suffix = f", {sample.group_labels[a]} minus {sample.group_labels[b]}"
+        yield list(names + suffix), (values[:, :, a] - values[:, :, b]).take(columns, axis=-1)

@@ -1,0 +1,48 @@
+"""Posterior draws of global strength and centralities.
+
+Summing a wide fit's absolute edges would sum its noise, and the sparse fit's differences are too
+sure of themselves. So each draw takes which edges exist, and their signs, from the sparse fit, and
+their sizes from the wide fit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnet.arrays import Floats, edge_ends
+from bayesnet.estimation.centrality import centralities
+from bayesnet.sample import Sample
+
+PATH_MEASURES = ("closeness", "betweenness")
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkDraws:
+    """`nodes` and `sparse_nodes` are (chain, draw, group, measure, focus item)."""
+
+    measures: tuple[str, ...]
+    nodes: Floats
+    sparse_nodes: Floats
+    global_strength: Floats  # (chain, draw, group)
+
+
+def network_draws(sample: Sample, sparse: Floats, wide: Floats) -> NetworkDraws:
+    """From (chain, draw, group, edge) weights. The wide draws are recycled to match the sparse."""
+    first, second = edge_ends(len(sample.items))
+    shown, count = sample.focus[first] & sample.focus[second], int(sample.focus.sum())
+    nodes, sparse_nodes, strength = [], [], []
+    for c, chain in enumerate(sparse):
+        signs = np.sign(chain)
+        sizes = signs * wide[c % len(wide)].take(range(len(chain)), axis=0, mode="wrap")
+        strength.append(sizes.compress(sample.tested, axis=-1).sum(axis=-1))
+        signs, sizes = signs.compress(shown, axis=-1), sizes.compress(shown, axis=-1)
+        found = centralities(chain.compress(shown, axis=-1), count, sample.communities)
+        sparse_nodes.append(np.stack(list(found.values()), axis=-2))
+        signed = [name for name in found if name.endswith("expected_influence")]
+        found |= centralities(signs * sizes, count, sample.communities, signed)
+        # Sizes that noise has made negative stay so: clipping them would favour a smaller group.
+        sums = centralities(sizes, count, sample.communities, signed)
+        found |= {name.replace("expected_influence", "strength"): sums[name] for name in signed}
+        found |= centralities(np.maximum(sizes, 0), count, None, PATH_MEASURES)
+        nodes.append(np.stack(list(found.values()), axis=-2))
+    return NetworkDraws(tuple(found), np.array(nodes), np.array(sparse_nodes), np.array(strength))

@@ -1,0 +1,161 @@
+"""The priors on edges, as users state them."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.arrays import to_edges
+from bayesnet.errors import InputError
+from bayesnet.sample import Sample
+from bayesnet.settings import Model, edge_unit
+
+
+@dataclass(frozen=True)
+class Beta:
+    """A rate that is learnt from all edges together, under a beta prior."""
+
+    a: float
+    b: float
+
+
+@dataclass(frozen=True)
+class LogNormal:
+    """A scale that is learnt from all edges together. `spread` is the SD of its logarithm."""
+
+    median: float
+    spread: float
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    """The prior ``weight[group, edge] = present * shared + differs * own[group]``.
+
+    `present` and `differs` are Bernoulli; `shared` and `own` are normal. Each parameter may be a
+    number, an array with a value per edge, an items-by-items DataFrame, or a function that takes
+    the PyMC model under construction and returns a tensor. A rate may also be a `Beta`, and a
+    scale a `LogNormal`. Values are in the edges' own units; None is the model's default.
+
+    Attributes
+    ----------
+    structure : "shared" or "independent"
+        "independent" drops the shared part, so `differs_rate` and `own_sd` then describe each
+        group's whole network. It shrinks a smaller group harder, which can read as a difference.
+    own_mean
+        May also have shape (group, edge).
+    wide_sd : float
+        The SD of each edge in the second fit, without a spike, that gives the intervals.
+    """
+
+    structure: Literal["shared", "independent"] = "shared"
+    present_rate: Any = None
+    differs_rate: Any = None
+    shared_sd: Any = None
+    own_sd: Any = None
+    shared_mean: Any = None
+    own_mean: Any = None
+    wide_sd: Any = None
+
+    def describe(self) -> str:
+        def show(value: Any) -> str:
+            if callable(value):
+                return "a custom hyperprior"
+            if isinstance(value, Beta):
+                return f"Beta({value.a:g}, {value.b:g})"
+            if isinstance(value, LogNormal):
+                return f"log-normal (median {value.median:g}, log SD {value.spread:g})"
+            return f"{value:g}" if np.ndim(value) == 0 else "set per edge"
+
+        stated = ((name, getattr(self, name)) for name in (*PARAMETERS, "wide_sd"))
+        kind = "shared-plus-differences" if self.structure == "shared" else "independent"
+        details = "; ".join(f"{name} {show(value)}" for name, value in stated if value is not None)
+        return f"{kind} spike-and-slab priors ({details})"
+
+
+# In the order of the kernels' table of prior parameters.
+PARAMETERS = ("present_rate", "differs_rate", "shared_sd", "own_sd", "shared_mean", "own_mean")
+SHARED_PART = ("present_rate", "shared_sd", "shared_mean")
+OWN_PART = ("differs_rate", "own_sd", "own_mean")
+PriorsLike = Priors | Mapping[str, Any] | str | None
+
+
+def resolve_priors(priors: PriorsLike, sample: Sample, model: Model) -> Priors:
+    """Check the priors and fill in defaults. A part that the model lacks is left as None."""
+    priors = _as_priors(priors)
+    unit, independent = edge_unit(model), priors.structure == "independent"
+    edges, differences = LogNormal(0.15 * unit, 0.7), LogNormal(0.12 * unit, 0.4)
+    defaults = {
+        "present_rate": Beta(1, 1),
+        "differs_rate": Beta(1, 1) if independent else Beta(1, 4),
+        "shared_sd": edges,
+        "own_sd": edges if independent else differences,
+        "shared_mean": 0.0,
+        "own_mean": 0.0,
+        "wide_sd": 1.5 if model == "ising" else 0.5,
+    }
+    absent = SHARED_PART if independent else OWN_PART if len(sample.group_labels) == 1 else ()
+    values: dict[str, Any] = {}
+    for name, default in defaults.items():
+        value = getattr(priors, name)
+        if name not in absent:
+            values[name] = default if value is None else _checked(name, value, sample)
+        elif value is not None:
+            reason = "independent priors have no shared part" if independent else "one group"
+            raise InputError(f"The prior {name} would have no effect here ({reason}). Remove it.")
+    return replace(priors, **values)
+
+
+def _as_priors(priors: PriorsLike) -> Priors:
+    if priors is None or isinstance(priors, str):
+        priors = {"structure": priors or "shared"}
+    if isinstance(priors, Mapping):
+        known = [field.name for field in fields(Priors)]
+        if unknown := [name for name in priors if name not in known]:
+            raise InputError(f"There is no prior called {unknown[0]!r}. Choose from {known}.")
+        priors = Priors(**priors)
+    if not isinstance(priors, Priors):
+        raise InputError(f"priors={priors!r} is not understood. Pass a bn.Priors or a dictionary.")
+    if priors.structure not in ("shared", "independent"):
+        raise InputError(f"priors={priors.structure!r} is unknown. Use 'shared' or 'independent'.")
+    return priors
+
+
+def _checked(name: str, value: Any, sample: Sample) -> Any:
+    if name == "wide_sd" and not isinstance(value, numbers.Real):
+        raise InputError(f"The prior wide_sd={value!r} must be one positive number.")
+    if callable(value):
+        return value
+    if isinstance(value, Beta | LogNormal):
+        fits = name.endswith("_rate" if isinstance(value, Beta) else "_sd")
+        if not (fits and all(0 < number < np.inf for number in vars(value).values())):
+            raise InputError(
+                f"The prior {name}={value} is not possible. Use Beta for a rate and LogNormal for "
+                "a scale, with positive parameters."
+            )
+        return value
+    if isinstance(value, pd.DataFrame):
+        if lacking := [n for n in sample.names if n not in value.index or n not in value.columns]:
+            raise InputError(f"The prior {name} lacks item {lacking[0]!r}. Add its row and column.")
+        value = to_edges(value.loc[sample.names, sample.names].to_numpy())
+    shapes: list[tuple[int, ...]] = [(), sample.tested.shape]
+    if name == "own_mean":
+        shapes.append((len(sample.group_labels), len(sample.tested)))
+    values = np.asarray(value)
+    if values.dtype.kind not in "iuf" or values.shape not in shapes:
+        raise InputError(
+            f"The prior {name} has type {values.dtype} and shape {values.shape}. Give one number, "
+            f"or one for each of the {len(sample.tested)} edges."
+        )
+    allowed, rule = np.isfinite(values), "finite"
+    if name.endswith("_rate"):
+        allowed, rule = (values >= 0) & (values <= 1), "between 0 and 1"
+    elif name.endswith("_sd"):
+        allowed, rule = allowed & (values > 0), "positive"
+    if not allowed.all():
+        raise InputError(f"The prior {name} has the value {values[~allowed][0]}. Make it {rule}.")
+    return values.astype(float) if values.ndim else float(values)

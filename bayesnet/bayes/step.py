@@ -1,0 +1,108 @@
+"""The step method that PyMC calls."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+import pymc as pm
+from pymc.step_methods.compound import BlockedStep
+from pytensor.graph.traversal import ancestors
+
+from bayesnet.bayes.edge_prior import Point
+from bayesnet.bayes.model import NetworkModel
+from bayesnet.bayes.transition import Draw, advance, sweeps_per_draw
+from bayesnet.errors import InputError
+
+
+class NetworkStep(BlockedStep):
+    """Sample the edges, thresholds and latent values of a model from `build_model`.
+
+    Variables that the user added are left to other samplers, which ``pm.sample`` assigns. A change
+    that would make this step's updates wrong is refused.
+
+    Parameters
+    ----------
+    sweeps : int, optional
+        Sweeps over all variables for each recorded draw.
+    """
+
+    name = "network"
+    stats_dtypes_shapes: ClassVar[dict[str, Any]] = {}  # type: ignore[misc]
+    latest: Draw  # of the last step, to spare a caller from evaluating the model's deterministics
+
+    def __init__(
+        self,
+        vars: Any = None,
+        *,
+        model: pm.Model | None = None,
+        sweeps: int | None = None,
+        rng: Any = None,
+        blocked: bool = True,
+    ) -> None:
+        model = pm.modelcontext(model)
+        if not isinstance(model, NetworkModel) or not hasattr(model, "own_variables"):
+            raise InputError(
+                "NetworkStep needs the model as bn.bayes.build_model returned it, not a copy or a "
+                "transformed one. State changes through priors=, or use PyMC's own samplers."
+            )
+        if vars is not None:
+            raise InputError("NetworkStep picks its own variables. Call it without a list.")
+        _refuse_unknown_terms(model)
+        self.vars = [model.rvs_to_values[rv] for rv in model.own_variables]
+        self.rng = np.random.default_rng(rng)
+        self.sweeps = sweeps or sweeps_per_draw(model.likelihood)
+        self._edge_prior, self._likelihood = model.edge_prior, model.likelihood
+        self._custom = _compile_custom(model) if model.custom_parameters else None
+
+    def step(self, point: Point) -> tuple[Point, list[dict[str, Any]]]:
+        values = self._custom(point) if self._custom else ()
+        custom = dict(zip(self._edge_prior.custom, values, strict=True))
+        for name, value in custom.items():
+            if not _is_allowed(name, value):
+                raise InputError(
+                    f"The custom prior {name} took a value from {value.min():g} to {value.max():g}."
+                    " Keep rates between 0 and 1, scales positive and means finite."
+                )
+        point, self.latest = advance(
+            self._edge_prior, self._likelihood, point, custom, self.sweeps, self.rng
+        )
+        return point, [{}]
+
+
+def _is_allowed(name: str, value: Any) -> bool:
+    if name.endswith("_rate"):
+        return bool(((value >= 0) & (value <= 1)).all())
+    return bool(np.isfinite(value).all() and (name.endswith("_mean") or (value > 0).all()))
+
+
+def _compile_custom(model: NetworkModel) -> Any:
+    outputs = model.replace_rvs_by_values(list(model.custom_parameters.values()))
+    function = model.compile_fn(
+        outputs, inputs=model.value_vars, on_unused_input="ignore", mode="FAST_COMPILE"
+    )
+    values = function(model.initial_point())
+    edges, groups = model.edge_prior.edges, model.edge_prior.groups
+    for name, value in zip(model.custom_parameters, values, strict=True):
+        per_group = [(groups, edges), (groups, 1)] if name == "own_mean" else []
+        if value.shape not in [(), (1,), (edges,), *per_group]:
+            raise InputError(
+                f"The custom prior {name} has shape {value.shape}, which NetworkStep cannot "
+                f"honour. Return one number, or one for each of the {edges} edges."
+            )
+    return function
+
+
+def _refuse_unknown_terms(model: NetworkModel) -> None:
+    """The step's conditionals are right only if nothing else in the model reads its variables."""
+    own = set(model.own_variables)
+    if lost := [term for term in model.own_potentials if term not in model.potentials]:
+        raise InputError(f"NetworkStep cannot honour the removal of {lost[0].name!r}. Restore it.")
+    terms = {f"prior {name}": [tensor] for name, tensor in model.custom_parameters.items()}
+    terms |= {rv.name: rv.owner.inputs for rv in model.basic_RVs if rv not in own}
+    terms |= {term.name: [term] for term in model.potentials if term not in model.own_potentials}
+    for name, graph in terms.items():
+        if read := own.intersection(ancestors(graph, blockers=model.basic_RVs)):
+            raise InputError(
+                f"{name!r} depends on {sorted(rv.name for rv in read)}, which NetworkStep samples "
+                "without knowing of it. State the change through priors=, or leave out the step "
+                "and use PyMC's own samplers."
+            )

@@ -1,0 +1,60 @@
+"""Posterior draws to table columns and decisions, for every model and design."""
+
+import numpy as np
+
+from bayesnet.arrays import Flags, Floats
+
+Columns = dict[str, Floats]
+_BLOCK = 512
+
+
+def intervals(draws: Floats, ci_prob: float) -> Columns:
+    """Mean and equal-tailed interval of (chain, draw, ...) values."""
+    flat = draws.reshape(draws.shape[0] * draws.shape[1], -1)
+    places = (len(flat) - 1) * np.array([1 - ci_prob, 1 + ci_prob]) / 2
+    below, share = places.astype(int), places % 1
+    bounds = np.empty((flat.shape[1], 2))
+    for start in range(0, flat.shape[1], _BLOCK):
+        # Sorting contiguous rows is several times faster than np.quantile along the draws.
+        rows = flat[:, start : start + _BLOCK].T.copy()
+        rows.sort(axis=1)
+        bounds[start : start + _BLOCK] = rows[:, below] * (1 - share) + rows[:, below + 1] * share
+    low, high = bounds.T.reshape(2, *draws.shape[2:])
+    return {"post_mean": draws.mean(axis=(0, 1), dtype=float), "post_low": low, "post_high": high}
+
+
+def share(events: Flags) -> Floats:
+    return np.count_nonzero(events, axis=(0, 1)) / (events.shape[0] * events.shape[1])
+
+
+def difference_columns(
+    sparse: Floats, wide: Floats, rope: float | Floats, ci_prob: float
+) -> Columns:
+    """Whether a difference exists comes from `sparse` draws of it; its size from `wide` ones."""
+    return intervals(wide, ci_prob) | {
+        "prob_positive": share(wide > 0),
+        "prob_differs": share(np.abs(sparse) > rope),
+        "prob_equivalent": share(np.abs(wide) <= rope),
+    }
+
+
+def bayes_factors(posterior: Floats, draws: int, prior: Floats, prior_draws: int) -> Floats:
+    """Posterior over prior odds. Half a draw on each side keeps what was never seen finite."""
+
+    def odds(probability: Floats, count: int) -> Floats:
+        return (probability * count + 0.5) / ((1 - probability) * count + 0.5)
+
+    return odds(posterior, draws) / odds(prior, prior_draws)
+
+
+def discoveries(probabilities: Floats, alpha: float) -> Flags:
+    """The largest set of most probable claims whose expected share of false ones is within `alpha`.
+
+    Near-certain claims would leave room for a doubtful one to ride along, so each must also have
+    a probability of at least ``1 - 4 alpha``, and at least one half.
+    """
+    doubts = np.sort(1 - probabilities, axis=None)
+    expected = doubts.cumsum() / np.arange(1, doubts.size + 1)
+    last_of_tie = np.append(doubts[1:] > doubts[:-1], True)[: doubts.size]
+    allowed = (expected <= alpha + 1e-12) & (doubts <= min(4 * alpha, 0.5)) & last_of_tie
+    return 1 - probabilities <= doubts[allowed].max(initial=-1.0)

@@ -1,0 +1,132 @@
+"""The fit without a spike. A sparse prior finds differences well, but measures them badly."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bayesnet.arrays import Floats, Ints, edge_ends
+from bayesnet.bayes.chains import DirectChain, Draws
+from bayesnet.bayes.convergence import Convergence, sample_until_converged
+from bayesnet.bayes.coordinates import threshold_index
+from bayesnet.bayes.design_effects import (
+    apply_design_effects,
+    edge_design_effects,
+    effective_weights,
+    threshold_design_effects,
+)
+from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods import Likelihood, Transition
+from bayesnet.bayes.likelihoods.ising import MAX_ENUMERATED_ITEMS, IsingLikelihood
+from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.nodewise import NodewiseApproximation
+from bayesnet.bayes.likelihoods.normal import NormalLikelihood
+from bayesnet.bayes.monitors import wide_quantities
+from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.scores import standard_scores
+from bayesnet.parallel import Running
+from bayesnet.sample import Sample
+from bayesnet.settings import Model, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class WideFit:
+    """Draws of ``edge_weight`` and ``thresholds``, and the likelihood for the sparse fit."""
+
+    draws: Draws
+    convergence: Convergence
+    likelihood: Likelihood
+
+
+def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
+    """The answers' own likelihood, where the design has one that can be computed."""
+    if not sample.is_simple:
+        return None
+    if model != "ising":
+        return LatentLikelihood(sample.answers, latent_categories(sample, model), _starts(sample))
+    if len(sample.items) <= MAX_ENUMERATED_ITEMS:
+        return IsingLikelihood(sample.answers, _starts(sample))
+    return None
+
+
+def latent_categories(sample: Sample, model: Model) -> Ints:
+    return sample.categories * (model != "pearson")
+
+
+def fit_wide(
+    sample: Sample, settings: Settings, wide_sd: float, rng: np.random.Generator, running: Running
+) -> WideFit:
+    """Each group on its own, every edge normal with SD `wide_sd`, calibrated to the design."""
+    model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
+    exact = exact_likelihood(sample, model)
+    covariates, weights = _standard_covariates(sample, rng), effective_weights(sample)
+    transition: Transition
+    nodes = p
+    if exact is not None:
+        transition = exact
+    elif model == "ising":
+        transition = NodewiseApproximation(
+            sample.answers, covariates, _starts(sample), weights, wide_sd, rng
+        )
+    else:
+        # Partial correlations given covariates are a block of those among items and covariates.
+        nodes += covariates.shape[1]
+        categories = np.pad(latent_categories(sample, model), (0, nodes - p))
+        answers = np.hstack([sample.answers, covariates])
+        transition = LatentLikelihood(answers, categories, _starts(sample), weights)
+    among_items = edge_ends(nodes)[1] < p
+    prior = Priors(differs_rate=1.0, own_sd=wide_sd)
+    edge_prior = EdgePrior(prior, groups, len(among_items), linked=True)
+    chains = [DirectChain(edge_prior, transition, stream) for stream in rng.spawn(settings.chains)]
+    monitor = partial(wide_quantities, sample, model, np.flatnonzero(among_items))
+    draws, convergence = sample_until_converged(
+        chains, transition, monitor, settings.draws, running, "Wide posterior"
+    )
+    if nodes > p:
+        draws["edge_weight"] = draws["edge_weight"].compress(among_items, axis=-1)
+    edges = draws["edge_weight"]
+    if model != "ising":
+        _undo_confinement(edges, nodes)
+    if exact is not None:
+        return WideFit(draws, convergence, exact)
+
+    effects = np.broadcast_to(np.eye(groups), (edges.shape[-1], groups, groups))
+    spread = edges.std(axis=(0, 1)).T.astype(float)
+    description = "a calibrated normal approximation to the Ising pseudo-likelihood"
+    if model != "ising":
+        description = "a normal approximation to the likelihood of a latent-normal model"
+    if sample.weights is not None or sample.person is not None or sample.clustered:
+        effects = edge_design_effects(sample, covariates)
+        apply_design_effects(edges, effects)
+        if threshold_index(sample, model):
+            apply_design_effects(draws["thresholds"], threshold_design_effects(sample, model))
+        description += ", with design-based variances"
+    covariances = effects * spread[:, :, None] * spread[:, None, :]
+    estimates = edges.mean(axis=(0, 1), dtype=float)
+    return WideFit(draws, convergence, NormalLikelihood(estimates, covariances, description))
+
+
+def _starts(sample: Sample) -> Ints:
+    return np.searchsorted(sample.group, np.arange(len(sample.group_labels) + 1))
+
+
+def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
+    """The covariates made uncorrelated within each group.
+
+    A direction in which a group does not vary becomes noise, which adjusts for nothing.
+    """
+    if sample.covariates is None:
+        return np.empty((len(sample.answers), 0))
+    standard = rng.standard_normal(sample.covariates.shape)
+    for rows in map(sample.rows, range(len(sample.group_labels))):
+        count = rows.stop - rows.start
+        scores = standard_scores(sample.covariates[rows], np.ones(count))
+        directions, lengths, _ = np.linalg.svd(scores, full_matrices=False)
+        varying = np.flatnonzero(lengths > 1e-6)
+        standard[rows, varying] = np.sqrt(count) * directions[:, varying]
+    return standard
+
+
+def _undo_confinement(edges: Floats, nodes: int) -> None:
+    variance = edges.var(axis=(0, 1))
+    edges /= np.maximum(1 - (nodes - 2) * variance, 0.25)
