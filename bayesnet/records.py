@@ -174,3 +174,31 @@ class ComparisonRecord:
     notes: tuple[Note, ...]
     versions: dict[str, str]
     checks: tuple[CheckRecord, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PosteriorRecord:
+    """One group's posterior network.
+
+    Attributes
+    ----------
+    matrix : DataFrame
+        The sparse fit's mean among the focus items, with edges more likely absent than not at 0.
+    edges : DataFrame
+        A row per tested edge: ``item_a``, ``item_b``, the lasso's ``estimate``, ``post_mean``,
+        ``post_low``, ``post_high``, ``prob_positive`` and ``prob_present``.
+    centralities : DataFrame
+        ``measure``, ``item``, ``estimate``, ``post_mean``, ``post_low``, ``post_high``.
+    hubs : DataFrame
+        ``item`` and ``prob_hub``.
+    """
+
+    sample: Sample
+    settings: Settings
+    matrix: pd.DataFrame
+    edges: pd.DataFrame
+    centralities: pd.DataFrame
+    hubs: pd.DataFrame
+    idata: xr.DataTree
+    sampling: SamplingRecord
+    notes: tuple[Note, ...]

@@ -1,0 +1,1 @@
+"""Run both engines on one sample and join their tables."""

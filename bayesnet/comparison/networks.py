@@ -1,0 +1,70 @@
+"""Each group's lasso network, with labels."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.arrays import Floats, to_edges, to_matrices
+from bayesnet.estimation.centrality import centralities
+from bayesnet.estimation.estimator import Estimator, Fit
+from bayesnet.records import NetworkRecord
+from bayesnet.resampling.scheme import fit_groups
+from bayesnet.sample import Note, Sample
+from bayesnet.settings import Settings
+
+
+def estimate_networks(sample: Sample, settings: Settings) -> dict[str, NetworkRecord]:
+    estimator = Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
+    fits = enumerate(fit_groups(sample, estimator))
+    return {sample.group_labels[g]: _labelled(sample, settings, g, fit) for g, fit in fits}
+
+
+def stacked_edges(networks: dict[str, NetworkRecord]) -> Floats:
+    """(group, edge) among all items."""
+    return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks.values()])
+
+
+def _labelled(sample: Sample, settings: Settings, group: int, fit: Fit) -> NetworkRecord:
+    names, rows = sample.names, sample.rows(group)
+    full = pd.DataFrame(to_matrices(fit.edges, len(names)), names, names)
+    shown = full.loc[sample.focus, sample.focus]
+    measures = centralities(to_edges(shown.to_numpy()), len(shown), sample.communities)
+    label = sample.group_labels[group]
+    return NetworkRecord(
+        label=label,
+        model=settings.model,
+        items=tuple(sample.focus_items),
+        matrix=shown,
+        full_matrix=full,
+        centralities=pd.DataFrame(measures, shown.index),
+        correlations=None if fit.correlations is None else pd.DataFrame(fit.correlations, names, names),
+        n=rows.stop - rows.start,
+        effective_n=float(fit.effective_n),
+        gamma=settings.gamma,
+        penalty=float(fit.penalty),
+        repair=float(fit.repair),
+        notes=tuple(_notes(fit, f" of {label}" if sample.group_pairs else "", names)),
+    )  # fmt: skip
+
+
+def _notes(fit: Fit, whose: str, names: list[str]) -> Iterator[Note]:
+    if fit.repair > 0:
+        yield Note(
+            "repaired",
+            f"The correlation matrix{whose} was singular or nearly so, and was shrunk. "
+            f"No correlation changed by more than {fit.repair:.3f}.",
+        )
+    if fit.correlations is not None:
+        undefined = np.argwhere(np.triu(np.isnan(fit.correlations), 1))
+        if len(undefined):
+            first, second = (names[j] for j in undefined[0])
+            yield Note(
+                "repaired",
+                f"{len(undefined)} of the correlations{whose}, such as that of {first} and {second}, "
+                "were taken as 0, since an item did not vary among those who answered both.",
+            )
+    if not fit.edges.any():
+        yield Note("caution", f"The lasso network{whose} is empty: no edge was worth its penalty.")
+    if not fit.converged:
+        yield Note("caution", f"The lasso{whose} stopped short of its tolerance.")

@@ -1,0 +1,90 @@
+"""A posterior that the user sampled, put through the same tables."""
+
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from bayesnet.arrays import Floats
+from bayesnet.bayes.chains import Draws
+from bayesnet.bayes.convergence import diagnose
+from bayesnet.bayes.coordinates import coordinates
+from bayesnet.bayes.fit import PosteriorFit, divergence_notes
+from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
+from bayesnet.bayes.network_draws import network_draws
+from bayesnet.comparison.run import add_posterior
+from bayesnet.errors import InputError
+from bayesnet.records import ComparisonRecord
+
+_DIMS = ("chain", "draw", "group", "edge")
+
+
+def kept_draws(record: ComparisonRecord, group: str) -> Draws:
+    """The edge weights and thresholds in one group of a result's `idata`."""
+    if record.idata is None:
+        raise InputError('This needs a posterior. Run the comparison with method="both".')
+    node = record.idata[group]
+    weights = node["edge_weight"].values
+    thresholds = node["thresholds"].values if "thresholds" in node else weights[..., :0]
+    return {"edge_weight": weights, "thresholds": thresholds}
+
+
+def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) -> ComparisonRecord:
+    """Intervals still come from the wide fit. Bayes factors need the prior, and are left empty."""
+    from arviz_base import convert_to_datatree
+
+    sample, settings = record.sample, record.settings
+    wide, tree = kept_draws(record, "wide_posterior"), convert_to_datatree(idata)
+    sparse = {"edge_weight": _edge_weights(tree, coordinates(sample, settings.model))}
+    networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"])
+    quantities = chain(
+        sparse_quantities(sample, settings.model, settings.rope, sparse),
+        network_quantities(sample, networks),
+        wide_quantities(sample, settings.model, np.arange(len(sample.tested)), wide),
+    )
+    stats = tree.children.get("sample_stats", {})
+    notes = divergence_notes(
+        {"diverging": stats["diverging"].values} if "diverging" in stats else {}
+    )
+    fit = PosteriorFit(
+        sparse,
+        wide,
+        {},
+        networks,
+        diagnose(quantities),
+        "the analyst's own model",
+        {},
+        False,
+        notes,
+    )
+    # Checks of the posterior that is being replaced no longer describe the result.
+    checks = tuple(check for check in record.checks if check.kind in ("stability", "power"))
+    updated = add_posterior(replace(record, checks=checks), fit, priors)
+    assert updated.idata is not None
+    theirs = tree["posterior"].to_dataset().drop_vars("edge_weight")
+    ours = updated.idata["posterior"].to_dataset()
+    updated.idata["posterior"] = ours.merge(
+        theirs.assign_coords(chain=ours["chain"], draw=ours["draw"]), join="left"
+    )
+    return updated
+
+
+def _edge_weights(tree: Any, labels: dict[str, list[str]]) -> Floats:
+    posterior = tree.children.get("posterior", {})
+    if "edge_weight" not in posterior or set(posterior["edge_weight"].dims) != set(_DIMS):
+        raise InputError(
+            f"The posterior needs a variable 'edge_weight' with dims {_DIMS}. Sample a model from "
+            "bn.bayes.build_model, and keep 'edge_weight' in var_names."
+        )
+    weights = posterior["edge_weight"]
+    for dim in ("group", "edge"):
+        if odd := set(labels[dim]).symmetric_difference(weights[dim].values):
+            raise InputError(
+                f"The posterior and the comparison do not share the {dim} {str(min(odd))!r}. "
+                "Build the model with the same data, groups and items."
+            )
+    if weights.sizes["draw"] < 10 or not np.isfinite(weights).all():
+        raise InputError("The posterior needs at least 10 draws a chain, all finite. Sample again.")
+    ordered = weights.sel(group=labels["group"], edge=labels["edge"]).transpose(*_DIMS)
+    return ordered.values.astype(np.float32)

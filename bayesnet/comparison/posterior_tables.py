@@ -1,0 +1,105 @@
+"""The posterior's columns of each table."""
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.arrays import Floats
+from bayesnet.bayes.coordinates import threshold_index
+from bayesnet.bayes.fit import PosteriorFit, edge_columns
+from bayesnet.bayes.network_draws import PATH_MEASURES, NetworkDraws
+from bayesnet.bayes.summaries import Columns, bayes_factors, difference_columns, intervals, share
+from bayesnet.comparison.tables import Tables, fill, grid, pair_axis
+from bayesnet.sample import Sample
+from bayesnet.settings import Settings
+
+_PATH_REGION = 0.1  # of the average node's value, as closeness and betweenness have no fixed unit
+
+
+def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: PosteriorFit) -> Tables:
+    edges = edge_columns(sample, settings, fit.sparse, fit.wide)
+    edges["bf_difference"] = _bayes_factors(sample, settings, fit, edges["prob_differs"])
+    contrasts, omnibus = _overall(sample, fit)
+    return {
+        "tests": fill(tables["tests"], intervals(omnibus, settings.ci_prob)),
+        "contrasts": fill(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
+        "edges": fill(tables["edges"], edges),
+        "nodes": fill(tables["nodes"], _node_columns(sample, settings, fit.networks)),
+        "centralities": fill(
+            tables["centralities"], intervals(fit.networks.nodes, settings.ci_prob)
+        ),
+        "hubs": fill(tables["hubs"], {"prob_hub": hub_probabilities(fit.networks)}),
+        "thresholds": _thresholds(sample, settings, fit.wide["thresholds"]),
+    }
+
+
+def hub_probabilities(networks: NetworkDraws) -> Floats:
+    """(group, focus item): how often each item is the strongest, with ties shared."""
+    strength = networks.nodes[:, :, :, networks.measures.index("strength")]
+    strongest = strength == strength.max(axis=-1, keepdims=True)
+    return (strongest / strongest.sum(axis=-1, keepdims=True)).mean(axis=(0, 1))
+
+
+def _pairwise(sample: Sample, draws: Floats) -> Floats:
+    """(chain, draw, group, ...) to differences by (chain, draw, pair, ...)."""
+    first, second = np.transpose(sample.group_pairs)
+    return draws[:, :, first] - draws[:, :, second]
+
+
+def _bayes_factors(
+    sample: Sample, settings: Settings, fit: PosteriorFit, prob_differs: Floats
+) -> Floats:
+    if not fit.prior:
+        return np.full(prob_differs.shape, np.nan)
+    weights = fit.prior["edge_weight"]
+    prior = np.array(
+        [
+            share(np.abs(weights[:, :, a] - weights[:, :, b]) > settings.rope)
+            for a, b in sample.group_pairs
+        ]
+    )
+    prior_draws = weights[..., 0, 0].size
+    if fit.exchangeable:
+        prior, prior_draws = np.full(prior.shape, prior.mean()), prior_draws * prior.size
+    draws = fit.sparse["edge_weight"][..., 0, 0].size
+    return bayes_factors(prob_differs, draws, prior[:, sample.tested], prior_draws)
+
+
+def _overall(sample: Sample, fit: PosteriorFit) -> tuple[Floats, Floats]:
+    """Draws by (chain, draw, test, pair), and of the omnibus statistics by (chain, draw, test)."""
+    weights = fit.sparse["edge_weight"]
+    structure = np.stack(
+        [
+            np.abs(weights[:, :, a] - weights[:, :, b]).max(axis=-1, where=sample.tested, initial=0)
+            for a, b in sample.group_pairs
+        ],
+        axis=-1,
+    )
+    contrasts = np.stack([structure, _pairwise(sample, fit.networks.global_strength)], axis=2)
+    if len(sample.group_pairs) == 1:
+        return contrasts, contrasts[..., 0]
+    # A range of noisy values is never near zero, so the omnibus takes the sparse fit's.
+    strength = np.array([np.abs(chain).sum(axis=-1, where=sample.tested) for chain in weights])
+    return contrasts, np.stack([structure.max(axis=-1), np.ptp(strength, axis=-1)], axis=-1)
+
+
+def _node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> Columns:
+    typical = networks.nodes.mean(axis=(0, 1, 2, 4))
+    region = np.where(
+        np.isin(networks.measures, PATH_MEASURES), _PATH_REGION * typical, settings.rope
+    )
+    sparse, wide = _pairwise(sample, networks.sparse_nodes), _pairwise(sample, networks.nodes)
+    return difference_columns(sparse, wide, region[:, None], settings.ci_prob)
+
+
+def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFrame:
+    index = np.array(threshold_index(sample, settings.model), int).reshape(-1, 2)
+    shown = sample.focus[index[:, 0]]
+    labels = {"item": [sample.names[j] for j in index[shown, 0]], "cut": list(index[shown, 1])}
+    table = grid(pair_axis(sample), labels)[["item", "cut", "group_a", "group_b"]]
+    draws = draws[..., shown]
+    own = intervals(draws, settings.ci_prob)
+    for side, groups in zip("ab", np.transpose(sample.group_pairs), strict=True):
+        table = fill(table, {f"{name[5:]}_{side}": values[groups] for name, values in own.items()})
+    differences = _pairwise(sample, draws)
+    columns = intervals(differences, settings.ci_prob) | {"prob_positive": share(differences > 0)}
+    return fill(table, columns)

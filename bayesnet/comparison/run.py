@@ -1,0 +1,91 @@
+"""One comparison, from a checked sample to its finished record."""
+
+from dataclasses import replace
+from importlib.metadata import version
+from platform import python_version
+
+import numpy as np
+
+from bayesnet import __version__
+from bayesnet.bayes.fit import PosteriorFit, fit_posterior
+from bayesnet.bayes.priors import Priors
+from bayesnet.comparison.networks import estimate_networks, stacked_edges
+from bayesnet.comparison.posterior_tables import with_posterior
+from bayesnet.comparison.tables import Tables, blank_tables, fill, with_verdicts
+from bayesnet.parallel import Running
+from bayesnet.records import ComparisonRecord, SamplingRecord
+from bayesnet.resampling.permutation import PermutationResult, permutation_test
+from bayesnet.sample import Sample
+from bayesnet.settings import Settings
+
+_CITED = ("numpy", "scipy", "pandas", "numba", "pymc", "arviz")
+
+
+def run_comparison(
+    sample: Sample, settings: Settings, priors: Priors, running: Running
+) -> ComparisonRecord:
+    """Each engine has its own random stream, so its numbers are the same alone or together."""
+    permutation_rng, posterior_rng = np.random.default_rng(settings.seed).spawn(2)
+    networks = estimate_networks(sample, settings)
+    observed = stacked_edges(networks)
+    tables = blank_tables(sample, networks, observed)
+    notes = [*sample.notes, *(note for network in networks.values() for note in network.notes)]
+    null = None
+    if settings.method != "bayes":
+        tested = permutation_test(sample, settings, observed, permutation_rng, running)
+        tables, null = _with_p_values(tables, tested), tested.null
+        notes += tested.notes
+    record = ComparisonRecord(
+        sample=sample,
+        settings=settings,
+        networks=networks,
+        null=null,
+        idata=None,
+        sampling=None,
+        notes=tuple(notes),
+        versions={"bayesnet": __version__, "python": python_version()}
+        | {name: version(name) for name in _CITED},
+        **_judged(tables, settings.alpha),  # type: ignore[arg-type]
+    )
+    if settings.method == "permutation":
+        return record
+    fit = fit_posterior(sample, settings, priors, posterior_rng, running)
+    return add_posterior(record, fit, priors.describe())
+
+
+def add_posterior(record: ComparisonRecord, fit: PosteriorFit, priors: str) -> ComparisonRecord:
+    from bayesnet.bayes.tree import to_tree
+
+    sample, settings = record.sample, record.settings
+    names = ("tests", "contrasts", "edges", "nodes", "centralities", "hubs")
+    tables = with_posterior({name: getattr(record, name) for name in names}, sample, settings, fit)
+    return replace(
+        record,
+        idata=to_tree(sample, settings.model, fit),
+        sampling=sampling_record(fit, priors),
+        notes=(*record.notes, *fit.notes),
+        **_judged(tables, settings.alpha),  # type: ignore[arg-type]
+    )
+
+
+def sampling_record(fit: PosteriorFit, priors: str) -> SamplingRecord:
+    chains, draws = fit.sparse["edge_weight"].shape[:2]
+    (rhat, worst_rhat), (ess, worst_ess) = fit.convergence.rhat, fit.convergence.ess
+    return SamplingRecord(
+        fit.likelihood, priors, chains, draws, fit.convergence.converged, rhat, ess,
+        str(worst_rhat), str(worst_ess),
+    )  # fmt: skip
+
+
+def _with_p_values(tables: Tables, found: PermutationResult) -> Tables:
+    columns = {
+        "tests": {"p_value": found.omnibus_p},
+        "contrasts": {"p_value": found.contrast_p, "p_adjusted": found.contrast_adjusted},
+        "edges": {"p_value": found.edge_p, "p_adjusted": found.edge_adjusted},
+        "nodes": {"p_value": found.node_p, "p_adjusted": found.node_adjusted},
+    }
+    return tables | {name: fill(tables[name], values) for name, values in columns.items()}
+
+
+def _judged(tables: Tables, alpha: float) -> Tables:
+    return tables | {name: with_verdicts(tables[name], alpha) for name in ("edges", "nodes")}

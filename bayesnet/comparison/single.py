@@ -1,0 +1,49 @@
+"""The posterior of one group's network."""
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.arrays import to_matrices
+from bayesnet.bayes.fit import fit_posterior
+from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.summaries import intervals, share
+from bayesnet.comparison.networks import estimate_networks, stacked_edges
+from bayesnet.comparison.posterior_tables import hub_probabilities
+from bayesnet.comparison.run import sampling_record
+from bayesnet.comparison.tables import edge_axis, fill, grid
+from bayesnet.parallel import Running
+from bayesnet.records import PosteriorRecord
+from bayesnet.sample import Sample
+from bayesnet.settings import Settings
+
+
+def single_posterior(
+    sample: Sample, settings: Settings, priors: Priors, running: Running
+) -> PosteriorRecord:
+    from bayesnet.bayes.tree import to_tree
+
+    networks = estimate_networks(sample, settings)
+    (network,) = networks.values()
+    fit = fit_posterior(sample, settings, priors, np.random.default_rng(settings.seed), running)
+    sparse, wide = fit.sparse["edge_weight"][:, :, 0], fit.wide["edge_weight"][:, :, 0]
+    present = share(sparse != 0)
+    edges = {"estimate": stacked_edges(networks)[0]} | intervals(wide, settings.ci_prob)
+    edges |= {"prob_positive": share(wide > 0), "prob_present": present}
+    nodes = {"estimate": network.centralities.to_numpy().T}
+    nodes |= intervals(fit.networks.nodes, settings.ci_prob)
+    means = to_matrices(sparse.mean(axis=(0, 1), dtype=float) * (present > 0.5), len(sample.items))
+    items = {"item": list(network.matrix.index)}
+    return PosteriorRecord(
+        sample=sample,
+        settings=settings,
+        matrix=pd.DataFrame(means, sample.names, sample.names).loc[sample.focus, sample.focus],
+        edges=fill(
+            grid(edge_axis(sample, sample.tested)),
+            {name: values[sample.tested] for name, values in edges.items()},
+        ),
+        centralities=fill(grid({"measure": fit.networks.measures}, items), nodes),
+        hubs=fill(grid(items), {"prob_hub": hub_probabilities(fit.networks)}),
+        idata=to_tree(sample, settings.model, fit),
+        sampling=sampling_record(fit, priors.describe()),
+        notes=(*sample.notes, *network.notes, *fit.notes),
+    )

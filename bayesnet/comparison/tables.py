@@ -1,0 +1,103 @@
+"""The result's tables with their lasso estimates. Each engine then fills in its own columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.arrays import Flags, Floats, edge_ends
+from bayesnet.bayes.summaries import discoveries
+from bayesnet.records import NetworkRecord
+from bayesnet.resampling.statistics import differences
+from bayesnet.sample import Sample
+
+Tables = dict[str, pd.DataFrame]
+TESTS = ("structure", "global_strength")
+INTERVAL = ("post_mean", "post_low", "post_high")
+_EVIDENCE = (
+    "p_value", "p_adjusted", *INTERVAL, "prob_positive", "prob_differs", "prob_equivalent",
+    "bf_difference",
+)  # fmt: skip
+_THRESHOLDS = (
+    "item", "cut", "group_a", "group_b", "mean_a", "low_a", "high_a", "mean_b", "low_b", "high_b",
+    *INTERVAL, "prob_positive",
+)  # fmt: skip
+
+
+def grid(*axes: dict[str, Sequence[Any]]) -> pd.DataFrame:
+    """A row for each combination, the last axis fastest. An axis is one or more label columns."""
+    table = pd.DataFrame(axes[0])
+    for axis in axes[1:]:
+        table = table.merge(pd.DataFrame(axis), how="cross")
+    return table
+
+
+def pair_axis(sample: Sample) -> dict[str, Sequence[Any]]:
+    labels = sample.group_labels
+    return {
+        "group_a": [labels[a] for a, _ in sample.group_pairs],
+        "group_b": [labels[b] for _, b in sample.group_pairs],
+    }
+
+
+def edge_axis(sample: Sample, chosen: Flags) -> dict[str, Sequence[Any]]:
+    names = np.array(sample.names, object)
+    first, second = (list(names[ends[chosen]]) for ends in edge_ends(len(names)))
+    return {"item_a": first, "item_b": second}
+
+
+def fill(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    """Add columns from arrays whose axes are the table's, in order."""
+    return table.assign(**{name: np.ravel(values) for name, values in columns.items()})
+
+
+def blank_tables(sample: Sample, networks: dict[str, NetworkRecord], observed: Floats) -> Tables:
+    pairs, groups = pair_axis(sample), {"group": sample.group_labels}
+    items = {"item": [item.name for item in sample.focus_items]}
+    measures = {"measure": list(next(iter(networks.values())).centralities)}
+    nodes = np.array([network.centralities.to_numpy().T for network in networks.values()])
+    overall = differences(sample, observed, nodes=False).overall
+    strength = np.array([network.centralities["strength"] for network in networks.values()])
+
+    def compared(table: pd.DataFrame, leading: list[str], values: Floats) -> pd.DataFrame:
+        a, b = (values[list(side)] for side in zip(*sample.group_pairs, strict=True))
+        table = fill(
+            table[[*leading, *pairs]], {"estimate_a": a, "estimate_b": b, "difference": a - b}
+        )
+        return _with_blanks(table, *_EVIDENCE)
+
+    edges = grid(pairs, edge_axis(sample, sample.tested))
+    contrasts = fill(grid({"test": TESTS}, pairs), {"statistic": overall})
+    tests = pd.DataFrame({"statistic": overall.max(axis=1)}, index=list(TESTS))
+    is_hub = (strength == strength.max(axis=1, keepdims=True)) & (strength > 0)
+    return {
+        "tests": _with_blanks(tests, "p_value", *INTERVAL),
+        "contrasts": _with_blanks(contrasts, "p_value", "p_adjusted", *INTERVAL),
+        "edges": compared(edges, ["item_a", "item_b"], observed[:, sample.tested]),
+        "nodes": compared(grid(pairs, measures, items), ["item", "measure"], nodes),
+        "centralities": _with_blanks(
+            fill(grid(groups, measures, items), {"estimate": nodes}), *INTERVAL
+        ),
+        "hubs": fill(grid(groups, items), {"strength": strength, "is_hub": is_hub}).assign(
+            prob_hub=np.nan
+        ),
+        "thresholds": pd.DataFrame(columns=list(_THRESHOLDS), dtype=float),
+    }
+
+
+def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Each engine's discoveries aim at a false-discovery rate of `alpha` over the whole table."""
+    by_permutation = table["p_adjusted"].to_numpy() <= alpha
+    by_posterior = discoveries(table["prob_differs"].fillna(0).to_numpy(), alpha)
+    equivalent = table["prob_equivalent"].to_numpy() >= 1 - alpha
+    verdicts = np.select(
+        [by_permutation & by_posterior, by_permutation, by_posterior, equivalent],
+        ["both", "permutation_only", "bayes_only", "equivalent"],
+        "undecided",
+    )
+    return table.assign(verdict=verdicts)
+
+
+def _with_blanks(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    return table.assign(**dict.fromkeys(columns, np.nan))
