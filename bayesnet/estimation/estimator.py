@@ -25,6 +25,8 @@ class Fit:
         The largest change that the repair made to a correlation; 0 for none.
     degenerate : bool
         Whether some pair of items showed no variation, or the network is empty.
+    debiased : (edge,) or None
+        The edges with the lasso's shrinkage undone to first order, if the model offers that.
     """
 
     edges: Floats
@@ -34,6 +36,7 @@ class Fit:
     repair: float
     degenerate: bool
     converged: bool
+    debiased: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +91,11 @@ class Estimator:
             correlations = np.where(undefined, 0.0, correlations)
         matrix, repair, eigenvalues = repair_with_spectrum(correlations)
         size = max(float(effective_n), 2.0)
-        edges, penalty, converged = select_network(
-            matrix, np.log(eigenvalues).sum(), size, float(self.gamma)
+        (edges, debiased), penalty, converged = select_network(
+            matrix, correlations, np.log(eigenvalues).sum(), size, float(self.gamma)
         )
         degenerate = incomplete or not edges.any()
-        return Fit(edges, correlations, size, penalty, repair, degenerate, converged)
+        return Fit(edges, correlations, size, penalty, repair, degenerate, converged, debiased)
 
 
 def pair_coverage(answers: Floats) -> Floats:

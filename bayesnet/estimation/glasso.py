@@ -195,13 +195,58 @@ def _search(
     return ebic
 
 
+@helper
+def _partial_correlations(S: Floats, W: Floats, B: Floats, scratch: Floats) -> Floats:
+    """(2, edge): the lasso's, and the same after a Newton step that undoes the shrinkage.
+
+    The step takes K to ``2K - KSK``. With ``U = I - B``, row j of K is ``K[j, j] * U[j]``, so
+    ``KSK`` comes from the covariances ``U S U'`` of the regressions' residuals. Overwrites W.
+    """
+    p, padded = S.shape
+    roots = scratch[p]
+    for j in range(p):
+        explained = 0.0
+        for k in range(p):
+            explained += B[j, k] * W[j, k]
+        roots[j] = 1.0 / math.sqrt(1.0 - explained)
+    _residuals(scratch, B, S)
+    for j in range(p):
+        for k in range(padded):
+            S[j, k] = scratch[k, j] if k < p else 0.0
+    _residuals(W, B, S)
+
+    edges, edge = np.empty((2, p * (p - 1) // 2)), 0
+    for j in range(p):
+        for k in range(j + 1, p):
+            product = B[j, k] * B[k, j]
+            lasso = math.copysign(math.sqrt(product), B[j, k]) if product > 0.0 else 0.0
+            variances = W[j, j] * roots[j] ** 2 + W[k, k] * roots[k] ** 2
+            edges[0, edge] = lasso
+            edges[1, edge] = lasso * (1.0 + 0.5 * variances) + W[j, k] * roots[j] * roots[k]
+            edge += 1
+    return edges
+
+
+@helper
+def _residuals(out: Floats, B: Floats, values: Floats) -> None:
+    """Write ``values - B @ values`` into `out`."""
+    p, padded = B.shape
+    for j in range(p):
+        for c in range(0, padded, WIDTH):
+            row = load(values, (j, c))
+            for k in range(p):
+                row -= B[j, k] * load(values, (k, c))
+            store(out, (j, c), row)
+
+
 @kernel
 def select_network(
-    correlations: Floats, log_determinant: float, n: float, gamma: float
+    correlations: Floats, unrepaired: Floats, log_determinant: float, n: float, gamma: float
 ) -> tuple[Floats, float, bool]:
-    """The partial correlations (edge,) with the lowest EBIC, their penalty, and convergence.
+    """The partial correlations with the lowest EBIC, their penalty, and whether they converged.
 
-    `correlations` must be positive definite.
+    `correlations` must be positive definite. The partial correlations are (2, edge): as the lasso
+    gives them, then debiased towards the `unrepaired` correlations.
     """
     p = len(correlations)
     edge_cost = (math.log(n) + 4.0 * gamma * math.log(p)) / n
@@ -235,11 +280,7 @@ def select_network(
 
     W, B = solutions[slot[best]], solutions[slot[best] + 1]
     converged = _solve(S, W, B, scratch, moving, penalties[best], _FINAL_TOLERANCE)
-    edges = np.empty(p * (p - 1) // 2)
-    edge = 0
     for j in range(p):
-        for k in range(j + 1, p):
-            product = B[j, k] * B[k, j]
-            edges[edge] = math.copysign(math.sqrt(product), B[j, k]) if product > 0.0 else 0.0
-            edge += 1
-    return edges, penalties[best], converged
+        for k in range(p):
+            S[j, k] = unrepaired[j, k]
+    return _partial_correlations(S, W, B, scratch), penalties[best], converged

@@ -46,9 +46,9 @@ def pack_rows(codes: Ints, most: int) -> Ints:
             for j in range(p + WIDTH):
                 bits[k, word, j] = 0
     for row in range(rows):
-        word, bit = np.uint64(row >> 6), 1 << (row & 63)
+        place, bit = np.uint64(row >> 6), 1 << (row & 63)
         for j in range(p):
-            bits[codes[row, j], word, j] |= bit
+            bits[codes[row, j], place, j] |= bit
     return bits
 
 

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from bayesnet.arrays import Floats, Ints
-from bayesnet.estimation.estimator import Estimator
+from bayesnet.estimation.estimator import Estimator, Fit
 from bayesnet.parallel import Running, run_blocks
 from bayesnet.records import NullRecord
 from bayesnet.resampling.aligned import AlignedScheme
+from bayesnet.resampling.ising_null import ising_scheme
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
     familywise_p_values,
@@ -17,7 +18,7 @@ from bayesnet.resampling.pvalues import (
     resamples_needed,
 )
 from bayesnet.resampling.recentred import RecentredScheme
-from bayesnet.resampling.scheme import NullScheme
+from bayesnet.resampling.scheme import NullScheme, fit_groups
 from bayesnet.resampling.shuffling import PlainScheme
 from bayesnet.resampling.statistics import Differences, differences
 from bayesnet.sample import Note, Sample
@@ -70,16 +71,22 @@ def permutation_test(
     scheme = choose_scheme(sample, settings, rng)
     overall = np.empty((count, *seen.overall.shape))
     edges = np.empty((count, *seen.edges.shape), np.float32)
+    debiased = np.empty_like(edges)
     centralities = np.empty((count, *seen.nodes.shape), np.float32)
     troubles = np.zeros(3, int)
 
     work = partial(_resample, scheme, sample, nodes)
     size, done = block_size(len(sample.items)), 0
-    for block, counts in run_blocks(work, count, size, rng, running, "Permutations"):
+    for block, unshrunk, counts in run_blocks(work, count, size, rng, running, "Permutations"):
         rows = slice(done, done := done + len(block.edges))
         overall[rows], edges[rows], centralities[rows] = block.overall, block.edges, block.nodes
+        debiased[rows] = unshrunk
         troubles += counts
 
+    refitted = np.array(
+        [_debiased(fit) for fit in fit_groups(sample, _estimator(sample, settings))]
+    )
+    seen_debiased = differences(sample, refitted, nodes=False).edges
     degenerate, repaired, unconverged = map(int, troubles)
     contrast_adjusted = np.array(
         [familywise_p_values(seen.overall[test], overall[:, test]) for test in range(2)]
@@ -100,7 +107,9 @@ def permutation_test(
         contrast_p=p_values(seen.overall, overall),
         contrast_adjusted=contrast_adjusted,
         edge_p=p_values(seen.edges, edges),
-        edge_adjusted=adjusted_p_values(seen.edges, edges, settings.adjust),
+        edge_adjusted=adjusted_p_values(
+            seen.edges, edges, settings.adjust, (seen_debiased, debiased)
+        ),
         node_p=p_values(seen.nodes, centralities),
         node_adjusted=adjusted_p_values(seen.nodes, centralities, settings.adjust),
         notes=(
@@ -112,12 +121,10 @@ def permutation_test(
 
 def choose_scheme(sample: Sample, settings: Settings, rng: np.random.Generator) -> NullScheme:
     """The way of resampling that is valid for the sample's model and design."""
-    estimator = Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
+    estimator = _estimator(sample, settings)
     if settings.scheme == "plain":
         return PlainScheme(sample, estimator)
     if settings.model == "ising":
-        from bayesnet.resampling.ising_null import ising_scheme
-
         return ising_scheme(sample, estimator, rng)
     unequal_rows = sample.weights is not None or sample.covariates is not None
     if unequal_rows or sample.clustered or sample.stratified:
@@ -130,15 +137,27 @@ def block_size(n_items: int) -> int:
     return min(max(20_000_000 // n_items**3, 1), 50)
 
 
+def _estimator(sample: Sample, settings: Settings) -> Estimator:
+    return Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
+
+
 def _resample(
     scheme: NullScheme, sample: Sample, nodes: bool, rng: np.random.Generator, count: int
-) -> tuple[Differences, Ints]:
-    """A block's statistics, and its counts of degenerate, repaired and unconverged resamples."""
-    networks, flags = [], []
-    for fits in scheme.draw(rng, count):
-        networks.append([fit.edges for fit in fits])
-        flags.append([(fit.degenerate, fit.repair > 0, not fit.converged) for fit in fits])
-    return differences(sample, np.array(networks), nodes=nodes), np.any(flags, axis=1).sum(axis=0)
+) -> tuple[Differences, Floats, Ints]:
+    """A block's differences, lasso and debiased, and its counts of each kind of trouble."""
+    resamples = list(scheme.draw(rng, count))
+    networks = np.array([[fit.edges for fit in fits] for fits in resamples])
+    debiased = np.array([[_debiased(fit) for fit in fits] for fits in resamples])
+    flags = [[(f.degenerate, f.repair > 0, not f.converged) for f in fits] for fits in resamples]
+    return (
+        differences(sample, networks, nodes=nodes),
+        differences(sample, debiased, nodes=False).edges,
+        np.any(flags, axis=1).sum(axis=0),
+    )
+
+
+def _debiased(fit: Fit) -> Floats:
+    return fit.edges if fit.debiased is None else fit.debiased
 
 
 def _trouble_notes(count: int, degenerate: int, repaired: int, unconverged: int) -> list[Note]:

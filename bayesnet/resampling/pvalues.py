@@ -29,14 +29,23 @@ def p_values(observed: Floats, null: Floats) -> Floats:
     return (1 + as_large) / (1 + len(null))
 
 
-def adjusted_p_values(observed: Floats, null: Floats, adjust: Adjust = "fdr") -> Floats:
-    """Adjust all of `observed` as one family. Its last axis lists tests on a common scale."""
+def adjusted_p_values(
+    observed: Floats,
+    null: Floats,
+    adjust: Adjust = "fdr",
+    debiased: tuple[Floats, Floats] | None = None,
+) -> Floats:
+    """Adjust all of `observed` as one family. Its last axis lists tests on a common scale.
+
+    "fdr" ranks the tests by their `debiased` observed and null values, where given. The lasso
+    spreads a real difference onto neighbouring edges, which would count as discoveries too.
+    """
     raw = p_values(observed, null)
     if adjust == "holm":
         return _holm(raw)
     if adjust == "bh":
         return _step_up(raw)
-    return np.maximum(_step_up(_pooled_p_values(observed, null)), raw)
+    return np.maximum(_step_up(_pooled_p_values(*debiased or (observed, null))), raw)
 
 
 def resamples_needed(tests: int, alpha: float) -> int:
@@ -48,8 +57,8 @@ def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
     """Each standardised statistic against those of every test in every resample.
 
     The scales treat the observed values as one more resample, which keeps them exchangeable. An
-    edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so no
-    scale is less than the typical size of a difference that is not zero.
+    edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so each
+    zero counts in the scale as a difference of the typical size.
     """
     size = np.abs(observed)
     squares, non_zero = size**2, (size > 0).astype(int)
@@ -57,7 +66,7 @@ def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
         squares += (part**2).sum(axis=0)
         non_zero += (part > 0).sum(axis=0)
     typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
-    scale = np.sqrt(np.maximum(squares / (len(null) + 1), np.maximum(typical, 1e-300)))
+    scale = np.sqrt(squares + (len(null) + 1 - non_zero) * typical + 1e-300)
 
     bar = (size / scale).ravel() * (1 - _TIE)
     smaller = np.searchsorted(np.sort(size / scale, axis=None), bar)
