@@ -76,6 +76,7 @@ def _block_text(block: Block) -> str:
 def _table_text(table: Table) -> str:
     widths = _fitted_widths(table)
     wrapped = [_wrapped(*pair) for pair in zip(table.columns, widths, strict=True)]
+    widths = [max(columns(line) for cell in cells for line in cell) for cells in wrapped]
     lines = []
     for row, cells in enumerate(zip(*wrapped, strict=True)):
         depth = max(map(len, cells))

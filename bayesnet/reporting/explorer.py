@@ -24,7 +24,7 @@ def explorer_data(comparison: ComparisonRecord) -> dict[str, Any]:
     matrices = [network.matrix.to_numpy() for network in comparison.networks.values()]
     drawn = {(i, j) for panel in panels for i, j, _ in panel.edges}
     return {
-        "groups": list(comparison.networks),
+        "groups": [terms.group_name(label) for label in comparison.networks],
         "items": [{"name": terms.one_line(item.name), "wording": item.wording} for item in items],
         "views": [
             {

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
-from bayesnet.reporting.terms import one_line
+from bayesnet.reporting.terms import group_name, one_line
 
 _ELLIPSIS = "..."
 
@@ -40,6 +40,10 @@ def short_labels(names: Iterable[str], width: int) -> dict[str, str]:
         name: label if uses[label] == 1 else f"{clipped(label, width - 5)} #{position}"
         for position, (name, label) in enumerate(labels.items(), 1)
     }
+
+
+def group_labels(labels: Iterable[str], width: int) -> dict[str, str]:
+    return {label: group_name(short) for label, short in short_labels(labels, width).items()}
 
 
 def _without_stem(text: str, long: list[str]) -> str:

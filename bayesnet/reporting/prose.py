@@ -9,8 +9,8 @@ from bayesnet.arrays import to_edges
 from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.numbers import count, equation, percent
-from bayesnet.reporting.terms import listed
-from bayesnet.sample import Note
+from bayesnet.reporting.terms import group_name, listed
+from bayesnet.sample import Note, Sample
 
 _NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
 
@@ -37,7 +37,7 @@ def warning(comparison: ComparisonRecord) -> str | None:
 
 def group_size(network: NetworkRecord, weighted: bool) -> str:
     effective = f", effective {network.effective_n:,.0f}" if weighted else ""
-    return f"{network.label} (n = {network.n:,}{effective})"
+    return f"{group_name(network.label)} (n = {network.n:,}{effective})"
 
 
 def groups(comparison: ComparisonRecord) -> str:
@@ -61,8 +61,7 @@ def coverage(comparison: ComparisonRecord) -> str:
     return f"We tested {count(tested, 'edge')}{named} among {items}."
 
 
-def design(comparison: ComparisonRecord) -> str:
-    sample = comparison.sample
+def design(sample: Sample) -> str:
     strata = f" in {count(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
     strata = strata if sample.stratified else ""
     if sample.clustered:
@@ -112,7 +111,7 @@ def _edges(comparison: ComparisonRecord, n: int) -> str:
 
 
 def structure(comparison: ComparisonRecord) -> str:
-    # Noise keeps the posterior of a largest difference above zero, so it is not quoted as evidence.
+    # A largest absolute difference cannot be negative, so its posterior is no evidence of one.
     size = comparison.tests.at["structure", "statistic"]
     between = " between two groups" * (len(comparison.networks) > 2)
     opening = f"Structure: the largest edge difference{between} is {size:.2f}"
@@ -131,7 +130,7 @@ def global_strength(comparison: ComparisonRecord) -> str:
     sentence = f"Global strength (sum of absolute edges) is {sizes}, {gap} {row['statistic']:.2f}"
     sentence += _outcome(comparison, "global_strength")
     if comparison.sampling and len(totals) == 2:
-        first, second = comparison.networks
+        first, second = map(group_name, comparison.networks)
         estimate = numbers.interval(row["post_mean"], row["post_low"], row["post_high"])
         sentence += f" Posterior of {first} minus {second}: {estimate}."
     return sentence
@@ -152,7 +151,7 @@ def _outcome(comparison: ComparisonRecord, test: str) -> str:
 def _contrasts(comparison: ComparisonRecord, test: str) -> str:
     table = comparison.contrasts
     found = table[(table["test"] == test) & (table["p_adjusted"] <= comparison.settings.alpha)]
-    pairs = [f"{row.group_a} v {row.group_b}" for row in found.itertuples()]
+    pairs = [f"{group_name(row.group_a)} v {group_name(row.group_b)}" for row in found.itertuples()]
     if len(pairs) == len(terms.group_pairs(comparison)):
         return ", in every pair"
     return f", in {listed(pairs, 4)}" if pairs else ""
@@ -161,8 +160,8 @@ def _contrasts(comparison: ComparisonRecord, test: str) -> str:
 def floor(comparison: ComparisonRecord) -> str | None:
     """Explain the bound shown for a p-value that cannot go lower."""
     n = terms.resamples(comparison)
-    tables = (comparison.tests, comparison.edges)
-    if not n or not any(numbers.at_floor(table["p_value"].min(), n) for table in tables):
+    smallest = min(comparison.tests["p_value"].min(), comparison.edges["p_adjusted"].min())
+    if not numbers.at_floor(smallest, n):
         return None
     return f"{_p(comparison, 1 / (n + 1))} is the limit of {count(n, 'resample')}."
 
@@ -213,7 +212,7 @@ def conflict(comparison: ComparisonRecord) -> str | None:
 def finding(comparison: ComparisonRecord, edge: Any) -> str:
     """One row of the edge table in words."""
     bayesian = edge.verdict == "bayes_only" or (edge.difference == 0 and comparison.sampling)
-    higher, lower = edge.group_a, edge.group_b
+    higher, lower = group_name(edge.group_a), group_name(edge.group_b)
     values = [edge.estimate_a, edge.estimate_b]
     if (edge.post_mean if bayesian else edge.difference) < 0:
         higher, lower, values = lower, higher, values[::-1]
@@ -264,7 +263,7 @@ def hubs(comparison: ComparisonRecord) -> str:
                 rival = equation("P", numbers.probability(likeliest["prob_hub"]))
                 chance += f"; the posterior favours {likeliest['item']}, {rival}"
             text += f" ({chance})"
-        parts.append(f"{text} in {group}")
+        parts.append(f"{text} in {group_name(group)}")
     return f"Hub (strongest item): {'; '.join(parts)}."
 
 
@@ -287,7 +286,7 @@ def empty_networks(comparison: ComparisonRecord) -> str | None:
 
 def empty_network(labels: list[str]) -> str:
     return (
-        f"The lasso kept no edge in {listed(labels)}. That can reflect a small sample as well as "
+        f"The lasso kept no edge in {listed(map(group_name, labels))}. That can reflect a small sample as well as "
         "unrelated items."
     )
 

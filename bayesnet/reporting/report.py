@@ -33,6 +33,7 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
     paragraphs = methods.methods(comparison)
     return {
         "comparison": comparison,
+        "groups": [terms.group_name(label) for label in comparison.networks],
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
@@ -68,7 +69,7 @@ def _disagreements(comparison: ComparisonRecord, found: pd.DataFrame) -> tuple[T
     shown = tables.difference_columns(comparison, rows)
     wanted = ("group_a", "group_b", "difference", "p_adjusted", "posterior", "prob_differs")
     columns = [
-        *(tables.text_column(terms.spoken(end), rows[end]) for end in ("item_a", "item_b")),
+        *tables.end_columns(rows),
         *(shown[name] for name in (*wanted, "verdict") if name in shown),
         tables.text_column("the other engine", readings),
     ]

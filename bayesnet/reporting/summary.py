@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord
+from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, as_html, as_text, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
@@ -43,6 +43,14 @@ def check_html(check: CheckRecord) -> str:
     return as_html(_check(check))
 
 
+def summarise_posterior(posterior: PosteriorRecord) -> str:
+    return as_text(_posterior(posterior))
+
+
+def posterior_html(posterior: PosteriorRecord) -> str:
+    return as_html(_posterior(posterior))
+
+
 def summarise_overview(table: pd.DataFrame) -> str:
     return as_text(_overview(table))
 
@@ -57,7 +65,7 @@ def _comparison(comparison: ComparisonRecord) -> Sections:
         [Paragraph(warning, "warning")] if warning else [],
         [
             Paragraph(prose.groups(comparison), "title"),
-            *paragraphs(prose.scope(comparison), prose.design(comparison)),
+            *paragraphs(prose.scope(comparison), prose.design(comparison.sample)),
         ],
         [
             Paragraph(prose.headline(comparison), "title"),
@@ -108,7 +116,7 @@ def _by_contrast(table: Table, rows: pd.DataFrame) -> list[Block]:
     blocks: list[Block] = []
     positions = rows.groupby(["group_a", "group_b"], sort=False, observed=True).indices
     for (first, second), kept in positions.items():
-        headings = {"a": terms.one_line(first), "b": terms.one_line(second)}
+        headings = {"a": terms.group_name(first), "b": terms.group_name(second)}
         columns = [
             Column(headings.get(c.heading, c.heading), [c.cells[i] for i in kept], c.order)
             for c in table.columns
@@ -163,5 +171,54 @@ def _check(check: CheckRecord) -> Sections:
     return [[Paragraph(CHECK_TITLES[check.kind], "title"), Paragraph(check.summary)], blocks]
 
 
+def _posterior(posterior: PosteriorRecord) -> Sections:
+    sample, settings, sampling = posterior.sample, posterior.settings, posterior.sampling
+    edges = posterior.edges
+    top = edges.loc[edges["post_mean"].abs().nlargest(_TOP_EDGES).index]
+    columns = [
+        *tables.end_columns(top),
+        tables.number_column("lasso", top["estimate"]),
+        tables.interval_column(f"posterior [{numbers.percent(settings.ci_prob)}]", top),
+        tables.number_column("P(present)", top["prob_present"], numbers.probability),
+    ]
+    hub = posterior.hubs.iloc[int(posterior.hubs["prob_hub"].argmax())]
+    chance = numbers.equation("P", numbers.probability(hub["prob_hub"]))
+    likely = int((edges["prob_present"] > 0.5).sum())
+    convergence = prose.convergence(sampling)
+    return [
+        [] if sampling.converged else [Paragraph(convergence, "warning")],
+        [
+            Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
+            *paragraphs(f"Likelihood: {sampling.likelihood}.", prose.design(sample)),
+        ],
+        [Paragraph(f"Strongest edges ({terms.edge_unit(settings.model)}):"), Table(columns)],
+        paragraphs(
+            f"Of {count(len(edges), 'edge')}, more likely present than not: {likely:,}.",
+            f"Most likely hub (strongest item): {hub['item']} ({chance}).",
+            convergence if sampling.converged else None,
+        ),
+        _notes(posterior.notes),
+    ]
+
+
 def _overview(table: pd.DataFrame) -> Sections:
-    return [[tables.frame_table(table)]]
+    """The tests in a table, and under it the edges, whose lists are too long for a column."""
+    shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
+    for test, name in terms.TEST_NAMES.items():
+        if (values := table[f"{test}_p"]).notna().any():
+            cells = map(numbers.p_value, values, table.get("resamples", [None] * len(table)))
+            shown.append(Column(f"{name.lower()} p", list(cells), list(values)))
+    lists: list[Block] = [Paragraph("Edges that differ:")]
+    for row in table.to_dict("records"):
+        for engine, name in (("permutation", "permutation"), ("bayes", "Bayes")):
+            if not pd.isna(edges := row[f"{engine}_edges"]):
+                found = terms.listed(edges.split("; "), _TOP_EDGES) or "none found"
+                lists.append(Paragraph(f"{row['by']}, by {name}: {found}.", "note"))
+    stuck = table.loc[table["converged"].eq(False), "by"]
+    warning = f"NOT CONVERGED for {terms.listed(stuck)}. Do not report those Bayesian edges."
+    return [
+        [Paragraph(warning, "warning")] if len(stuck) else [],
+        [Table(shown)],
+        lists,
+        paragraphs("Each row is a separate analysis; nothing is corrected across rows."),
+    ]

@@ -62,7 +62,7 @@ def difference_columns(
     first, second = "a", "b"
     if len(comparison.networks) == 2:
         shown = {}
-        first, second = map(terms.one_line, comparison.networks)
+        first, second = map(terms.group_name, comparison.networks)
     for name, heading in {"estimate_a": first, "estimate_b": second, "difference": ""}.items():
         shown[name] = number_column(
             heading or name, rows[name], lambda value: numbers.signed(value, digits)
@@ -84,9 +84,12 @@ def difference_columns(
     return shown
 
 
+def end_columns(edges: pd.DataFrame) -> list[Column]:
+    return [text_column("item a", edges["item_a"]), text_column("item b", edges["item_b"])]
+
+
 def edge_table(comparison: ComparisonRecord, edges: pd.DataFrame) -> Table:
-    ends = [text_column("item a", edges["item_a"]), text_column("item b", edges["item_b"])]
-    return Table([*ends, *difference_columns(comparison, edges).values()])
+    return Table([*end_columns(edges), *difference_columns(comparison, edges).values()])
 
 
 def node_table(comparison: ComparisonRecord, nodes: pd.DataFrame) -> Table:

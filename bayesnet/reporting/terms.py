@@ -42,8 +42,9 @@ def listed(words: Iterable[str], most: int | None = None) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def edge_name(first: str, second: str) -> str:
-    return f"{first} -- {second}"
+def group_name(label: str) -> str:
+    """A bare code, as in "1 minus 2", would read as a number."""
+    return one_line(label if any(map(str.isalpha, label)) else f"group {label}")
 
 
 def has_both_engines(comparison: ComparisonRecord) -> bool:

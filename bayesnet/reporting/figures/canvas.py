@@ -14,7 +14,7 @@ from matplotlib.transforms import offset_copy
 from bayesnet.errors import InputError
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures.fonts import verbatim
-from bayesnet.reporting.labels import clipped, columns, short_labels
+from bayesnet.reporting.labels import clipped, columns, group_labels, short_labels
 
 # None opens a pyplot figure; "detached" makes one that pyplot never hears of.
 Target = Axes | Literal["detached"] | None
@@ -119,6 +119,7 @@ def draw_groups(
     """A row per item with each group's intervals in a lane of it. Returns the legend's entries."""
     row_of = {name: row for row, name in enumerate(items)}
     groups = list(table["group"].unique())
+    names = group_labels(groups, 40)
     entries: list[tuple[Artist, str]] = []
     for index, group in enumerate(groups):
         rows = table[(table["group"] == group) & table["item"].isin(items)]
@@ -128,7 +129,7 @@ def draw_groups(
         draw_intervals(ax, y, rows[list(values)], style)
         if crosses:
             ax.plot(rows[crosses], y, "x", color=style[0], markersize=3.5, mew=0.7)
-        entries.append((mark(*style), group))
+        entries.append((mark(*style), names[group]))
     label_rows(ax, item_labels(items))
     return entries
 

@@ -9,7 +9,7 @@ from bayesnet.records import CheckRecord
 from bayesnet.reporting import palette
 from bayesnet.reporting.checks import notable_first
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.labels import group_labels
 
 _FITS, _MISFITS = (palette.MUTED, "o"), (palette.NEGATIVE, "s")
 
@@ -21,7 +21,7 @@ def plot_pair_fit(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> 
     for chosen, style in ((~misfit, _FITS), (misfit, _MISFITS)):
         stems = worst[chosen].assign(zero=0.0)[["discrepancy", "zero", "discrepancy"]]
         canvas.draw_intervals(ax, y[chosen], stems, style)
-    groups = short_labels(rows["group"].unique(), 22)
+    groups = group_labels(rows["group"].unique(), 22)
     pairs = zip(canvas.edge_labels(worst), worst["group"], strict=True)
     canvas.label_rows(ax, [f"{edge} ({groups[group]})" for edge, group in pairs])
     title = "Fit of pairwise tables" + canvas.selection(len(worst), len(rows), "worst")

@@ -10,7 +10,7 @@ from bayesnet.reporting import terms
 from bayesnet.reporting.figures.canvas import Target, typeset
 from bayesnet.reporting.figures.diagram import Panel, Stroke, draw_diagram, signed_stroke
 from bayesnet.reporting.figures.options import Options, chosen_groups
-from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.labels import group_labels
 from bayesnet.reporting.node_map import map_nodes
 
 
@@ -25,7 +25,7 @@ def plot_network(network: NetworkRecord, ax: Target = None) -> Axes:
 
 def network_panels(networks: Sequence[NetworkRecord]) -> dict[str, Panel]:
     largest = _largest(networks)
-    names = short_labels((network.label for network in networks), 28)
+    names = group_labels((network.label for network in networks), 28)
     panels = {}
     for network in networks:
         weights = np.triu(network.matrix.to_numpy(), 1)

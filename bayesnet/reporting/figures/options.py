@@ -9,7 +9,7 @@ from bayesnet.errors import InputError
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import terms
 from bayesnet.reporting.figures.canvas import MINUS, choose
-from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.labels import group_labels
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def of_pair(table: pd.DataFrame, pair: tuple[str, str]) -> pd.DataFrame:
 
 
 def group_names(comparison: ComparisonRecord) -> dict[str, str]:
-    return short_labels(comparison.sample.group_labels, 30)
+    return group_labels(comparison.sample.group_labels, 30)
 
 
 def contrast_name(comparison: ComparisonRecord, pair: tuple[str, str]) -> str:

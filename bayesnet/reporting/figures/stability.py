@@ -28,7 +28,7 @@ def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target
         entries.append((line, f"{terms.spoken(measure)} (CS {cs[group, measure]:.2f})"))
     ax.axhline(0.7, color=palette.MUTED, linewidth=0.7, linestyle="--")
     ax.set_ylim(min(0, rows["low"].min() - 0.03), 1.03)
-    title = f"Case dropping: {clipped(group, 40)}"
+    title = f"Case dropping: {_group(rows)}"
     canvas.describe(ax, title, "Respondents dropped (%)", "Correlation with the full sample")
     canvas.legend(ax, entries)
     return ax
@@ -43,7 +43,7 @@ def plot_edge_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Targe
     ax.plot(strongest["mean"], y, "x", color=palette.NEGATIVE, markersize=4, mew=0.8)
     ax.axvline(0, color=palette.MUTED, linewidth=0.7)
     canvas.label_rows(ax, canvas.edge_labels(strongest))
-    title = f"Edges: {clipped(rows['group'].iloc[0], 24)}"
+    title = f"Edges: {_group(rows)}"
     canvas.describe(ax, title + canvas.selection(len(y), len(rows), "strongest"), _axis(check))
     estimate, mean = canvas.mark(palette.INK, "o"), canvas.mark(palette.NEGATIVE, "x")
     canvas.legend(ax, [(estimate, "estimate"), (mean, "bootstrap mean")])
@@ -53,6 +53,10 @@ def plot_edge_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Targe
 def plot_node_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     title = terms.spoken(rows["measure"].iloc[0]).capitalize()
     return canvas.plot_ranked(ax, rows, _INTERVAL, title, _axis(check))
+
+
+def _group(rows: pd.DataFrame) -> str:
+    return clipped(terms.group_name(rows["group"].iloc[0]), 24)
 
 
 def _axis(check: CheckRecord) -> str:
@@ -80,7 +84,7 @@ def plot_difference_tests(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Tar
     ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
     ax.set_ylim(len(names) - 0.5, -0.5)
     what = terms.spoken(rows["measure"].iloc[0]) if "measure" in rows else "edge weight"
-    title = f"Differences in {what}: {clipped(rows['group'].iloc[0], 24)}"
+    title = f"Differences in {what}: {_group(rows)}"
     axis = "Dark: the interval of the difference excludes zero\n(not corrected for many tests)"
     canvas.describe(ax, title + canvas.selection(len(names), len(ranked), "highest"), axis)
     ax.tick_params(length=0, labelsize=canvas.FONT_SIZE - 1)
