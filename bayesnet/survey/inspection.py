@@ -15,6 +15,7 @@ from bayesnet.survey.columns import Table
 from bayesnet.survey.files import as_frame
 from bayesnet.survey.groups import default_order
 from bayesnet.survey.limits import MAX_GROUPS, MIN_ROWS
+from bayesnet.survey.listing import inspection_text
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.roles import role_of
 from bayesnet.survey.text import quoted, tidy
@@ -22,7 +23,7 @@ from bayesnet.survey.text import quoted, tidy
 _FAULT_TYPES = {"stray": "unclear", "mismatch": "unclear", "unordered": "nominal"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
     """
     Attributes
@@ -41,6 +42,9 @@ class Inspection:
     groups: pd.DataFrame
     batteries: pd.DataFrame
     notes: tuple[Note, ...]
+
+    def __repr__(self) -> str:
+        return inspection_text(self)
 
 
 def inspect(

@@ -1,6 +1,7 @@
 """The one way in: data and options to a `Sample` that later stages can trust."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,11 +38,13 @@ def prepare(
     covariates: Any = None,
     communities: Any = None,
     edges: Any = None,
+    set_aside: Sequence[str] = (),
 ) -> Sample:
     """Check and code a survey. Without `by` there is one group, labelled "all".
 
-    The options are those of `bayesnet.compare`. Rows keep their order within a group, except that
-    paired rows are sorted by id. Raises `InputError` for anything that cannot be analysed.
+    The options are those of `bayesnet.compare`; `set_aside` names further grouping columns, which
+    never become items. Rows keep their order within a group, except that paired rows are sorted
+    by id. Raises `InputError` for anything that cannot be analysed.
     """
     table = Table(as_frame(data))
     if not len(table):
@@ -58,7 +61,8 @@ def prepare(
             held if option == "covariates" else [named.get(option)]
         ):
             raise InputError(f"{named['by']} is given in both by= and {option}=. Choose one.")
-    taken = dict.fromkeys(held, "covariates") | {name: option for option, name in named.items()}
+    taken = dict.fromkeys(set_aside, "by") | dict.fromkeys(held, "covariates")
+    taken |= {name: option for option, name in named.items()}
     names = None if items is None else selection.named_items(table, items, taken)
     check_size(len(table), len(names or ()), 1)
 
