@@ -1,0 +1,1 @@
+"""The calibration study: error rates, power and coverage where the truth is known."""

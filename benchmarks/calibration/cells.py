@@ -1,0 +1,100 @@
+"""The study's cells. A name is ``section/setting/truth``; the truth is "same" or "differs"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bayesnet.simulation.scenario import Scenario
+
+DEFAULTS = ("aligned", "posterior")
+ALL = ("plain", *DEFAULTS)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`scenario` is None for random halves of a real survey. `draws` is for each of two chains."""
+
+    name: str
+    scenario: Scenario | None
+    datasets: int
+    engines: tuple[str, ...] = ALL
+    permutations: int = 99
+    draws: int = 300
+
+
+# Each level of every factor appears with several levels of the others. Small cells are cheap, so
+# they carry most of the data sets.
+_GRID: dict[str, tuple[int, dict[str, Any]]] = {
+    "6-tiny-binary": (200, dict(items=6, sizes=(100, 100), categories=2)),
+    "6-ceiling-dense": (200, dict(items=6, sizes=(100, 400), categories=4, ceiling=1, density=1)),
+    "6-large-shift": (100, dict(items=6, sizes=(2500, 2500), categories=3, shift=0.5)),
+    "6-missing": (200, dict(items=6, sizes=(250, 250), categories=7, item_shift=0.5, missing_rate=0.2)),
+    "6-skewed": (100, dict(items=6, sizes=(500, 500), latent="skewed", shift=0.5)),
+    "6-heavy": (100, dict(items=6, sizes=(250, 1000), latent="heavy", ceiling=0.5)),
+    "18-small": (60, dict(items=18, sizes=(100, 100), categories=7, shift=0.5)),
+    "18-ceiling": (50, dict(items=18, sizes=(250, 1000), categories=4, ceiling=1, item_shift=0.5)),
+    "18-dense-missing": (50, dict(items=18, sizes=(500, 500), categories=3, density=1, missing_rate=0.1)),
+    "18-heavy": (40, dict(items=18, sizes=(500, 500), latent="heavy", shift=0.5)),
+    "36-poll": (25, dict(items=36, sizes=(470, 625), categories=4, ceiling=0.5, item_shift=0.5, missing_rate=0.02)),
+    "36-large-dense": (12, dict(items=36, sizes=(625, 2500), density=1)),
+}  # fmt: skip
+
+_DESIGNS: dict[str, dict[str, Any]] = {
+    "ising": dict(model="ising"),
+    "ising-18": dict(model="ising", items=18),
+    "ising-missing": dict(model="ising", missing_rate=0.2, missingness="answers"),
+    "ising-weights": dict(model="ising", selection=1.0),
+    "ising-clusters": dict(model="ising", clusters=40, strata=4, cluster_share=0.4),
+    "ising-pairs": dict(model="ising", paired=True, seen_once=0.2),
+    "mixed": dict(categories=(2, 2, 5, 11, 0, 0)),
+    "missing": dict(missing_rate=0.2, missingness="answers"),
+    "weights": dict(selection=1.0),
+    "clusters": dict(clusters=40, strata=4, cluster_share=0.4),
+    "pairs": dict(paired=True, seen_once=0.2),
+    "covariates": dict(confounding=0.5),
+    "three-groups": dict(sizes=(300, 400, 500)),
+}
+_SLOW_DESIGNS = ("ising-18", "ising-missing")
+
+
+def _grid() -> Iterator[Cell]:
+    for setting, (datasets, options) in _GRID.items():
+        same = Scenario(**options)
+        differs = replace(same, differences=2 if same.items == 6 else 5)
+        yield Cell(f"grid/{setting}/same", same, datasets)
+        yield Cell(f"grid/{setting}/differs", differs, datasets // 2)
+
+
+def _designs() -> Iterator[Cell]:
+    for design, options in _DESIGNS.items():
+        same = Scenario(**{"items": 6, "sizes": (400, 500)} | options)
+        shifted = replace(same, shift=1.0 if same.ising else 0.5)
+        differs = replace(shifted, differences=2, difference=1.25 if same.ising else 0.25)
+        datasets = 60 if design in _SLOW_DESIGNS else 150
+        yield Cell(f"designs/{design}/same", same, datasets, DEFAULTS)
+        yield Cell(f"designs/{design}-shift/same", shifted, datasets, DEFAULTS)
+        yield Cell(f"designs/{design}-shift/differs", differs, datasets // 2, DEFAULTS)
+
+
+def _coverage() -> Iterator[Cell]:
+    for size in (100, 500):
+        for difference in (0.1, 0.25):
+            scenario = Scenario((size, size), 18, differences=5, difference=difference)
+            yield Cell(f"coverage/{size}-by-{difference}/differs", scenario, 60, ("posterior",))
+
+
+CELLS = (
+    Cell("levels/12-shift/same", Scenario((500, 500), 12, categories=4, shift=0.5), 500, ALL[:2]),
+    *_coverage(),
+    *_grid(),
+    *_designs(),
+    Cell(
+        "power/18-five-edges/differs",
+        Scenario((500, 600), 18, differences=5),
+        200,
+        ("plain-bh", *DEFAULTS),
+        permutations=1000,
+        draws=500,
+    ),
+    Cell("halves/nonvoters/same", None, 100, DEFAULTS),
+)
