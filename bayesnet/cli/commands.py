@@ -19,11 +19,14 @@ from bayesnet.survey.listing import inspection_text
 
 DONE, UNCONVERGED = 0, 3
 _AS_GIVEN = (
-    "items", "focus", "weights", "pair_by", "cluster", "strata", "covariates", "method",
-    "correlation", "gamma", "rule", "permutations", "scheme", "adjust", "draws", "chains", "alpha",
-    "rope", "ci_prob", "rng", "n_jobs", "progress",
+    "weights", "pair_by", "cluster", "strata", "method", "correlation", "gamma", "rule",
+    "permutations", "scheme", "adjust", "draws", "chains", "alpha", "rope", "ci_prob", "rng",
+    "n_jobs", "progress",
 )  # fmt: skip
 _PARSED: dict[str, Callable[[Any], Any]] = {
+    "items": values.names,
+    "focus": values.names,
+    "covariates": values.names,
     "missing": values.per_item,
     "levels": values.per_item,
     "types": values.types,
@@ -61,7 +64,7 @@ def demo(arguments: Namespace) -> int:
 def overview(arguments: Namespace) -> int:
     check_outputs(arguments, csv_is_folder=False)
     options = _options(arguments, groups=values.groups_by_column)
-    result = bn.overview(_read(arguments), by=arguments.by, **options)
+    result = bn.overview(_read(arguments), by=values.names(arguments.by), **options)
     _show(result, *result.comparisons.values())
     write_outputs(arguments, csv=result.to_csv)
     return max(map(_status, result.comparisons.values()))
@@ -131,7 +134,8 @@ def _show(result: Any, *noted: Any) -> None:
         for message in messages
         if " ".join(message.split()) not in shown
     ]
-    print("\n".join([values.as_flags(text), *(["", "Notes:", *rest] if rest else [])]), flush=True)
+    gap = [""] if rest and "\n\n- " not in text else []
+    print("\n".join([values.as_flags(text), *gap, *rest]), flush=True)
 
 
 def _without_pointer(text: str) -> str:

@@ -31,6 +31,11 @@ def split_list(text: str) -> list[str]:
     return [part.replace("\\,", ",") for part in re.split(commas, text) if part]
 
 
+def names(words: Sequence[str]) -> list[str]:
+    """Columns or patterns, separated by spaces or by commas."""
+    return [name for word in words for name in split_list(word)]
+
+
 def named_lists(words: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
     """The plain words, and those of the form NAME=A,B."""
     plain: list[str] = []
@@ -61,7 +66,7 @@ def types(words: Sequence[str]) -> Any:
 def labelled_sets(words: Sequence[str]) -> Any:
     """`groups` and `communities`: a word is one member, or LABEL=A,B for several."""
     if not named_lists(words)[1]:
-        return list(words)
+        return split_list(words[0]) if len(words) == 1 else list(words)
     sets: dict[str, list[str]] = {}
     for word in words:
         for label, members in (named_lists([word])[1] or {word: [word]}).items():

@@ -16,7 +16,7 @@ from bayesnet.survey.limits import MAX_ITEMS, check_size
 from bayesnet.survey.notes import item_notes, left_out_note
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.rows import Rows
-from bayesnet.survey.text import listed
+from bayesnet.survey.text import as_list, listed, quoted
 
 
 def read_items(
@@ -29,9 +29,12 @@ def read_items(
     """The items and their answers. Rows with no answer leave `rows`."""
 
     def code(names: list[str]) -> list[Coded]:
-        return code_columns(
-            [table.column(n).take(rows.kept) for n in names], options, table.codebook
-        )
+        columns = [table.column(name).take(rows.kept) for name in names]
+        coded = code_columns(columns, options, table.codebook)
+        levels = as_list(options.levels.general)
+        if levels and not any(each.basis == "levels" or each.fault for each in coded):
+            raise InputError(f"No item has any of the answers in levels={quoted(levels)}.")
+        return coded
 
     if names is not None:
         coded = code(names)

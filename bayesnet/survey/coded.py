@@ -42,6 +42,10 @@ class Coded:
     def levels(self) -> tuple[str, ...]:
         return () if self.kind == "continuous" else tuple(self.column.labels(self.order))
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.column.texts) and not self.column.texts.keys().isdisjoint(self.order)
+
     def answers(self) -> Floats:
         numbers = self.column.numbers
         if (

@@ -15,7 +15,7 @@ from bayesnet.survey.limits import MAX_CATEGORIES
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.ordering import is_alphabetical, order_as_given, order_labels
 from bayesnet.survey.roles import names_categories
-from bayesnet.survey.stray_codes import LONGEST_SCALE, doubtful_scale, stray_codes
+from bayesnet.survey.stray_codes import LONGEST_SCALE, doubtful_points, stray_codes
 from bayesnet.survey.text import as_list, counted, fold, listed, quoted
 
 
@@ -31,7 +31,7 @@ def code_columns(
     coded = [_blank_missing(column, options) for column in columns]
     batteries = defaultdict(list)
     for each in coded:
-        if 1 < len(each.order) <= LONGEST_SCALE + 5 and not each.column.texts:
+        if 1 < len(each.order) <= LONGEST_SCALE + 5 and not each.has_text:
             batteries[stem(each.name)].append(each)
     short = [each for battery in batteries.values() for each in battery]
     label_sets = Counter(tuple(codebook.codes.get(each.name, ())) for each in coded)
@@ -46,6 +46,7 @@ def code_columns(
             and not scales.beside_scale(filed)
         )
         _code(each, options, battery, each.name in codebook.declared_ordinal, shared)
+    _check_doubtful(coded, options)
     return coded
 
 
@@ -91,10 +92,9 @@ def _code(
     numbers = column.numbers[coded.order]
     if np.isinf(numbers).any():
         return coded.refuse("mismatch", f"{name} holds an infinite value. Correct or empty it.")
-    has_text = any(value in column.texts for value in coded.order) if column.texts else False
-    if levels is not None and (name in options.levels.named or _fits(coded, levels, has_text)):
+    if levels is not None and (name in options.levels.named or _fits(coded, levels)):
         order_as_given(coded, as_list(levels))
-    elif has_text:
+    elif coded.has_text:
         order_labels(coded, trusted=declared or kind is not None, shared=shared)
     elif column.ordered and np.any(np.diff(numbers) < 0):
         coded.basis = "given"
@@ -127,11 +127,11 @@ def _refuse_unvarying(coded: Coded) -> None:
         coded.refuse("empty", f"{coded.name} is empty{after}: it has no answers. {remedy}")
 
 
-def _fits(coded: Coded, levels: object, has_text: bool) -> bool:
+def _fits(coded: Coded, levels: object) -> bool:
     """Whether levels given for all items are meant for this one: do they share an answer?"""
     if any(coded.column.find(level)[coded.order].any() for level in as_list(levels)):
         return True
-    return has_text and scales.scale_ranks(coded.column.labels(coded.order[:50])) is None
+    return coded.has_text and scales.scale_ranks(coded.column.labels(coded.order[:50])) is None
 
 
 def _check_codes(coded: Coded, battery: list[Floats], typed: bool) -> None:
@@ -142,8 +142,23 @@ def _check_codes(coded: Coded, battery: list[Floats], typed: bool) -> None:
         return
     if strays := stray_codes(np.unique(numbers), battery, typed):
         coded.refuse_codes(strays)
-    elif not column.texts and not typed and len(values) < LONGEST_SCALE:
-        coded.doubts = doubtful_scale(numbers, column.counts()[values].astype(float))
+
+
+def _check_doubtful(coded: Sequence[Coded], options: AnswerOptions) -> None:
+    """Judged on all items with the same numbers together, since one item may just be lopsided."""
+    alike = defaultdict(list)
+    for each in coded:
+        plain = each.basis == "numbers" and each.kind == "ordinal" and not each.fault
+        if plain and not options.has_no_codes(each.name):
+            alike[each.levels].append(each)
+    for members in alike.values():
+        counts = np.sum([each.column.counts()[each.order] for each in members], axis=0)
+        points, rare = doubtful_points(members[0].column.numbers[members[0].order], counts)
+        for each in members:
+            if rare:
+                each.refuse_codes(points)
+            else:
+                each.doubts = points
 
 
 def _decide_kind(coded: Coded, wanted: str | None) -> None:

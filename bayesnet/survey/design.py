@@ -11,7 +11,7 @@ from bayesnet.survey.columns import Column, Table
 from bayesnet.survey.limits import MAX_COVARIATE_COLUMNS, MIN_CLUSTERS
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.roles import names_categories, names_id
-from bayesnet.survey.scales import is_off_scale
+from bayesnet.survey.scales import no_answers
 from bayesnet.survey.stray_codes import stray_codes
 from bayesnet.survey.text import counted, json_text, listed, quoted, tidy
 
@@ -20,9 +20,7 @@ FEW_CLUSTERS = 20
 
 def without_blanks(column: Column) -> Column:
     """A design column in which "NA" and the like are empty. `missing` does not reach it."""
-    blank = np.zeros(len(column.numbers), bool)
-    blank[[value for value, text in column.texts.items() if is_off_scale(text)]] = True
-    return column.without(blank)
+    return column.without(no_answers(column))
 
 
 def read_weights(column: Column) -> Floats:

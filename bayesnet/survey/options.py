@@ -8,7 +8,7 @@ import numpy as np
 from bayesnet.errors import InputError
 from bayesnet.sample import ItemKind
 from bayesnet.survey.columns import Column, Table
-from bayesnet.survey.scales import is_off_scale
+from bayesnet.survey.scales import no_answers
 from bayesnet.survey.text import as_list, fold, json_text
 
 KINDS = (*get_args(ItemKind), "nominal")
@@ -74,5 +74,5 @@ class AnswerOptions:
         if column.name not in self.missing.named and len(rest):
             gone &= ~((column.numbers > rest.min()) & (column.numbers < rest.max()))
         if not self.has_no_codes(column.name):
-            gone[[value for value, text in column.texts.items() if is_off_scale(text)]] = True
+            gone |= no_answers(column)
         return column.without(gone)

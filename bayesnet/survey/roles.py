@@ -61,7 +61,8 @@ def role_of(table: Table, name: str) -> str | None:
     if name in table.codebook.asides:
         return table.codebook.asides[name]
     words = _words(name)
-    if len(words.split()) <= 5:  # a whole question may well end in "date" or "weight"
+    # A whole question may well end in "date", and a grid's row may be "Education".
+    if len(words.split()) <= 5 and not table.codebook.grid_question(name):
         for role, pattern in _ROLES.items():
             if re.fullmatch(pattern, words):
                 return role

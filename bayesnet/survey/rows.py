@@ -7,7 +7,7 @@ import numpy as np
 from bayesnet.arrays import Flags, Ints
 from bayesnet.errors import InputError
 from bayesnet.sample import Note
-from bayesnet.survey.columns import Table
+from bayesnet.survey.columns import Column, Table
 from bayesnet.survey.groups import assign_groups
 from bayesnet.survey.limits import MIN_ROWS
 from bayesnet.survey.options import AnswerOptions
@@ -18,16 +18,17 @@ class Rows:
     """The table's rows that are still in, sorted by group, and why the others are out."""
 
     def __init__(self, table: Table, by: str | None, groups: Any, options: AnswerOptions) -> None:
+        self.by = by
         self.labels: tuple[str, ...] = ("all",)
+        self.outside: list[str] = []
+        self.lost: list[str] = []
         group: Ints = np.zeros(len(table), int)
         if by is not None:
-            group, self.labels = assign_groups(table.column(by), groups, options)
-        self.kept: Ints = np.argsort(group, kind="stable")
+            column = table.column(by)
+            group, self.labels = assign_groups(column, groups, options)
+            self.outside = _describe_rows(column.take(np.flatnonzero(group < 0)))
+        self.kept: Ints = np.argsort(group, kind="stable")[(group < 0).sum() :]
         self.group: Ints = group[self.kept]
-        self.lost: list[str] = []
-        self.outside = int((group < 0).sum())
-        self.by = by
-        self.kept, self.group = self.kept[self.outside :], self.group[self.outside :]
 
     def keep(self, flags: Flags, others: str) -> None:
         if not flags.all():
@@ -52,8 +53,18 @@ class Rows:
     def notes(self) -> list[Note]:
         notes = []
         if self.outside:
-            rows = counted(self.outside, "row")
-            notes.append(Note("read", f"Outside the compared groups of {self.by}: {rows}."))
+            notes.append(
+                Note("read", f"In no compared group of {self.by}: {listed(self.outside)}.")
+            )
         if self.lost:
             notes.append(Note("dropped", f"Left out {listed(self.lost)}."))
         return notes
+
+
+def _describe_rows(column: Column) -> list[str]:
+    counts, used = column.counts(), column.used().tolist()
+    parts = [f"{counted(counts[v], 'row')} with {quoted(column.label(v))}" for v in used[:6]]
+    if len(used) > 6:
+        parts = [f"{counted(counts.sum(), 'row')} with {len(used):,} other values"]
+    empty = int((column.index < 0).sum())
+    return parts + [f"{counted(empty, 'row')} with no value"] * bool(empty)

@@ -5,8 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from bayesnet.arrays import Flags
 from bayesnet.survey import vocabulary as words
-from bayesnet.survey.columns import split_code
+from bayesnet.survey.columns import Column, split_code
 from bayesnet.survey.text import as_number, fold
 
 _LADDERS = [
@@ -30,6 +33,15 @@ def is_off_scale(label: str) -> bool:
     text = re.sub(r"[(\[](vol\.?|volunteered|do not read)[)\]]", "", text.replace("n/a", "na"))
     parts = [part.strip(" .()[]") for part in re.split(r"/|,|;| or | - |\(", text)]
     return any(parts) and all(_OFF_SCALE.fullmatch(part) for part in parts if part)
+
+
+def no_answers(column: Column) -> Flags:
+    """The off-scale values of a column that is no item. Among "SE" and "FI", "DK" is Denmark."""
+    found = np.zeros(len(column.numbers), bool)
+    countries = all(len(text) == 2 for text in column.texts.values()) and len(column.texts) > 1
+    for value, text in column.texts.items():
+        found[value] = is_off_scale(text) and not (countries and fold(text) == "dk")
+    return found
 
 
 def is_unsure(label: str) -> bool:

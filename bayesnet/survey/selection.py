@@ -47,8 +47,8 @@ def likely_items(
 def shed_unusable(table: Table, coded: Sequence[Coded], left_out: dict[str, str]) -> list[Coded]:
     """Drop what is plainly no item. A broken member of a battery stays, to be reported."""
     good = [each for each in coded if each.fault is None]
-    numeric_stems = Counter(stem(each.name) for each in good if not each.column.texts)
-    known_labels = {fold(level) for each in good if each.column.texts for level in each.levels}
+    numeric_stems = Counter(stem(each.name) for each in good if not each.has_text)
+    known_labels = {fold(level) for each in good if each.has_text for level in each.levels}
     label_sets = Counter(_label_set(each) for each in coded if each.fault == "unordered")
     for at, each in enumerate(coded):
         if each.fault not in _FAULT_ROLES:
@@ -59,7 +59,7 @@ def shed_unusable(table: Table, coded: Sequence[Coded], left_out: dict[str, str]
         else:
             beside = [other.fault is None for other in coded[max(at - 1, 0) : at + 2]]
             amid = each.fault == "constant" and sum(beside) == 2
-            belongs = not each.column.texts and (amid or numeric_stems[stem(each.name)] >= 2)
+            belongs = not each.has_text and (amid or numeric_stems[stem(each.name)] >= 2)
         if not belongs or each.fault == "nominal":
             left_out[each.name] = _FAULT_ROLES[each.fault]
     alone = [each for each in good if not table.codebook.grid_question(each.name)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesnet.arrays import Floats
+from bayesnet.arrays import Floats, Ints
 
 LONGEST_SCALE = 11
 _USUAL_CODE = re.compile(r"-[1-9]|[789]|-?(9+[5-9]|66+|77+|88+|89)")
@@ -34,14 +34,17 @@ def stray_codes(values: Floats, battery: Sequence[Floats] = (), typed: bool = Fa
     return [code for code in low + high if not typed or code in usual]
 
 
-def doubtful_scale(values: Floats, counts: Floats) -> list[float]:
-    """Values that are taken as scale points although they often are codes."""
-    points = values.tolist()
+def doubtful_points(values: Floats, counts: Ints) -> tuple[list[float], bool]:
+    """Ends of a possible scale that often are codes, and whether they are too rare to believe.
+
+    -1, 0, 1 may be yes/no with a code, and 1 to 9 may be seven points with two codes.
+    """
+    points, share = values.tolist(), counts / counts.sum()
     if points in ([-1, 0, 1], [-2, -1, 1, 2]):
-        return [point for point in points if point < 0]
-    if points in (list(range(1, 9)), list(range(1, 10))) and counts[7:].sum() < 0.15 * counts.sum():
-        return points[7:]
-    return []
+        return values[values < 0].tolist(), bool(share[values < 0].sum() < 0.1)
+    if points in (list(range(1, 9)), list(range(1, 10))) and share[7:].sum() < 0.15:
+        return points[7:], bool(share[7:].mean() < share[6] / 4)
+    return [], False
 
 
 def _is_even(values: Floats) -> bool:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,8 +108,11 @@ def test_a_battery_vouches_for_an_answer_that_nobody_chose():
     assert len(prepare(data).items[0].levels) == 8
 
 
-def test_rare_top_codes_next_to_the_scale_get_a_caution():
-    assert "missing=[8, 9]" in notes(prepare(battery([*range(1, 8)] * 4 + [8, 9])))
+@pytest.mark.parametrize(("scale", "codes"), [([*range(1, 8)], [8, 9]), ([0, 1], [-1])])
+def test_codes_that_touch_the_scale_are_refused_when_rare_and_doubted_otherwise(scale, codes):
+    assert f"missing={codes}" in notes(prepare(battery(scale * 3 + codes)))
+    with pytest.raises(InputError, match=re.escape(f"missing={codes}")):
+        prepare(battery(scale * 10 + codes))
 
 
 def test_an_odd_value_can_be_declared_real():
@@ -198,6 +203,7 @@ def test_a_nominal_item_is_refused_by_name(poll, values):
     ("options", "message"),
     [
         ({"types": "likert"}, "not one of"),
+        ({"levels": ["low", "high"]}, "No item has any of the answers"),
         ({"types": "binary"}, "q1 cannot be binary"),
         ({"levels": [1, 1, 2]}, "two or more different"),
         ({"missing": {"q9": [1]}}, 'No column is named "q9"'),

@@ -97,6 +97,10 @@ def test_refusals_are_no_group_unless_asked_for(poll):
     assert len(prepare(poll, "party", groups=["a", "prefer not to say"]).answers) == 70
 
 
+def test_denmark_is_a_group(poll):
+    assert sizes(prepare(poll.assign(party=["DK", "SE"] * 60), "party")) == {"DK": 60, "SE": 60}
+
+
 def test_weights_matter_only_in_proportion(poll):
     poll["w"] = np.random.default_rng(0).random(120) + 0.1
     scaled = prepare(poll.assign(w=poll.w * 1e6), "party", weights="w")
