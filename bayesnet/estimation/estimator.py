@@ -7,7 +7,7 @@ import numpy as np
 from bayesnet.arrays import Floats, Ints
 from bayesnet.estimation.correlations import correlate_counts, partial_out
 from bayesnet.estimation.glasso import select_network
-from bayesnet.estimation.ising import fit_ising
+from bayesnet.estimation.ising import IsingFit, fit_ising
 from bayesnet.estimation.repair import repair_with_spectrum
 from bayesnet.settings import Model, Rule
 
@@ -38,6 +38,11 @@ class Fit:
     converged: bool
     debiased: Floats | None = None
 
+    @classmethod
+    def of_ising(cls, fit: IsingFit) -> "Fit":
+        flags = fit.degenerate, fit.converged
+        return cls(fit.edges, None, fit.effective_n, fit.penalty, 0.0, *flags, fit.debiased)
+
 
 @dataclass(frozen=True, eq=False)
 class Estimator:
@@ -62,9 +67,8 @@ class Estimator:
         size in the EBIC, as when the weights count how often a bootstrap drew each row.
         """
         if self.model == "ising":
-            fit = fit_ising(answers, weights, covariates, self.gamma, self.rule, effective_n)
-            return Fit(
-                fit.edges, None, fit.effective_n, fit.penalty, 0.0, fit.degenerate, fit.converged
+            return Fit.of_ising(
+                fit_ising(answers, weights, covariates, self.gamma, self.rule, effective_n)
             )
         coverage = pair_coverage(answers)
         size = _kish_size(coverage, weights) if effective_n is None else effective_n

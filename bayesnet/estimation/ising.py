@@ -10,6 +10,7 @@ from bayesnet.estimation.ising_path import select_regressions
 from bayesnet.settings import Rule
 
 _TOLERANCE = 2e-7
+_STEP_RIDGE = 0.01  # For items that copy each other.
 _PATTERN_ITEMS = 20  # With more items, few rows repeat.
 _ROW_MULTIPLE = 32  # Rows are padded to whole vectors.
 
@@ -20,6 +21,7 @@ class IsingFit:
 
     `intercepts` are the nodewise ones, at the mean of any covariates. `penalty` is the mean over
     items. `degenerate` marks an empty network, or an item whose rarer answer came at most once.
+    `debiased` is the edges after one approximate Newton step without the penalty.
     """
 
     edges: Floats
@@ -28,6 +30,7 @@ class IsingFit:
     penalty: float
     degenerate: bool
     converged: bool
+    debiased: Floats
 
 
 def fit_ising(
@@ -134,7 +137,7 @@ class Regressions:
         """Fit the network. `offsets` (item, item) is added to each item's score for its slopes."""
         usable, n_free = self.usable, self.free.shape[1]
         p, sizes = int(usable.sum()), self._sizes[usable]
-        coefficients, shifts = np.zeros((2, p, n_free + p))
+        coefficients, residuals, shifts = np.zeros((3, p, n_free + p))
         coefficients[:, 0] = self._log_odds[usable]
         if offsets is not None:
             per_row = offsets[np.ix_(usable, usable)] / self._totals[usable, None]
@@ -152,10 +155,13 @@ class Regressions:
             _TOLERANCE,
             exhaustive,
             coefficients,
+            residuals,
             penalties,
         )
         slopes = np.zeros((len(usable), len(usable)))
         slopes[np.ix_(usable, usable)] = used = coefficients[:, n_free:] / self._spreads
+        unshrunk = slopes.copy()
+        unshrunk[np.ix_(usable, usable)] += self._newton_steps(residuals) / self._spreads
         intercepts = self._log_odds.copy()
         intercepts[usable] = coefficients[:, 0] - used @ self._means
         joined = (slopes + slopes.T) / 2
@@ -167,7 +173,16 @@ class Regressions:
             penalty=float(penalties.mean()) if p else 0.0,
             degenerate=not (usable.all() and edges.any()),
             converged=converged,
+            debiased=to_edges(unshrunk + unshrunk.T) / 2,
         )
+
+    def _newton_steps(self, residuals: Floats) -> Floats:
+        """(item, item): unpenalised steps, with the predictors' covariance as every curvature."""
+        n_free = self.free.shape[1]
+        inverse = np.linalg.inv(self._gram + _STEP_RIDGE * np.eye(len(self._gram)))[:, n_free:]
+        steps, among = residuals @ inverse, inverse[n_free:]
+        # This takes each item out of its own regression.
+        return steps - among * (np.diag(steps) / np.diag(among))[:, None]
 
 
 def _pairwise_sizes(answers: Floats, weights: Floats) -> Floats:

@@ -38,6 +38,7 @@ def select_regressions(
     tolerance: float,
     exhaustive: bool,
     selected: Floats,
+    residuals: Floats,
     penalties: Floats,
 ) -> bool:
     """Fill `selected` (item, predictor) and `penalties`; return whether every fit converged.
@@ -47,7 +48,8 @@ def select_regressions(
     item's weights sum to 1. Item j minimises
     ``-mean log likelihood - offsets[j] @ b + penalty * sum(abs(b[items]))``, and its EBIC is
     ``sizes[j] * mean deviance + edge_costs[j] * non-zero slopes``. `selected` arrives holding
-    starting values. Unless `exhaustive`, a path ends once its EBIC cannot recover.
+    starting values. Unless `exhaustive`, a path ends once its EBIC cannot recover. `residuals`
+    gets the gradient at the selected fit, over the mean variance of the answer there.
     """
     q, n = x.shape
     free = q - len(y)
@@ -126,7 +128,7 @@ def select_regressions(
             if ebic < best:
                 best, penalties[item] = ebic, penalty
                 for k in range(q):
-                    selected[item, k] = b[k]
+                    selected[item, k], residuals[item, k] = b[k], slope[k] / spread
             gain = previous - deviance
             if step >= 4 and (gain < _STALLED * null or deviance < (1 - _SATURATED) * null):
                 break

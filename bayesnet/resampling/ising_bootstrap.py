@@ -117,8 +117,7 @@ class _Group:
     def refit(self, score: Floats, estimator: Estimator) -> Fit:
         """The network that these rows would give if their score at the null fit were `score`."""
         offsets = np.clip((score - self._score)[:, -len(score) :], self._least, self._most)
-        fit = self.regressions.select(estimator.gamma, estimator.rule, offsets)
-        return Fit(fit.edges, None, fit.effective_n, fit.penalty, 0, fit.degenerate, fit.converged)
+        return Fit.of_ising(self.regressions.select(estimator.gamma, estimator.rule, offsets))
 
 
 def _item_weights(rows: Completed) -> Floats:
