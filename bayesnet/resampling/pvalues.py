@@ -17,15 +17,15 @@ _TIE = 1e-6
 _RESAMPLES_AT_ONCE = 64
 
 
-def _magnitudes(null: Floats) -> Iterator[Floats]:
-    """In pieces, so that no second copy of the whole null distribution is made."""
+def _pieces(null: Floats) -> Iterator[Floats]:
+    """A few resamples at a time, so that the whole null distribution is never copied."""
     for start in range(0, len(null), _RESAMPLES_AT_ONCE):
-        yield np.abs(null[start : start + _RESAMPLES_AT_ONCE], dtype=float)
+        yield null[start : start + _RESAMPLES_AT_ONCE].astype(float)
 
 
 def p_values(observed: Floats, null: Floats) -> Floats:
     bar = np.abs(observed) * (1 - _TIE)
-    as_large = np.sum([(part >= bar).sum(axis=0) for part in _magnitudes(null)], axis=0)
+    as_large = np.sum([(np.abs(part) >= bar).sum(axis=0) for part in _pieces(null)], axis=0)
     return (1 + as_large) / (1 + len(null))
 
 
@@ -54,26 +54,33 @@ def resamples_needed(tests: int, alpha: float) -> int:
 
 
 def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
-    """Each standardised statistic against those of every test in every resample.
+    """Each test's score against the scores of every test in every resample.
 
-    The scales treat the observed values as one more resample, which keeps them exchangeable. An
-    edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so each
-    zero counts in the scale as a difference of the typical size.
+    A score is the distance from zero or from the resamples' mean, whichever is less, over their
+    spread. Unequal sizes or levels move that mean, and the observed value with it; a real
+    difference elsewhere can move the mean alone. The observed values count as one more resample
+    throughout, which keeps them exchangeable.
     """
-    size = np.abs(observed)
-    squares, non_zero = size**2, (size > 0).astype(int)
-    for part in _magnitudes(null):
-        squares += (part**2).sum(axis=0)
-        non_zero += (part > 0).sum(axis=0)
+    count = len(null) + 1
+    mean = (observed + null.sum(axis=0, dtype=float)) / count
+    squares, non_zero = (observed - mean) ** 2, (observed != 0).astype(int)
+    for part in _pieces(null):
+        squares += ((part - mean) ** 2).sum(axis=0)
+        non_zero += (part != 0).sum(axis=0)
+    # An edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so
+    # each zero counts in the spread as a difference of the typical size.
     typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
-    scale = np.sqrt(squares + (len(null) + 1 - non_zero) * typical + 1e-300)
+    spread = np.sqrt(squares + (count - non_zero) * typical + 1e-300)
 
-    bar = (size / scale).ravel() * (1 - _TIE)
-    smaller = np.searchsorted(np.sort(size / scale, axis=None), bar)
-    for part in _magnitudes(null):
-        smaller += np.searchsorted(np.sort(part / scale, axis=None), bar)
-    pool = size.size * (len(null) + 1)
-    return ((pool - smaller) / pool).reshape(size.shape)
+    def scores(values: Floats) -> Floats:
+        return (np.minimum(np.abs(values), np.abs(values - mean)) / spread).ravel()
+
+    bar = scores(observed) * (1 - _TIE)
+    smaller = np.searchsorted(np.sort(scores(observed)), bar)
+    for part in _pieces(null):
+        smaller += np.searchsorted(np.sort(scores(part)), bar)
+    pool = observed.size * count
+    return ((pool - smaller) / pool).reshape(observed.shape)
 
 
 def _step_up(p: Floats) -> Floats:
