@@ -25,15 +25,15 @@ _CAPTIONS = {
     "networks": "The lasso networks, on one layout and one scale. Blue edges are positive, red "
     "negative, and heavier edges stronger. A difference that shows here may be noise.",
     "difference": "Edges shown to differ, in colour, over the other lasso differences in grey. "
-    "Width is the lasso difference, or the posterior mean where only the posterior finds one.",
+    "A coloured edge's width is its posterior mean, or else its lasso difference.",
     "forest": "The edges with the most evidence of a difference. They were picked for standing "
     "out, so their sizes tend to be overstated.",
     "crosscheck": "Each point is an edge. The dashed lines are the engines' decision rules: the "
     "permutation test finds the edges to the right, and the Bayesian model those above.",
     "null": "What each statistic would be if two networks were the same, against what was "
     "observed. These p-values are unadjusted.",
-    "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values are shrunk "
-    "and posterior values are raised by noise, both more so in a smaller group.",
+    "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values are shrunk, "
+    "and more so in a smaller group.",
     "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
     "from how the answers hang together.",
     "stability case_dropping": "How well results from part of the sample agree with the whole. CS "

@@ -66,8 +66,8 @@ def _networks(comparison: ComparisonRecord) -> str:
         )
     return (
         f"We compared {prose.groups(comparison)}. {prose.coverage(comparison)} "
-        f"{prose.design(comparison.sample)} In each group we estimated {estimator}. The penalty was "
-        f"selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
+        f"{prose.design(comparison.sample)} In each group we estimated {estimator}. The penalty "
+        f"was selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
     )
 
 

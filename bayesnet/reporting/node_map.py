@@ -97,7 +97,7 @@ def _springs(pull: Floats) -> Floats:
         angles = 2 * np.pi * np.arange(n) / n
         return 0.5 + 0.42 * np.column_stack([-np.cos(angles), np.sin(angles)])
     # A slight pull between all pairs keeps an isolated item from flying off and crowding the rest.
-    graph = nx.from_numpy_array((pull / pull.max() + 0.25 / n) * (1 - np.eye(n)))
+    graph = nx.from_numpy_array(((pull / pull.max()) ** 1.5 + 0.2 / n) * (1 - np.eye(n)))
     positions = np.array(list(nx.spring_layout(graph, iterations=200, seed=0).values()))
     return (positions - positions.min(axis=0)) / np.ptp(positions, axis=0)
 

@@ -1,5 +1,6 @@
 """The sentences of an answer, written once for the terminal, the notebook and the report."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -57,8 +58,12 @@ def coverage(comparison: ComparisonRecord) -> str:
     items = count(shown, "item")
     if hidden := len(sample.items) - shown:
         items += f", conditioning on {hidden:,} more"
-    named = " named in advance" if tested < shown * (shown - 1) // 2 else ""
+    named = " named in advance" if _has_named_edges(sample) else ""
     return f"We tested {count(tested, 'edge')}{named} among {items}."
+
+
+def _has_named_edges(sample: Sample) -> bool:
+    return bool(sample.tested.sum() < math.comb(int(sample.focus.sum()), 2))
 
 
 def design(sample: Sample) -> str:
@@ -72,7 +77,8 @@ def design(sample: Sample) -> str:
         seen = np.unique(sample.person, return_counts=True)[1]
         once = int((seen == 1).sum())
         people = count(len(seen) - once, "person", "people")
-        parts.append(f"Answers were paired within {people}; {once:,} appeared in one group only.")
+        alone = f"; {once:,} appeared in one group only" if once else ""
+        parts.append(f"Answers were paired within {people}{alone}.")
     if sample.weights is not None:
         parts.append("Survey weights were used.")
     if sample.covariate_names:
@@ -127,7 +133,10 @@ def global_strength(comparison: ComparisonRecord) -> str:
     }
     sizes = listed(f"{totals[label]:.2f}" for label in comparison.networks)
     gap = "a gap of" if len(totals) == 2 else "a largest gap of"
-    sentence = f"Global strength (sum of absolute edges) is {sizes}, {gap} {row['statistic']:.2f}"
+    summed = "named edges" if _has_named_edges(comparison.sample) else "edges"
+    sentence = (
+        f"Global strength (sum of absolute {summed}) is {sizes}, {gap} {row['statistic']:.2f}"
+    )
     sentence += _outcome(comparison, "global_strength")
     if comparison.sampling and len(totals) == 2:
         first, second = map(group_name, comparison.networks)
@@ -241,6 +250,8 @@ def disagreement(comparison: ComparisonRecord, edge: Any) -> str:
     if edge.difference * edge.post_mean < 0:
         return "The engines disagree on the direction; do not rely on this edge."
     if edge.verdict == "permutation_only":
+        if max(edge.post_low, -edge.post_high) > comparison.settings.rope:
+            return "The interval agrees, but the probability under the sparse prior falls short."
         if edge.post_low > 0 or edge.post_high < 0:
             return "The interval agrees on the direction, but the size may be negligible."
         return "The interval includes zero; the lasso may have shrunk one group harder."
@@ -255,11 +266,11 @@ def hubs(comparison: ComparisonRecord) -> str:
     parts = []
     for group, table in comparison.hubs.groupby("group", sort=False, observed=True):
         strongest = table[table["is_hub"] & (table["strength"] > 0)]
-        text = listed(strongest["item"], 3) or "none (no edges)"
+        text = " or ".join(strongest["item"]) or "none (no edges)"
         if comparison.sampling and len(strongest):
-            chance = equation("P", numbers.probability(strongest["prob_hub"].iloc[0]))
+            chance = equation("P", numbers.probability(strongest["prob_hub"].sum()))
             likeliest = table.iloc[int(table["prob_hub"].argmax())]
-            if likeliest["item"] != strongest["item"].iloc[0]:
+            if not likeliest["is_hub"]:
                 rival = equation("P", numbers.probability(likeliest["prob_hub"]))
                 chance += f"; the posterior favours {likeliest['item']}, {rival}"
             text += f" ({chance})"
@@ -277,18 +288,6 @@ def node_findings(comparison: ComparisonRecord) -> str | None:
     ]
     engine = " by either engine" if terms.has_both_engines(comparison) else ""
     return f"Centralities that differ{engine}: {'; '.join(parts)}."
-
-
-def empty_networks(comparison: ComparisonRecord) -> str | None:
-    empty = [label for label, net in comparison.networks.items() if not net.matrix.to_numpy().any()]
-    return empty_network(empty) if empty else None
-
-
-def empty_network(labels: list[str]) -> str:
-    return (
-        f"The lasso kept no edge in {listed(map(group_name, labels))}. That can reflect a small sample as well as "
-        "unrelated items."
-    )
 
 
 def network_size(network: NetworkRecord) -> str:

@@ -1,12 +1,13 @@
 """The one-screen answer for each kind of result, as text and as HTML for a notebook."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
-from bayesnet.reporting import prose, tables, terms
+from bayesnet.reporting import numbers, prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, as_html, as_text, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
@@ -73,7 +74,6 @@ def _comparison(comparison: ComparisonRecord) -> Sections:
                 prose.structure(comparison),
                 prose.global_strength(comparison),
                 prose.conflict(comparison),
-                prose.empty_networks(comparison),
             ),
         ],
         _top_edges(comparison),
@@ -90,7 +90,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
     found = terms.discoveries(comparison.edges)
     if found.empty:
         rows = terms.by_evidence(comparison.edges).head(3)
-        title = "Closest to a difference, though none is established"
+        title = "None established; the closest"
     else:
         rows = found.head(_TOP_EDGES)
         title = "Edges that differ" + (
@@ -101,28 +101,17 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
     ends = [
         tables.text_column(terms.spoken(end), rows[end].map(items)) for end in ("item_a", "item_b")
     ]
-    wanted = ["estimate_a", "estimate_b", "p_adjusted", "posterior", "prob_differs", "verdict"]
-    table = Table([*ends, *(shown[name] for name in wanted if name in shown)])
-    unit = terms.edge_unit(comparison.settings.model)
-    direction = "; posterior of first minus second" if comparison.sampling else ""
-    blocks: list[Block] = [Paragraph(f"{title} (lasso {unit}{direction}):")]
+    lasso = ["estimate_a", "estimate_b"]
     if len(comparison.networks) > 2:
-        return [*blocks, *_by_contrast(table, rows), *paragraphs(prose.floor(comparison))]
-    return [*blocks, table, *paragraphs(prose.floor(comparison))]
-
-
-def _by_contrast(table: Table, rows: pd.DataFrame) -> list[Block]:
-    """A small table per pair of groups, headed by their names: one table would be too wide."""
-    blocks: list[Block] = []
-    positions = rows.groupby(["group_a", "group_b"], sort=False, observed=True).indices
-    for (first, second), kept in positions.items():
-        headings = {"a": terms.group_name(first), "b": terms.group_name(second)}
-        columns = [
-            Column(headings.get(c.heading, c.heading), [c.cells[i] for i in kept], c.order)
-            for c in table.columns
-        ]
-        blocks.append(Table(columns))
-    return blocks
+        lasso = ["group_a", "group_b", "difference"]
+        shown["difference"] = replace(shown["difference"], heading="lasso")
+    wanted = [*lasso, "p_adjusted", "posterior", "prob_differs", "verdict"]
+    unit = terms.edge_unit(comparison.settings.model)
+    return [
+        Paragraph(f"{title} ({unit}; differences are first group minus second):"),
+        Table([*ends, *(shown[name] for name in wanted if name in shown)]),
+        *paragraphs(prose.floor(comparison)),
+    ]
 
 
 def _notes(notes: Iterable[Note]) -> list[Block]:
@@ -146,7 +135,7 @@ def _network(network: NetworkRecord) -> Sections:
     ]
     weights = np.triu(network.matrix.to_numpy(), 1)
     if not weights.any():
-        return [opening, paragraphs(prose.empty_network([network.label])), _notes(network.notes)]
+        return [opening, _notes(network.notes)]
     first, second = np.nonzero(weights)
     top = np.argsort(-np.abs(weights[first, second]), kind="stable")[:_TOP_EDGES]
     edges = [

@@ -77,17 +77,19 @@ def group_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
 def by_evidence(table: pd.DataFrame) -> pd.DataFrame:
     """Rows of the edge or node table: discoveries first, those of both engines before the rest.
 
-    The p-values and probabilities of discoveries tie at their limits, so those go by size.
+    Probabilities of discoveries tie near 1, so those go by their size relative to their interval.
     """
-    found = table["verdict"].isin(DISCOVERIES).to_numpy()
+    found = table["verdict"].isin(DISCOVERIES)
     keys = pd.DataFrame(
         {
-            "tier": (~found).astype(int) + (table["verdict"] != "both").to_numpy(),
-            "posterior": -table["prob_differs"].to_numpy(float) * ~found,
-            "permutation": table["p_value"].to_numpy(float) * ~found,
-            "size": -table["post_mean"].fillna(table["difference"]).abs().to_numpy(float),
+            "tier": (~found).astype(int) + (table["verdict"] != "both"),
+            "probability": -table["prob_differs"].mask(found, 1),
+            "clarity": -table["post_mean"].abs() / (table["post_high"] - table["post_low"]),
+            "adjusted": table["p_adjusted"],
+            "unadjusted": table["p_value"],
+            "size": -table["difference"].abs(),
         }
-    )
+    ).reset_index(drop=True)
     return table.iloc[keys.sort_values(list(keys), kind="stable").index]
 
 

@@ -3,8 +3,10 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from bayesnet.records import PosteriorRecord
 from bayesnet.reporting import methods, prose, summary
 from bayesnet.reporting.labels import columns
 from bayesnet.sample import Note
@@ -120,9 +122,80 @@ def test_the_design_is_stated():
 
 def test_empty_networks_have_no_hub():
     comparison = emptied(made_comparison(method="permutation"))
-    assert "kept no edge in left and right" in said(comparison)
     assert "none (no edges) in left" in said(comparison)
-    assert "kept no edge" in summary.summarise_network(comparison.networks["left"])
+    assert "0 of 15 possible edges kept" in summary.summarise_network(comparison.networks["left"])
+
+
+def test_tied_hubs_share_their_probability():
+    comparison = made_comparison(3)
+    hubs = comparison.hubs.assign(
+        is_hub=[True, True, False, True, False, False],
+        strength=0.3,
+        prob_hub=[0.3, 0.5, 0.2, 0.1, 0.2, 0.7],
+    )
+    assert prose.hubs(replace(comparison, hubs=hubs)).endswith(
+        "q1 or q2 (P = 0.80) in left; q1 (P = 0.10; the posterior favours q3, P = 0.70) in right."
+    )
+
+
+def test_a_group_that_is_a_bare_code_does_not_read_as_a_number():
+    assert "Posterior of group 1 minus group 2" in said(made_comparison(3, ("1", "2")))
+
+
+@pytest.mark.parametrize(
+    ("verdict", "values", "reading"),
+    [
+        ("permutation_only", {"post_low": 0.06}, "sparse prior falls short"),
+        ("permutation_only", {"post_low": 0.01}, "may be negligible"),
+        ("permutation_only", {"post_low": -0.01}, "includes zero"),
+        ("permutation_only", {"post_mean": -0.1}, "disagree on the direction"),
+        ("bayes_only", {"estimate_a": 0.0, "difference": 0.0}, "zero in both groups"),
+        ("bayes_only", {"p_value": 0.01}, "before the correction"),
+        ("bayes_only", {"p_value": 0.3}, "no more than chance"),
+    ],
+)
+def test_a_disagreement_is_read_from_the_other_engines_numbers(verdict, values, reading):
+    comparison = made_comparison(3)
+    edge = next(comparison.edges.assign(verdict=verdict, **values).itertuples())
+    assert reading in prose.disagreement(comparison, edge)
+
+
+def test_an_overview_tells_none_found_from_not_run_and_warns_first():
+    table = pd.DataFrame(
+        {
+            "by": ["age", "sex"],
+            "groups": ["young v old", "man v woman"],
+            "sizes": ["10 v 20", "15 v 15"],
+            "structure_p": [1 / 1001, 0.4],
+            "global_strength_p": [0.2, 0.3],
+            "permutation_edges": ["; ".join(f"a -- q{i}" for i in range(40)), ""],
+            "bayes_edges": ["a -- q1", None],
+            "converged": [False, None],
+            "resamples": 1000,
+        }
+    )
+    text = summary.summarise_overview(table)
+    assert text.startswith("NOT CONVERGED for age.") and "<0.001" in text
+    assert "and 34 more" in " ".join(text.split())
+    assert "sex, by permutation: none found" in text and "sex, by Bayes" not in text
+
+
+def test_a_single_posterior_leads_with_its_strongest_edge():
+    made = made_comparison()
+    posterior = PosteriorRecord(
+        sample=made.sample,
+        settings=made.settings,
+        matrix=made.networks["left"].matrix,
+        edges=made.edges.assign(estimate=made.edges["estimate_a"], prob_present=[1] + [0] * 14),
+        centralities=made.centralities,
+        hubs=made.hubs.head(6),
+        idata=made.idata,
+        sampling=made.sampling,
+        notes=(),
+    )
+    text = " ".join(summary.summarise_posterior(posterior).split())
+    assert "P(present) q1 q2 +0.40 +0.48 [+0.38, +0.58] >0.99" in text
+    assert "more likely present than not: 1." in text and "q1 (P = 0.80)" in text
 
 
 def test_no_caution_is_left_out():

@@ -62,7 +62,7 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=below,
-        ncols=max(1, min(len(entries), 84 // (max(map(columns, labels)) + 6))),
+        ncols=_legend_columns(labels, ax.bbox.width / ax.figure.dpi),
         frameon=False,
         fontsize=FONT_SIZE,
         columnspacing=1.2,
@@ -70,6 +70,11 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, **verbatim(label))
+
+
+def _legend_columns(labels: list[str], inches: float) -> int:
+    lengths = sorted((columns(label) + 7 for label in labels), reverse=True)
+    return max(1, int((np.cumsum(lengths) <= 19 * inches).sum()))
 
 
 def mark(colour: str, marker: str) -> Line2D:
@@ -86,6 +91,7 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
     ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
+    ax.locator_params(axis="x", nbins=6)
     ax.spines["left"].set_visible(False)
     for row in range(0, len(labels), 2):
         ax.axhspan(row - 0.5, row + 0.5, color="#808080", alpha=0.07, linewidth=0, zorder=0)

@@ -36,7 +36,7 @@ class Stroke:
 
     @property
     def opacity(self) -> float:
-        return min(1, 0.25 + 1.3 * self.strength)
+        return min(1, 0.16 + 1.5 * self.strength)
 
 
 @dataclass(frozen=True)

@@ -52,5 +52,7 @@ def difference_panel(comparison: ComparisonRecord, pair: tuple[str, str]) -> Pan
 
 
 def _sizes(edges: pd.DataFrame) -> pd.Series:
-    """The lasso difference, or the posterior mean where only the posterior finds one."""
-    return edges["difference"].mask(edges["verdict"] == "bayes_only", edges["post_mean"])
+    """Discoveries at their posterior mean, unless the test alone found one of the other sign."""
+    contrary = (edges["verdict"] != "bayes_only") & (edges["difference"] * edges["post_mean"] < 0)
+    measured = edges["verdict"].isin(terms.DISCOVERIES) & edges["post_mean"].notna() & ~contrary
+    return edges["difference"].mask(measured, edges["post_mean"])

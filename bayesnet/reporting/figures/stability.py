@@ -22,9 +22,11 @@ def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target
     entries: list[tuple[Artist, str]] = []
     for index, (measure, curve) in enumerate(rows.groupby("measure", sort=False, observed=True)):
         colour, marker = palette.series_style(index)
+        # Strength and expected influence coincide when no edge is negative.
+        dashes = ("-", "--", ":")[index % 3]
         dropped = 100 * curve["dropped"]
-        ax.fill_between(dropped, curve["low"], curve["high"], color=colour, alpha=0.13, lw=0)
-        (line,) = ax.plot(dropped, curve["mean"], color=colour, marker=marker, markersize=3, lw=1.1)
+        ax.fill_between(dropped, curve["low"], curve["high"], color=colour, alpha=0.1, lw=0)
+        (line,) = ax.plot(dropped, curve["mean"], marker + dashes, color=colour, ms=3, lw=1.1)
         entries.append((line, f"{terms.spoken(measure)} (CS {cs[group, measure]:.2f})"))
     ax.axhline(0.7, color=palette.MUTED, linewidth=0.7, linestyle="--")
     ax.set_ylim(min(0, rows["low"].min() - 0.03), 1.03)
