@@ -14,6 +14,7 @@ from bayesnet.cli import values
 from bayesnet.cli.demo import DEMO_OPTIONS, NOTICE, truth_beside_findings
 from bayesnet.cli.outputs import check_outputs, figure_writer, write_outputs
 from bayesnet.errors import InputError
+from bayesnet.records import ComparisonRecord
 from bayesnet.storage import write_graphml, write_table
 from bayesnet.survey.listing import inspection_text
 
@@ -128,7 +129,9 @@ def _show(result: Any, *noted: Any) -> None:
     """Print a result and, since a shell has no `.notes`, the notes that it leaves out."""
     text = _without_pointer(str(result))
     shown = " ".join(text.split())
-    messages = dict.fromkeys(note.message for each in noted or [result] for note in each.notes)
+    notes = [note for each in noted or [result] for note in each.notes]
+    described = "design" if isinstance(result, ComparisonRecord) else None  # in its opening lines
+    messages = dict.fromkeys(note.message for note in notes if note.kind != described)
     rest = [
         textwrap.fill(values.as_flags(message), 100, initial_indent="- ", subsequent_indent="  ")
         for message in messages

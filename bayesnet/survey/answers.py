@@ -8,7 +8,7 @@ from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
 from bayesnet.sample import Note
 from bayesnet.survey import overlap, selection
-from bayesnet.survey.batteries import advice_on_items
+from bayesnet.survey.batteries import advice_on_items, advice_on_scales
 from bayesnet.survey.coded import Coded
 from bayesnet.survey.coding import code_columns
 from bayesnet.survey.columns import Table
@@ -38,8 +38,10 @@ def read_items(
 
     if names is not None:
         coded = code(names)
-        answers = _answer_matrix(coded, rows)
-        return coded, *_checked(table, coded, answers, rows)
+        try:
+            return coded, *_checked(table, coded, _answer_matrix(coded, rows), rows)
+        except InputError as error:
+            raise InputError(f"{error}{advice_on_scales(table, coded)}") from None
 
     names, left_out = selection.likely_items(table, taken, options)
     candidates = code(names)

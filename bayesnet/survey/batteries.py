@@ -54,3 +54,12 @@ def advice_on_items(table: Table, coded: Sequence[Coded]) -> str:
         f"Name the questions to analyse, as in {examples}." if found else "Name them in items=."
     )
     return f"No items were named. {advice} `bayesnet inspect FILE` describes every column."
+
+
+def advice_on_scales(table: Table, coded: Sequence[Coded]) -> str:
+    """In a labelled file, a pattern such as "con*" often takes in unrelated questions."""
+    scales = {tuple(table.codebook.codes.get(each.name, ())) for each in coded}
+    found = find_batteries(table, coded) if len(scales) > 2 else []
+    if not found or len(found[0].names) == len(coded):
+        return ""
+    return f" Of these items, one set shares a scale: items={quoted(found[0].items)}."

@@ -54,7 +54,7 @@ class Rows:
         notes = []
         if self.outside:
             notes.append(
-                Note("read", f"In no compared group of {self.by}: {listed(self.outside)}.")
+                Note("read", f"Values of {self.by} that are not compared: {listed(self.outside)}.")
             )
         if self.lost:
             notes.append(Note("dropped", f"Left out {listed(self.lost)}."))
@@ -63,8 +63,8 @@ class Rows:
 
 def _describe_rows(column: Column) -> list[str]:
     counts, used = column.counts(), column.used().tolist()
-    parts = [f"{counted(counts[v], 'row')} with {quoted(column.label(v))}" for v in used[:6]]
+    parts = [f"{quoted(column.label(v))} ({counted(counts[v], 'row')})" for v in used[:6]]
     if len(used) > 6:
-        parts = [f"{counted(counts.sum(), 'row')} with {len(used):,} other values"]
+        parts = [f"{len(used):,} other values ({counted(counts.sum(), 'row')})"]
     empty = int((column.index < 0).sum())
-    return parts + [f"{counted(empty, 'row')} with no value"] * bool(empty)
+    return parts + [f"no value ({counted(empty, 'row')})"] * bool(empty)

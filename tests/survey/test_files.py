@@ -237,4 +237,6 @@ def test_the_general_social_survey_says_which_items_to_pass(outside_file):
     advice = re.findall(r"items=(\[.*?\])", str(caught.value))
     samples = [prepare(frame, "polviews", items=json.loads(items), **design) for items in advice]
     assert [len(sample.items) for sample in samples] == [18, 13]
+    with pytest.raises(InputError, match=re.escape(advice[1])):
+        prepare(frame, "sex", items="con*")
     assert len(samples[0].unit_stratum) == len(frame.groupby(["vstrat", "vpsu"]))
