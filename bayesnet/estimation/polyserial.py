@@ -86,7 +86,17 @@ def _solve(moments: Floats, cuts: Floats, means: Floats, points: Floats) -> floa
         return np.nan
     rho, low, high = min(max(cross / spread, -0.95), 0.95), -MAX_CORRELATION, MAX_CORRELATION
     # The weaker the correlation, the nearer the log likelihood is to a quadratic in the answer.
-    bins = 1 if abs(rho) < 0.25 else 2 if abs(rho) < 0.45 else 8 if abs(rho) < 0.7 else _BINS
+    bins = (
+        1
+        if abs(rho) < 0.1
+        else 2
+        if abs(rho) < 0.2
+        else 4
+        if abs(rho) < 0.45
+        else 8
+        if abs(rho) < 0.6
+        else _BINS
+    )
     count = _gauss_points(moments, bins, points)
     for _ in range(60):
         score, information = _derivatives(points[:count], cuts, rho)

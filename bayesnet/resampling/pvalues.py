@@ -56,10 +56,10 @@ def resamples_needed(tests: int, alpha: float) -> int:
 def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
     """Each test's score against the scores of every test in every resample.
 
-    A score is the distance from zero or from the resamples' mean, whichever is less, over their
-    spread. Unequal sizes or levels move that mean, and the observed value with it; a real
-    difference elsewhere can move the mean alone. The observed values count as one more resample
-    throughout, which keeps them exchangeable.
+    A score is the distance from zero or from the null's centre, whichever is less, in standard
+    deviations. Unequal sizes or selective skipping move that centre and the observed value with
+    it; a real difference can move the centre alone. The observed values count as one more
+    resample throughout, which keeps them exchangeable.
     """
     count = len(null) + 1
     mean = (observed + null.sum(axis=0, dtype=float)) / count
@@ -70,10 +70,12 @@ def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
     # An edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so
     # each zero counts in the spread as a difference of the typical size.
     typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
-    spread = np.sqrt(squares + (count - non_zero) * typical + 1e-300)
+    spread = np.sqrt((squares + (count - non_zero) * typical) / count + 1e-300)
+    # Aligned resamples keep a trace of the observed difference, so a small mean is no centre.
+    centre = mean - np.clip(mean, -spread, spread)
 
     def scores(values: Floats) -> Floats:
-        return (np.minimum(np.abs(values), np.abs(values - mean)) / spread).ravel()
+        return (np.minimum(np.abs(values), np.abs(values - centre)) / spread).ravel()
 
     bar = scores(observed) * (1 - _TIE)
     smaller = np.searchsorted(np.sort(scores(observed)), bar)
