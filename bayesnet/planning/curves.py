@@ -16,8 +16,9 @@ from bayesnet.estimation.estimator import Estimator
 from bayesnet.parallel import Running, run_blocks
 from bayesnet.planning.population import Population
 from bayesnet.resampling.permutation import block_size
-from bayesnet.resampling.pvalues import adjusted_p_values
-from bayesnet.simulation.networks import LOG_ODDS_PER_CORRELATION, plant_differences
+from bayesnet.resampling.pvalues import adjusted_p_values, p_values
+from bayesnet.settings import edge_unit
+from bayesnet.simulation.networks import plant_differences
 
 Sizes = tuple[int, int]
 
@@ -30,7 +31,7 @@ _TYPICAL_Z = 4.5
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A lone edge, one of `among`, differs in the second group. The edges `tested` are one family."""
+    """A lone edge, one of `among`, differs in the second group. The `tested` edges are a family."""
 
     population: Population
     estimator: Estimator
@@ -45,9 +46,10 @@ class Plan:
         return self.estimator.model == "ising"
 
     def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
-        return self.estimator.fit(self.population.draw(group, network, size, rng)).edges[
-            self.tested
-        ]
+        """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
+        fit = self.estimator.fit(self.population.draw(group, network, size, rng))
+        debiased = fit.edges if fit.debiased is None else fit.debiased
+        return np.stack([fit.edges, debiased])[:, self.tested]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,7 @@ def power_curve(
             power[difference] = sum(found) / plan.simulations
         return power[difference]
 
-    scale = LOG_ODDS_PER_CORRELATION * 1.25 if plan.ising else 1.0
+    scale = edge_unit(plan.estimator.model)
     error = np.sqrt(plan.population.design_effect * (1 / sizes[0] + 1 / sizes[1]))
     start = scale * min(_TYPICAL_Z * error, _LARGEST / 2)
     for step in range(30):
@@ -121,7 +123,7 @@ def _with_difference(plan: Plan, difference: float, rng: np.random.Generator) ->
 
 
 def _null_studies(plan: Plan, sizes: Sizes, rng: np.random.Generator, count: int) -> Floats:
-    """(study, group, tested edge), from groups with the same network."""
+    """(study, group, 2, tested edge), from groups with the same network."""
     network = plan.population.network
     studies = [
         [plan.estimate(group, network, size, rng) for group, size in enumerate(sizes)]
@@ -144,6 +146,8 @@ def _count_found(
     for study in rng.choice(len(first), count, replace=count > len(first)):
         network = _with_difference(plan, difference, rng)
         edge = np.flatnonzero(to_edges(network != plan.population.network)[plan.tested])[0]
-        observed = first[study] - plan.estimate(1, network, size, rng)
-        found += adjusted_p_values(observed, null)[edge] <= plan.alpha
+        lasso, debiased = first[study] - plan.estimate(1, network, size, rng)
+        if p_values(lasso[edge], null[:, 0, edge]) <= plan.alpha:  # Adjusting only raises it.
+            adjusted = adjusted_p_values(lasso, null[:, 0], "fdr", (debiased, null[:, 1]))
+            found += adjusted[edge] <= plan.alpha
     return int(found)

@@ -45,7 +45,7 @@ class IsingGroup:
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """A common network, each group's levels and patterns of missing answers, and a design effect."""
+    """A common network, each group's levels and missing answers, and a design effect."""
 
     network: Floats
     groups: Sequence[LatentGroup | IsingGroup]

@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 
 from bayesnet.arrays import Floats, Ints, edge_ends, to_matrices
 from bayesnet.errors import InputError
+from bayesnet.settings import edge_unit
 
-# A log odds ratio between balanced items acts like a partial correlation a quarter its size.
-LOG_ODDS_PER_CORRELATION = 4.0
 # The smallest eigenvalue of a random precision matrix, and of one with planted differences.
 _RANDOM_MARGIN, _PLANTED_MARGIN = 0.25, 0.08
 
@@ -49,7 +48,7 @@ def random_network(n_items: int, density: float, ising: bool, rng: np.random.Gen
     signs = rng.choice([1.0, -1.0], n_edges, p=[0.8, 0.2])
     network = to_matrices(np.where(present, signs * rng.uniform(0.1, 0.3, n_edges), 0.0), n_items)
     network /= max(1.0, (1 - margin(network)) / (1 - _RANDOM_MARGIN))
-    return network * LOG_ODDS_PER_CORRELATION if ising else network
+    return network * edge_unit("ising") if ising else network
 
 
 def moved(network: Floats, edge: int, change: float) -> Floats:

@@ -113,6 +113,7 @@ def simulated_poll(
     answers = answers.join(pd.DataFrame(np.where(np.vstack(deeds), "yes", "no"), columns=actions))
     answers = answers[[*POLL_WORDING, *extras]].mask(rng.random(answers.shape) < _SKIPPED)
     data = answers.join(_people(rng)).iloc[rng.permutation(len(answers))].reset_index(drop=True)
+    data.attrs["wording"] = dict(POLL_WORDING)
     truth = labelled_truth(networks, scaled, list(IDEOLOGIES))
     action_truth = labelled_truth(couplings, actions, list(IDEOLOGIES))
     return Simulation(data, replace(truth, actions=action_truth))

@@ -20,24 +20,25 @@ class Cell:
     engines: tuple[str, ...] = ALL
     permutations: int = 99
     draws: int = 300
+    posterior_every: int = 1  # The posterior costs the most, so it may skip data sets.
 
 
 # Each level of every factor appears with several levels of the others. Small cells are cheap, so
 # they carry most of the data sets.
-_GRID: dict[str, tuple[int, dict[str, Any]]] = {
-    "6-tiny-binary": (200, dict(items=6, sizes=(100, 100), categories=2)),
-    "6-ceiling-dense": (200, dict(items=6, sizes=(100, 400), categories=4, ceiling=1, density=1)),
-    "6-large-shift": (100, dict(items=6, sizes=(2500, 2500), categories=3, shift=0.5)),
-    "6-missing": (200, dict(items=6, sizes=(250, 250), categories=7, item_shift=0.5, missing_rate=0.2)),
-    "6-skewed": (100, dict(items=6, sizes=(500, 500), latent="skewed", shift=0.5)),
-    "6-heavy": (100, dict(items=6, sizes=(250, 1000), latent="heavy", ceiling=0.5)),
-    "18-small": (60, dict(items=18, sizes=(100, 100), categories=7, shift=0.5)),
-    "18-ceiling": (50, dict(items=18, sizes=(250, 1000), categories=4, ceiling=1, item_shift=0.5)),
-    "18-dense-missing": (50, dict(items=18, sizes=(500, 500), categories=3, density=1, missing_rate=0.1)),
-    "18-heavy": (40, dict(items=18, sizes=(500, 500), latent="heavy", shift=0.5)),
-    "36-poll": (25, dict(items=36, sizes=(470, 625), categories=4, ceiling=0.5, item_shift=0.5, missing_rate=0.02)),
-    "36-large-dense": (12, dict(items=36, sizes=(625, 2500), density=1)),
-}  # fmt: skip
+_GRID = {
+    "6-tiny-binary": (200, Scenario((100, 100), 6, categories=2)),
+    "6-ceiling-dense": (200, Scenario((100, 400), 6, categories=4, ceiling=1, density=1)),
+    "6-large-shift": (100, Scenario((2500, 2500), 6, categories=3, shift=0.5)),
+    "6-missing": (200, Scenario((250, 250), 6, categories=7, item_shift=0.5, missing_rate=0.2)),
+    "6-skewed": (100, Scenario((500, 500), 6, latent="skewed", shift=0.5)),
+    "6-heavy": (100, Scenario((250, 1000), 6, latent="heavy", ceiling=0.5)),
+    "18-small": (80, Scenario((100, 100), 18, categories=7, shift=0.5)),
+    "18-ceiling": (80, Scenario((250, 1000), 18, categories=4, ceiling=1, item_shift=0.5)),
+    "18-dense-missing": (80, Scenario((500, 500), 18, categories=3, density=1, missing_rate=0.1)),
+    "18-heavy": (60, Scenario((500, 500), 18, latent="heavy", shift=0.5)),
+    "36-poll": (60, Scenario((470, 625), 36, ceiling=0.5, item_shift=0.5, missing_rate=0.02)),
+    "36-large-dense": (24, Scenario((625, 2500), 36, density=1)),
+}
 
 _DESIGNS: dict[str, dict[str, Any]] = {
     "ising": dict(model="ising"),
@@ -58,10 +59,9 @@ _SLOW_DESIGNS = ("ising-18", "ising-missing")
 
 
 def _grid() -> Iterator[Cell]:
-    for setting, (datasets, options) in _GRID.items():
-        same = Scenario(**options)
+    for setting, (datasets, same) in _GRID.items():
         differs = replace(same, differences=2 if same.items == 6 else 5)
-        yield Cell(f"grid/{setting}/same", same, datasets)
+        yield Cell(f"grid/{setting}/same", same, datasets, posterior_every=2)
         yield Cell(f"grid/{setting}/differs", differs, datasets // 2)
 
 
@@ -70,10 +70,10 @@ def _designs() -> Iterator[Cell]:
         same = Scenario(**{"items": 6, "sizes": (400, 500)} | options)
         shifted = replace(same, shift=1.0 if same.ising else 0.5)
         differs = replace(shifted, differences=2, difference=1.25 if same.ising else 0.25)
-        datasets = 60 if design in _SLOW_DESIGNS else 150
-        yield Cell(f"designs/{design}/same", same, datasets, DEFAULTS)
-        yield Cell(f"designs/{design}-shift/same", shifted, datasets, DEFAULTS)
-        yield Cell(f"designs/{design}-shift/differs", differs, datasets // 2, DEFAULTS)
+        datasets = 80 if design in _SLOW_DESIGNS else 200
+        yield Cell(f"designs/{design}/same", same, datasets, DEFAULTS, posterior_every=4)
+        yield Cell(f"designs/{design}-shift/same", shifted, datasets, DEFAULTS, posterior_every=3)
+        yield Cell(f"designs/{design}-shift/differs", differs, datasets // 4, DEFAULTS)
 
 
 def _coverage() -> Iterator[Cell]:
@@ -88,6 +88,13 @@ CELLS = (
     *_coverage(),
     *_grid(),
     *_designs(),
+    Cell(
+        "designs/ising-separated/same",
+        Scenario((150, 200), 18, "ising", ceiling=-1.5, shift=2.5),
+        300,
+        DEFAULTS,
+        posterior_every=6,
+    ),
     Cell(
         "power/18-five-edges/differs",
         Scenario((500, 600), 18, differences=5),

@@ -49,6 +49,8 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
     truth = networks[first] - networks[second]
     for engine, stream in zip(cell.engines, rng.spawn(len(cell.engines)), strict=True):
         if engine == "posterior":
+            if index % cell.posterior_every:
+                continue
             counts = _posterior(sample, settings, truth, stream)
         else:
             tested = replace(settings, **_TESTS[engine])
@@ -104,7 +106,7 @@ def _posterior(
     sample: Sample, settings: Settings, truth: Floats, rng: np.random.Generator
 ) -> Counts:
     priors = resolve_priors(None, sample, settings.model)
-    wide = fit_wide(sample, settings, priors.wide_sd, rng, _SERIAL)
+    wide = fit_wide(sample, settings, rng, _SERIAL)
     columns, _ = refit_edges(sample, settings, priors, wide, rng, _SERIAL)
     covered = (columns["post_low"] <= truth) & (truth <= columns["post_high"])
     equivalent = columns["prob_equivalent"] >= 1 - settings.alpha

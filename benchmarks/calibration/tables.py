@@ -42,7 +42,9 @@ def render(lines: Iterable[dict[str, Any]]) -> str:
     for cell in CELLS:
         section, setting, truth = cell.name.split("/")
         for engine in cell.engines:
-            runs = [run["engines"][engine] for run in by_cell[cell.name] if run["engines"]]
+            runs = [
+                run["engines"][engine] for run in by_cell[cell.name] if engine in run["engines"]
+            ]
             entries = [
                 _entry(column, [run[column] for run in runs if column in run])
                 for column in _COLUMNS[truth]
