@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from bayesnet.reporting.labels import clipped, columns, short_labels
+from bayesnet.reporting.labels import clipped, columns
 from bayesnet.reporting.tables import Column, Table
 from bayesnet.reporting.terms import one_line
 
@@ -106,8 +106,7 @@ def _fitted_widths(table: Table) -> list[int]:
 
 def _wrapped(column: Column, width: int) -> list[list[str]]:
     """The lines of the heading and of each cell."""
-    labels = short_labels(column.cells, 3 * width)
-    texts = [clipped(column.heading, 3 * width), *(labels[cell] for cell in column.cells)]
+    texts = [clipped(text, 3 * width) for text in (column.heading, *column.cells)]
     # textwrap counts characters, and an East Asian one is two columns wide.
     fits = [width if columns(text) <= max(width, len(text)) else width // 2 for text in texts]
     return [textwrap.wrap(text, max(fit, 1)) or [""] for text, fit in zip(texts, fits, strict=True)]

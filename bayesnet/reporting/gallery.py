@@ -32,7 +32,8 @@ _CAPTIONS = {
     "permutation test finds the edges to the right, and the Bayesian model those above.",
     "null": "What each statistic would be if two networks were the same, against what was "
     "observed. These p-values are unadjusted.",
-    "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values are shrunk, "
+    "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values "
+    "are shrunk, "
     "and more so in a smaller group.",
     "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
     "from how the answers hang together.",

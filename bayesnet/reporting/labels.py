@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from unicodedata import combining, east_asian_width
 
@@ -31,10 +31,13 @@ def clipped(text: str, width: int) -> str:
 
 
 def short_labels(names: Iterable[str], width: int) -> dict[str, str]:
-    """Map each name to a distinct label of about `width` columns at most."""
+    """Map each name to a distinct label of about `width` columns at most.
+
+    Pass all the names, not only those to be shown: what a label may omit depends on the others.
+    """
     full = {name: one_line(name) for name in names}
-    long = sorted(text for text in full.values() if columns(text) > width)
-    labels = {name: clipped(_without_stem(text, long), width) for name, text in full.items()}
+    brief = _without_stems([text for text in full.values() if columns(text) > width])
+    labels = {name: clipped(brief.get(text, text), width) for name, text in full.items()}
     uses = Counter(labels.values())
     return {
         name: label if uses[label] == 1 else f"{clipped(label, width - 5)} #{position}"
@@ -46,11 +49,26 @@ def group_labels(labels: Iterable[str], width: int) -> dict[str, str]:
     return {label: group_name(short) for label, short in short_labels(labels, width).items()}
 
 
-def _without_stem(text: str, long: list[str]) -> str:
-    """Drop the opening that a battery's questions share, as in "How much do you trust: Banks"."""
-    battery = [other for other in long if other[:16] == text[:16]]
-    if len(battery) < 2 or text not in battery:
-        return text
-    stem = re.match(r".*[\s:\[(]", os.path.commonprefix(battery))  # noqa: RUF071
-    rest = text[stem.end() :] if stem else text
-    return (rest if "[" in rest else rest.removesuffix("]")) or text
+def _without_stems(texts: list[str]) -> dict[str, str]:
+    """Drop the opening that a battery's questions share, as in "How much do you trust: Banks".
+
+    Two batteries may ask about the same things, so each then keeps the word that sets it apart.
+    """
+    by_opening = defaultdict(list)
+    for text in texts:
+        by_opening[text[:16]].append(text)
+    batteries = {_shared_words(same): same for same in by_opening.values() if len(same) > 1}
+    batteries.pop("", None)
+    brief = {}
+    for stem, battery in batteries.items():
+        shared = max((len(_shared_words([stem, o])) for o in batteries if o != stem), default=None)
+        tag = "" if shared is None else stem[shared:].split(" ")[0].rstrip(":[( ") + ": "
+        for text in battery:
+            rest = text[len(stem) :]
+            brief[text] = tag + (rest if "[" in rest else rest.removesuffix("]")) or text
+    return brief
+
+
+def _shared_words(texts: list[str]) -> str:
+    words = re.match(r".*[\s:\[(]", os.path.commonprefix(texts))  # noqa: RUF071
+    return words[0] if words else ""

@@ -1,7 +1,7 @@
 """The methods paragraph of a paper, from the settings that were used, and its references."""
 
 from bayesnet.records import ComparisonRecord
-from bayesnet.reporting import prose, terms
+from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import count, percent
 
 # How each work is cited in the text, and its entry in the list.
@@ -65,8 +65,8 @@ def _networks(comparison: ComparisonRecord) -> str:
             f"{_CORRELATIONS[settings.model]}, using all who answered each pair of items"
         )
     return (
-        f"We compared {prose.groups(comparison)}. {prose.coverage(comparison)} "
-        f"{prose.design(comparison.sample)} In each group we estimated {estimator}. The penalty "
+        f"We compared {context.groups(comparison)}. {context.coverage(comparison)} "
+        f"{context.design(comparison.sample)} In each group we estimated {estimator}. The penalty "
         f"was selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
     )
 
@@ -102,7 +102,7 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
         f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "
         "second fit with wide priors, since a sparse prior gives intervals that are too narrow. "
         "Convergence was judged by rank-normalised R-hat and bulk effective sample size (Vehtari "
-        f"et al., 2021). {prose.convergence(sampling)}"
+        f"et al., 2021). {context.convergence(sampling)}"
     )
 
 

@@ -1,89 +1,12 @@
-"""The sentences of an answer, written once for the terminal, the notebook and the report."""
+"""Sentences on what was found, written once for the terminal, the notebook and the report."""
 
-import math
-from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from bayesnet.arrays import to_edges
-from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
+from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
+from bayesnet.reporting.context import has_named_edges
 from bayesnet.reporting.numbers import count, equation, percent
 from bayesnet.reporting.terms import group_name, listed
-from bayesnet.sample import Note, Sample
-
-_NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
-
-
-def convergence(sampling: SamplingRecord) -> str:
-    figures = (
-        f"largest R-hat {sampling.max_rhat:.3f} ({sampling.worst_rhat}), smallest effective "
-        f"sample size {np.floor(sampling.min_ess):,.0f} ({sampling.worst_ess})"
-    )
-    run = f"{count(sampling.chains, 'chain')} of {count(sampling.draws, 'draw')}"
-    if sampling.converged:
-        return f"The sampler converged in {run}: {figures}."
-    return (
-        f"NOT CONVERGED after {run}: {figures}. Do not report the Bayesian numbers or verdicts; "
-        "run again with more draws."
-    )
-
-
-def warning(comparison: ComparisonRecord) -> str | None:
-    """What must be read before anything else."""
-    sampling = comparison.sampling
-    return convergence(sampling) if sampling and not sampling.converged else None
-
-
-def group_size(network: NetworkRecord, weighted: bool) -> str:
-    effective = f", effective {network.effective_n:,.0f}" if weighted else ""
-    return f"{group_name(network.label)} (n = {network.n:,}{effective})"
-
-
-def groups(comparison: ComparisonRecord) -> str:
-    sample = comparison.sample
-    sizes = [group_size(net, sample.weights is not None) for net in comparison.networks.values()]
-    named = " against ".join(sizes) if len(sizes) == 2 else listed(sizes)
-    return f"{named}, by {sample.by}" if sample.by else named
-
-
-def scope(comparison: ComparisonRecord) -> str:
-    return f"Model: {terms.MODEL_NAMES[comparison.settings.model]}. {coverage(comparison)}"
-
-
-def coverage(comparison: ComparisonRecord) -> str:
-    sample = comparison.sample
-    shown, tested = int(sample.focus.sum()), int(sample.tested.sum())
-    items = count(shown, "item")
-    if hidden := len(sample.items) - shown:
-        items += f", conditioning on {hidden:,} more"
-    named = " named in advance" if _has_named_edges(sample) else ""
-    return f"We tested {count(tested, 'edge')}{named} among {items}."
-
-
-def _has_named_edges(sample: Sample) -> bool:
-    return bool(sample.tested.sum() < math.comb(int(sample.focus.sum()), 2))
-
-
-def design(sample: Sample) -> str:
-    strata = f" in {count(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
-    strata = strata if sample.stratified else ""
-    if sample.clustered:
-        parts = [f"The sampling design has {count(len(sample.unit_stratum), 'cluster')}{strata}."]
-    else:
-        parts = [f"Respondents were taken as independent{strata}."]
-    if sample.person is not None:
-        seen = np.unique(sample.person, return_counts=True)[1]
-        once = int((seen == 1).sum())
-        people = count(len(seen) - once, "person", "people")
-        alone = f"; {once:,} appeared in one group only" if once else ""
-        parts.append(f"Answers were paired within {people}{alone}.")
-    if sample.weights is not None:
-        parts.append("Survey weights were used.")
-    if sample.covariate_names:
-        parts.append(f"Networks are adjusted for {listed(sample.covariate_names, 6)}.")
-    return " ".join(parts)
 
 
 def _p(comparison: ComparisonRecord, value: float, name: str = "p") -> str:
@@ -133,7 +56,7 @@ def global_strength(comparison: ComparisonRecord) -> str:
     }
     sizes = listed(f"{totals[label]:.2f}" for label in comparison.networks)
     gap = "a gap of" if len(totals) == 2 else "a largest gap of"
-    summed = "named edges" if _has_named_edges(comparison.sample) else "edges"
+    summed = "named edges" if has_named_edges(comparison.sample) else "edges"
     sentence = (
         f"Global strength (sum of absolute {summed}) is {sizes}, {gap} {row['statistic']:.2f}"
     )
@@ -288,31 +211,6 @@ def node_findings(comparison: ComparisonRecord) -> str | None:
     ]
     engine = " by either engine" if terms.has_both_engines(comparison) else ""
     return f"Centralities that differ{engine}: {'; '.join(parts)}."
-
-
-def network_size(network: NetworkRecord) -> str:
-    weights = to_edges(network.matrix.to_numpy())
-    items = count(len(network.matrix), "item")
-    if hidden := len(network.full_matrix) - len(network.matrix):
-        items += f", conditioning on {hidden:,} more"
-    return (
-        f"{items}; {np.count_nonzero(weights):,} of {count(len(weights), 'possible edge')} kept, "
-        f"{(weights < 0).sum():,} negative; global strength {np.abs(weights).sum():.2f}."
-    )
-
-
-def resampling_trouble(comparison: ComparisonRecord) -> str | None:
-    if (null := comparison.null) is None:
-        return None
-    return (
-        f"Of {count(terms.resamples(comparison), 'resample')}, {null.degenerate:,} had a "
-        f"constant item or an empty network, and {null.repaired:,} had a correlation matrix that "
-        "needed repair. All were counted in the p-values."
-    )
-
-
-def gravest_first(notes: Iterable[Note]) -> list[Note]:
-    return sorted(dict.fromkeys(notes), key=lambda note: _NOTE_ORDER.index(note.kind))
 
 
 def wording(comparison: ComparisonRecord, edge: Any) -> dict[str, str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.records import CheckRecord, ComparisonRecord
-from bayesnet.reporting import gallery, methods, numbers, prose, tables, terms
+from bayesnet.reporting import context, gallery, methods, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import templates
 from bayesnet.reporting.checks import CHECK_TITLES, notable_first
 from bayesnet.reporting.explorer import explorer_data
@@ -34,6 +34,7 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
     return {
         "comparison": comparison,
         "groups": [terms.group_name(label) for label in comparison.networks],
+        "context": context,
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
@@ -54,7 +55,7 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
         "contrasts": tables.contrast_table(comparison),
         "disagreements": _disagreements(comparison, found),
         "node_differences": _node_differences(comparison),
-        "notes": prose.gravest_first(comparison.notes),
+        "notes": context.gravest_first(comparison.notes),
         "checks": [_check(check) for check in comparison.checks],
         "methods": paragraphs,
         "references": methods.references(paragraphs),
@@ -89,7 +90,6 @@ def _check(check: CheckRecord) -> dict[str, Any]:
         "tables": [
             (terms.spoken(name), tables.frame_table(notable_first(t).head(_CHECK_ROWS)), len(t))
             for name, t in check.tables.items()
-            if len(t)
         ],
     }
 

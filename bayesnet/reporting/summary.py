@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
-from bayesnet.reporting import numbers, prose, tables, terms
+from bayesnet.reporting import context, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, as_html, as_text, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
@@ -61,12 +61,12 @@ def overview_html(table: pd.DataFrame) -> str:
 
 
 def _comparison(comparison: ComparisonRecord) -> Sections:
-    warning = prose.warning(comparison)
+    warning = context.warning(comparison)
     return [
         [Paragraph(warning, "warning")] if warning else [],
         [
-            Paragraph(prose.groups(comparison), "title"),
-            *paragraphs(prose.scope(comparison), prose.design(comparison.sample)),
+            Paragraph(context.groups(comparison), "title"),
+            *paragraphs(context.scope(comparison), context.design(comparison.sample)),
         ],
         [
             Paragraph(prose.headline(comparison), "title"),
@@ -116,7 +116,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
 
 def _notes(notes: Iterable[Note]) -> list[Block]:
     """Every caution, then as many changes to the data as fit."""
-    ordered = prose.gravest_first(notes)
+    ordered = context.gravest_first(notes)
     changes = [note for note in ordered if note.kind not in ("design", "read")]
     shown = changes[: max(_TOP_NOTES, sum(note.kind == "caution" for note in ordered))]
     blocks: list[Block] = [Paragraph(note.message, "note") for note in shown]
@@ -127,11 +127,11 @@ def _notes(notes: Iterable[Note]) -> list[Block]:
 
 
 def _network(network: NetworkRecord) -> Sections:
-    size = prose.group_size(network, round(network.effective_n) != network.n)
+    size = context.group_size(network, round(network.effective_n) != network.n)
     model = f"Model: {terms.MODEL_NAMES[network.model]}; lasso with EBIC (gamma {network.gamma:g})."
     opening = [
         Paragraph(f"Network: {size}", "title"),
-        *paragraphs(model, prose.network_size(network)),
+        *paragraphs(model, context.network_size(network)),
     ]
     weights = np.triu(network.matrix.to_numpy(), 1)
     if not weights.any():
@@ -173,12 +173,12 @@ def _posterior(posterior: PosteriorRecord) -> Sections:
     hub = posterior.hubs.iloc[int(posterior.hubs["prob_hub"].argmax())]
     chance = numbers.equation("P", numbers.probability(hub["prob_hub"]))
     likely = int((edges["prob_present"] > 0.5).sum())
-    convergence = prose.convergence(sampling)
+    convergence = context.convergence(sampling)
     return [
         [] if sampling.converged else [Paragraph(convergence, "warning")],
         [
             Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
-            *paragraphs(f"Likelihood: {sampling.likelihood}.", prose.design(sample)),
+            *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(sample)),
         ],
         [Paragraph(f"Strongest edges ({terms.edge_unit(settings.model)}):"), Table(columns)],
         paragraphs(

@@ -8,6 +8,9 @@ import pandas as pd
 
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
+from bayesnet.reporting.labels import group_labels
+
+_MEASURE_DECIMALS = {"closeness": 5, "betweenness": 0}
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,13 @@ def number_column(heading: str, values: Any, show: Any = numbers.signed) -> Colu
     return Column(heading, [show(value) for value in floats], floats)
 
 
-def interval_column(heading: str, table: pd.DataFrame, digits: int = 2) -> Column:
-    rows = table[["post_mean", "post_low", "post_high"]].to_numpy(float).tolist()
-    cells = [numbers.interval(mean, low, high, digits) for mean, low, high in rows]
-    return Column(heading, cells, [row[0] for row in rows])
+def interval_column(heading: str, table: pd.DataFrame) -> Column:
+    mean, low, high = table[["post_mean", "post_low", "post_high"]].to_numpy(float).T.tolist()
+    return Column(heading, list(map(numbers.interval, mean, low, high, _decimals(table))), mean)
+
+
+def _decimals(table: pd.DataFrame) -> list[int]:
+    return [_MEASURE_DECIMALS.get(name, 2) for name in table.get("measure", [""] * len(table))]
 
 
 def _p_column(comparison: ComparisonRecord, heading: str, values: Any) -> Column:
@@ -51,9 +57,7 @@ def _posterior_heading(comparison: ComparisonRecord) -> str:
     return f"posterior [{numbers.percent(comparison.settings.ci_prob)}]"
 
 
-def difference_columns(
-    comparison: ComparisonRecord, rows: pd.DataFrame, digits: int = 2
-) -> dict[str, Column]:
+def difference_columns(comparison: ComparisonRecord, rows: pd.DataFrame) -> dict[str, Column]:
     """What the edge and node tables share, under the names that they have in the result."""
     shown = {
         "group_a": text_column("group a", rows["group_a"]),
@@ -62,16 +66,16 @@ def difference_columns(
     first, second = "a", "b"
     if len(comparison.networks) == 2:
         shown = {}
-        first, second = map(terms.group_name, comparison.networks)
+        first, second = group_labels(comparison.networks, 30).values()
     for name, heading in {"estimate_a": first, "estimate_b": second, "difference": ""}.items():
-        shown[name] = number_column(
-            heading or name, rows[name], lambda value: numbers.signed(value, digits)
-        )
+        values = rows[name].tolist()
+        cells = list(map(numbers.signed, values, _decimals(rows)))
+        shown[name] = Column(heading or name, cells, values)
     if comparison.null:
         shown["p_value"] = _p_column(comparison, "p", rows["p_value"])
         shown["p_adjusted"] = _p_column(comparison, "adj. p", rows["p_adjusted"])
     if comparison.sampling:
-        shown["posterior"] = interval_column(_posterior_heading(comparison), rows, digits)
+        shown["posterior"] = interval_column(_posterior_heading(comparison), rows)
         for name in ("prob_differs", "prob_positive", "prob_equivalent"):
             heading = f"P({name.removeprefix('prob_')})"
             shown[name] = number_column(heading, rows[name], numbers.probability)
@@ -93,13 +97,13 @@ def edge_table(comparison: ComparisonRecord, edges: pd.DataFrame) -> Table:
 
 
 def node_table(comparison: ComparisonRecord, nodes: pd.DataFrame) -> Table:
-    # Closeness is of the order of 0.001, and would vanish at two decimals.
-    digits = 4 if (nodes["measure"] == "closeness").any() else 2
+    shown = difference_columns(comparison, nodes)
+    minor = ("difference", "p_value", "prob_positive", "prob_equivalent")
     names = [
         text_column("item", nodes["item"]),
         text_column("measure", map(terms.spoken, nodes["measure"])),
     ]
-    return Table([*names, *difference_columns(comparison, nodes, digits).values()])
+    return Table([*names, *(column for name, column in shown.items() if name not in minor)])
 
 
 def contrast_table(comparison: ComparisonRecord) -> Table:

@@ -39,6 +39,13 @@ def test_a_battery_loses_its_shared_stem():
     assert list(short_labels([*names, "age"], 20).values()) == ["Banks", "Bakers", "age"]
 
 
+def test_two_batteries_about_the_same_things_stay_apart():
+    stems = ("How important is it that firms: ", "How well do firms manage to: ")
+    names = [stem + thing for stem in stems for thing in ("pay", "hire")]
+    labels = list(short_labels(names, 20).values())
+    assert labels == ["important: pay", "important: hire", "well: pay", "well: hire"]
+
+
 def test_short_labels_are_distinct_and_short():
     rng = np.random.default_rng(0)
     for _ in range(100):

@@ -21,6 +21,7 @@ Target = Axes | Literal["detached"] | None
 
 FONT_SIZE = 8
 PAGE_WIDTH = 7.0
+_INCHES_PER_COLUMN = 0.065
 DASH = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
 
@@ -62,7 +63,7 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=below,
-        ncols=_legend_columns(labels, ax.bbox.width / ax.figure.dpi),
+        ncols=_legend_columns(ax, labels),
         frameon=False,
         fontsize=FONT_SIZE,
         columnspacing=1.2,
@@ -72,7 +73,10 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
         text.set(text=label, **verbatim(label))
 
 
-def _legend_columns(labels: list[str], inches: float) -> int:
+def _legend_columns(ax: Axes, labels: list[str]) -> int:
+    """As many as fit under the axes once their row labels have taken their room."""
+    margin = max((columns(tick.get_text()) for tick in ax.get_yticklabels()), default=0)
+    inches = ax.bbox.width / ax.figure.dpi - _INCHES_PER_COLUMN * max(margin - 6, 0)
     lengths = sorted((columns(label) + 7 for label in labels), reverse=True)
     return max(1, int((np.cumsum(lengths) <= 19 * inches).sum()))
 
@@ -80,6 +84,11 @@ def _legend_columns(labels: list[str], inches: float) -> int:
 def mark(colour: str, marker: str) -> Line2D:
     """A legend's sample of a marker."""
     return Line2D([], [], color=colour, marker=marker, linestyle="", markersize=4.5)
+
+
+def rows_width(labels: Sequence[str]) -> float:
+    """Room for the row labels, and beside them for the plot and its axis label."""
+    return max(4.4, 3.5 + _INCHES_PER_COLUMN * max(map(columns, labels)))
 
 
 def rows_height(rows: int, series: int = 1) -> float:
@@ -97,12 +106,15 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
         ax.axhspan(row - 0.5, row + 0.5, color="#808080", alpha=0.07, linewidth=0, zorder=0)
 
 
-def item_labels(names: Iterable[str]) -> list[str]:
-    return list(short_labels(names, 32).values())
+def item_labels(items: Sequence[str], table: pd.DataFrame) -> list[str]:
+    """For `items`, which are some of those in `table`."""
+    short = short_labels(table["item"].unique(), 32)
+    return [short[name] for name in items]
 
 
-def edge_labels(edges: pd.DataFrame) -> list[str]:
-    short = short_labels(pd.unique(edges[["item_a", "item_b"]].to_numpy().ravel()), 22)
+def edge_labels(edges: pd.DataFrame, table: pd.DataFrame) -> list[str]:
+    """For `edges`, which are some rows of `table`."""
+    short = short_labels(pd.unique(table[["item_a", "item_b"]].to_numpy().ravel()), 22)
     ends = zip(edges["item_a"], edges["item_b"], strict=True)
     return [f"{short[first]} {DASH} {short[second]}" for first, second in ends]
 
@@ -136,7 +148,7 @@ def draw_groups(
         if crosses:
             ax.plot(rows[crosses], y, "x", color=style[0], markersize=3.5, mew=0.7)
         entries.append((mark(*style), names[group]))
-    label_rows(ax, item_labels(items))
+    label_rows(ax, item_labels(items, table))
     return entries
 
 
@@ -169,7 +181,8 @@ def plot_ranked(
     """Items from the highest down, with each group's interval and any lasso ``estimate`` beside."""
     means = table.groupby("item", sort=False, observed=True)[values[0]].mean()
     items = list(means.sort_values(ascending=False, kind="stable").index[: top or 40])
-    ax = axes_for(target, 4.6, rows_height(len(items), table["group"].nunique()))
+    height = rows_height(len(items), table["group"].nunique())
+    ax = axes_for(target, rows_width(item_labels(items, table)), height)
     crosses = "estimate" if "estimate" in table and "estimate" not in values else None
     entries = draw_groups(ax, table, items, values, crosses)
     describe(ax, title + selection(len(items), len(means), "highest first"), axis)

@@ -73,7 +73,7 @@ def _name_points(ax: Axes, named: pd.DataFrame, edges: pd.DataFrame) -> None:
     grid = product(range(-96, 97, 16), range(30, -151, -5))
     places = sorted((at for at in grid if np.hypot(*at) > 14), key=lambda at: np.hypot(*at))
     taken: list[Bbox] = []
-    for label, point in zip(canvas.edge_labels(named), _points(named), strict=True):
+    for label, point in zip(canvas.edge_labels(named, edges), _points(named), strict=True):
         width = 0.62 * size * columns(label)
         x, y = ax.transData.transform(point) * scale
         for dx, dy in places:

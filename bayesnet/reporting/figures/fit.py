@@ -16,14 +16,15 @@ _FITS, _MISFITS = (palette.MUTED, "o"), (palette.NEGATIVE, "s")
 
 def plot_pair_fit(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     worst = notable_first(rows).head(20).sort_values("discrepancy", ascending=False)
-    ax = canvas.axes_for(ax, canvas.PAGE_WIDTH, canvas.rows_height(len(worst)))
+    groups = group_labels(rows["group"].unique(), 22)
+    pairs = zip(canvas.edge_labels(worst, rows), worst["group"], strict=True)
+    labels = [f"{edge} ({groups[group]})" for edge, group in pairs]
+    ax = canvas.axes_for(ax, canvas.rows_width(labels), canvas.rows_height(len(worst)))
     y, misfit = np.arange(len(worst)), worst["misfit"].to_numpy(bool)
     for chosen, style in ((~misfit, _FITS), (misfit, _MISFITS)):
         stems = worst[chosen].assign(zero=0.0)[["discrepancy", "zero", "discrepancy"]]
         canvas.draw_intervals(ax, y[chosen], stems, style)
-    groups = group_labels(rows["group"].unique(), 22)
-    pairs = zip(canvas.edge_labels(worst), worst["group"], strict=True)
-    canvas.label_rows(ax, [f"{edge} ({groups[group]})" for edge, group in pairs])
+    canvas.label_rows(ax, labels)
     title = "Fit of pairwise tables" + canvas.selection(len(worst), len(rows), "worst")
     canvas.describe(ax, title, "Discrepancy between observed and predicted answers")
     entries = [(canvas.mark(*_MISFITS), "misfit"), (canvas.mark(*_FITS), "within chance")]

@@ -52,7 +52,7 @@ def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Option
                 annotation_clip=False,
                 usetex=False,
             )
-    canvas.label_rows(ax, canvas.edge_labels(edges))
+    canvas.label_rows(ax, canvas.edge_labels(edges, tested))
     title = "Edge differences" + canvas.selection(len(edges), len(tested), "by evidence")
     unit = terms.edge_unit(settings.model)
     canvas.describe(ax, title, f"{contrast_name(comparison, pair)}\n{what}, in {unit}")

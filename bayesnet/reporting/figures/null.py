@@ -62,5 +62,5 @@ def _edge_test(
         raise InputError(f"edge={options.edge!r} was not tested. Give two items from .edges.")
     row = edges.iloc[0]
     axis = f"Lasso difference\n{contrast_name(comparison, pair)}"
-    title = canvas.edge_labels(edges)[0]
+    title = canvas.edge_labels(edges, comparison.edges)[0]
     return null.edges[:, edges.index[0]], row["difference"], row["p_value"], title, axis

@@ -16,7 +16,7 @@ _INTERVAL = ["estimate", "low", "high"]
 
 
 def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
-    ax = canvas.axes_for(ax, 5.5, 3.6)
+    ax = canvas.axes_for(ax, 4.4, 3.6)
     group = rows["group"].iloc[0]
     cs = check.tables["coefficients"].set_index(["group", "measure"])["cs"]
     entries: list[tuple[Artist, str]] = []
@@ -39,14 +39,15 @@ def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target
 def plot_edge_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     strongest = rows.loc[rows["estimate"].abs().nlargest(30).index]
     strongest = strongest.sort_values("estimate", ascending=False)
-    ax = canvas.axes_for(ax, 5.5, canvas.rows_height(len(strongest)))
+    labels = canvas.edge_labels(strongest, rows)
+    ax = canvas.axes_for(ax, canvas.rows_width(labels), canvas.rows_height(len(labels)))
     y = np.arange(len(strongest))
     canvas.draw_intervals(ax, y, strongest[_INTERVAL], (palette.INK, "o"))
     ax.plot(strongest["mean"], y, "x", color=palette.NEGATIVE, markersize=4, mew=0.8)
     ax.axvline(0, color=palette.MUTED, linewidth=0.7)
-    canvas.label_rows(ax, canvas.edge_labels(strongest))
-    title = f"Edges: {_group(rows)}"
-    canvas.describe(ax, title + canvas.selection(len(y), len(rows), "strongest"), _axis(check))
+    canvas.label_rows(ax, labels)
+    title = f"Edges{canvas.selection(len(y), len(rows), 'strongest')}\n{_group(rows)}"
+    canvas.describe(ax, title, _axis(check))
     estimate, mean = canvas.mark(palette.INK, "o"), canvas.mark(palette.NEGATIVE, "x")
     canvas.legend(ax, [(estimate, "estimate"), (mean, "bootstrap mean")])
     return ax
@@ -81,7 +82,8 @@ def plot_difference_tests(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Tar
     cells = np.arange(len(names) + 1) - 0.5
     shades = ListedColormap([palette.FAINT, palette.INK])
     ax.pcolormesh(cells, cells, grid, cmap=shades, vmin=0, vmax=1, edgecolors="white", lw=0.3)
-    labels = list(short_labels(names, 28).values())
+    short = short_labels(ranked.index, 28)
+    labels = [short[name] for name in names]
     ax.set_xticks(range(len(labels)), labels, rotation=90, **verbatim(*labels))
     ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
     ax.set_ylim(len(names) - 0.5, -0.5)

@@ -27,7 +27,8 @@ def plot_thresholds(comparison: ComparisonRecord, ax: canvas.Target, options: Op
     kept = gaps.nlargest(options.top or 40).index
     items = [name for name in gaps.index if name in kept]
 
-    ax = canvas.axes_for(ax, 4.6, canvas.rows_height(len(items), len(groups)) + 0.15)
+    width = canvas.rows_width(canvas.item_labels(items, table))
+    ax = canvas.axes_for(ax, width, canvas.rows_height(len(items), len(groups)) + 0.15)
     entries = canvas.draw_groups(ax, table, items, _VALUES)
     title, scale = "Thresholds", "Latent scale; further right means lower answers"
     if comparison.settings.model == "ising":

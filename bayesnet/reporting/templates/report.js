@@ -58,7 +58,7 @@ function setUpNetwork() {
     return [
       ...ends.split(",").map(describeItem),
       ...data.groups.map((group, index) => element("div", `${group}: ${weights[index]}`)),
-      ...(rows.length ? rows.slice(0, 6).map(describeTest) : [element("div", "Not tested", "question")]),
+      ...(rows.length ? rows.slice(0, 3).map(describeTest) : [element("div", "Not tested", "question")]),
     ];
   }
 
