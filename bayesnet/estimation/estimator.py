@@ -8,7 +8,7 @@ from bayesnet.arrays import Floats, Ints
 from bayesnet.estimation.correlations import correlate_counts, partial_out
 from bayesnet.estimation.glasso import select_network
 from bayesnet.estimation.ising import IsingFit, fit_ising
-from bayesnet.estimation.repair import repair_with_spectrum
+from bayesnet.estimation.repair import repair
 from bayesnet.settings import Model, Rule
 
 
@@ -81,6 +81,8 @@ class Estimator:
         self, answers: Floats, counts: Floats | None = None, covariates: Floats | None = None
     ) -> tuple[Floats, int]:
         """The correlations, NaN where nothing varies, and how many covariates were removed."""
+        if counts is not None and not counts.any():
+            return np.where(np.eye(len(self.categories)), 1.0, np.nan), 0
         categories = 0 * self.categories if self.model == "pearson" else self.categories
         matrix = correlate_counts(answers, categories, counts)
         if covariates is None:
@@ -93,13 +95,13 @@ class Estimator:
         incomplete = bool(undefined.any())
         if incomplete:
             correlations = np.where(undefined, 0.0, correlations)
-        matrix, repair, eigenvalues = repair_with_spectrum(correlations)
+        matrix, change = repair(correlations)
         size = max(float(effective_n), 2.0)
         (edges, debiased), penalty, converged = select_network(
-            matrix, correlations, np.log(eigenvalues).sum(), size, float(self.gamma)
+            matrix, correlations, size, float(self.gamma)
         )
         degenerate = incomplete or not edges.any()
-        return Fit(edges, correlations, size, penalty, repair, degenerate, converged, debiased)
+        return Fit(edges, correlations, size, penalty, change, degenerate, converged, debiased)
 
 
 def pair_coverage(answers: Floats) -> Floats:

@@ -24,6 +24,7 @@ from bayesnet.estimation.lanes import (
     workspace,
     zeros,
 )
+from bayesnet.estimation.repair import log_determinant
 
 PENALTIES = 100
 _GRID = np.geomspace(1, 0.01, PENALTIES)  # as shares of the largest correlation
@@ -100,23 +101,15 @@ def _solve(
 
 @helper
 def _misfit(S: Floats, W: Floats, B: Floats, scratch: Floats) -> float:
-    """``tr(SK) - log det K``, with the determinant from the pivots of W."""
+    """``tr(SK) - log det K``."""
     p, padded = S.shape
-    misfit = 0.0
+    misfit = log_determinant(W, scratch)
     for j in range(p):
-        for k in range(j):
-            scratch[p + 1, k] = scratch[k, j] * scratch[p, k]
-        for c in range(j - j % WIDTH, padded, WIDTH):
-            row = load(W, (j, c))
-            for k in range(j):
-                row -= scratch[p + 1, k] * load(scratch, (k, c))
-            store(scratch, (j, c), row)
-        scratch[p, j] = 1.0 / scratch[j, j]
         observed, fitted = zeros(), zeros()
         for c in range(0, padded, WIDTH):
             observed += load(B, (j, c)) * load(S, (j, c))
             fitted += load(B, (j, c)) * load(W, (j, c))
-        misfit += math.log(scratch[j, j]) + (1.0 - total(observed)) / (1.0 - total(fitted))
+        misfit += (1.0 - total(observed)) / (1.0 - total(fitted))
     return misfit
 
 
@@ -144,7 +137,6 @@ def _search(
     scratch: Floats,
     moving: Ints,
     penalties: Floats,
-    saturated: float,
     edge_cost: float,
 ) -> Floats:
     """Solve roughly wherever the EBIC could be lowest. Returns it per person; infinite elsewhere.
@@ -153,6 +145,7 @@ def _search(
     than at its smaller penalty, and all but one of the edges found at both ends are taken to stay.
     """
     p = len(S)
+    saturated = log_determinant(S, scratch) + p
     # Each visited point heads a gap that ends at `below`. The last gap ends past the grid.
     below, misfits = np.empty(PENALTIES, np.uint64), np.empty(PENALTIES + 1)
     ebic, bounds = np.empty(PENALTIES), np.empty(PENALTIES)
@@ -241,7 +234,7 @@ def _residuals(out: Floats, B: Floats, values: Floats) -> None:
 
 @kernel
 def select_network(
-    correlations: Floats, unrepaired: Floats, log_determinant: float, n: float, gamma: float
+    correlations: Floats, unrepaired: Floats, n: float, gamma: float
 ) -> tuple[Floats, float, bool]:
     """The partial correlations with the lowest EBIC, their penalty, and whether they converged.
 
@@ -263,7 +256,7 @@ def select_network(
     penalties = np.empty(PENALTIES)
     for point in range(PENALTIES):
         penalties[point] = top * _GRID[point]
-    ebic = _search(S, solutions, slot, scratch, moving, penalties, log_determinant + p, edge_cost)
+    ebic = _search(S, solutions, slot, scratch, moving, penalties, edge_cost)
 
     # A rough solution can be an edge out, so the close contenders are settled before choosing.
     bar = np.inf

@@ -43,7 +43,7 @@ class AlignedScheme:
         for _ in range(count):
             fits = []
             for g, rows in enumerate(self._shuffler.deal(rng)):
-                answers = as_answered_in[g].take(rows, axis=0)
+                answers = as_answered_in[g].take(rows, axis=0).astype(float, copy=False)
                 answers.reshape(-1)[self._gaps[g]] = np.nan
                 matrix = self._estimator.correlate(answers)[0] + self._groups[g].bias
                 fits.append(self._estimator.select(matrix, self._sizes[g]))

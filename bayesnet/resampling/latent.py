@@ -49,13 +49,15 @@ class Margins:
         low[missing], high[missing] = -FAR, FAR
         return low, high
 
-    def answers(self, scores: Floats) -> Floats:
-        """The (row, item) answers that (item, row) `scores` give."""
+    def answers(self, scores: Floats) -> Floats | Ints:
+        """The (row, item) answers that (item, row) `scores` give, as bytes if all are codes."""
         codes = np.zeros(scores.shape, np.uint8)
         for cut in self.cuts.T[1:-1]:
             codes += scores > cut[:, None]
-        answers = codes.T.astype(float, order="C")
         continuous = self.categories == 0
+        if not continuous.any():
+            return codes.T.copy()
+        answers = codes.T.astype(float, order="C")
         answers[:, continuous] = scores[continuous].T * self.spread[continuous]
         answers[:, continuous] += self.mean[continuous]
         return answers

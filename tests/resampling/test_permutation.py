@@ -179,3 +179,12 @@ def test_the_parties_differ_on_the_military_and_god(outside_file, seed):
     sample = prepare(path, "strong_party", items=["Q2_*", "Q8_*"], missing=[-1])
     adjusted = to_matrices(run(sample, 400, seed).edge_adjusted[0], 19)
     assert adjusted[sample.names.index("Q2_7"), sample.names.index("Q2_9")] <= 0.05
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("categories", [5, 0, [0, 5] * 3])
+def test_a_replicate_that_draws_no_cluster_of_a_group_is_counted(categories):
+    sample = study(confounding=0.5, categories=categories).sample()
+    unit = np.where(sample.group, 2 + np.arange(1000) % 30, np.arange(1000) % 2)
+    result = run(replace(sample, clustered=True, unit=unit, unit_stratum=np.zeros(32, int)), 50)
+    assert result.null.degenerate > 0 and np.isfinite(result.null.edges).all()
