@@ -1,0 +1,185 @@
+"""Time and peak memory of each feature, through the Python API and the command line.
+
+    python -m benchmarks.features FOLDER [--features NAME ...] [--inputs NAME ...]
+
+Each measurement is a fresh process on all cores, so it includes the imports. The "call" column
+leaves out the package's import and any comparison that the feature starts from. FOLDER holds
+spi.csv; the other inputs are simulated. Names may be patterns such as "cli-*". With no selection
+the run takes hours.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+import bayesnet as bn
+from benchmarks.measuring import measure
+
+TYPICAL: dict[str, Any] = {"sizes": (500, 500), "items": 36, "differences": 5}
+# Options of `simulate`, and of the analysis that the design then needs.
+SIMULATED: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "tiny": ({"sizes": (100, 100), "items": 6, "differences": 1}, {}),
+    "typical": ({}, {}),
+    "typical-10x": ({"sizes": (5000, 5000)}, {}),
+    "full": ({"sizes": (2878, 2879), "items": 128}, {}),
+    "full-10x": ({"sizes": (28_785, 28_785), "items": 128}, {}),
+    "dense": ({"density": 0.7, "differences": 0}, {}),
+    "ceiling": ({"ceiling": 1.3}, {}),
+    "missing": ({"missing_rate": 0.4, "missingness": "answers"}, {}),
+    "zero-to-ten": ({"categories": 11}, {}),
+    "mixed": ({"categories": [0, 2, 5] * 12}, {}),
+    "yes-no": ({"model": "ising"}, {}),
+    "three-groups": ({"sizes": (333, 333, 334)}, {}),
+    "weighted": ({"selection": 1}, {"weights": "weight"}),
+    "clustered": ({"clusters": 40, "strata": 4}, {"cluster": "cluster", "strata": "stratum"}),
+    "paired": ({"paired": True}, {"pair_by": "person"}),
+    "covariates": ({"confounding": 0.5}, {"covariates": "age"}),
+}
+INPUTS = [*SIMULATED, "spi"]
+
+# These take the survey's path and its design options.
+ON_DATA: dict[str, Callable[..., Any]] = {
+    "read": lambda path, **_: bn.read_survey(path),
+    "inspect": lambda path, **_: bn.inspect(path),
+    "polychoric": lambda path, **_: bn.polychoric(path, items="q*"),
+    "estimate": lambda path, **_: bn.estimate(path, items="q*"),
+    "posterior": lambda path, **_: bn.posterior(path, items="q*", rng=1),
+    "permutation": lambda path, **design: compare(path, method="permutation", **design),
+    "pearson": lambda path, **design: compare(
+        path, method="permutation", correlation="pearson", **design
+    ),
+    "bayes": lambda path, **design: compare(path, method="bayes", **design),
+    "compare": lambda path, **design: compare(path, **design),
+    "overview": lambda path, **design: bn.overview(path, ["group"], items="q*", rng=1, **design),
+}
+# These take a finished comparison and the file that it was saved in.
+ON_RESULT: dict[str, Callable[[Any, Path], Any]] = {
+    "stability": lambda result, _: result.stability(),
+    "check-fit": lambda result, _: result.check_fit(),
+    "check-priors": lambda result, _: result.check_priors(),
+    "predictability": lambda result, _: result.predictability(),
+    "power": lambda result, _: result.power(),
+    "plot": lambda result, saved: result.plot().figure.savefig(saved.with_suffix(".png")),
+    "report": lambda result, saved: result.report(saved.with_suffix(".html")),
+    "save": lambda result, saved: result.save(saved.with_suffix(".copy.nc")),
+    "load": lambda _, saved: bn.load(saved),
+    "csv": lambda result, saved: result.to_csv(saved.with_suffix("")),
+    "excel": lambda result, saved: result.to_excel(saved.with_suffix(".xlsx")),
+    "graphml": lambda result, saved: result.to_graphml(saved.with_suffix(".graphml")),
+}
+COMMANDS = {
+    "cli-help": "--help",
+    "cli-inspect": "inspect {data}",
+    "cli-estimate": "estimate {data} --items q*",
+    "cli-compare": "compare {data} --by group --items q* --rng 1 {design}",
+    "cli-overview": "overview {data} --by group --items q* --rng 1 {design}",
+    "cli-report": "report {saved}",
+    "cli-demo": "demo",
+}
+FEATURES = [*ON_DATA, *ON_RESULT, *COMMANDS]
+
+
+def compare(path: Path, **options: Any) -> Any:
+    return bn.compare(path, "group", items="q*", rng=1, **options)
+
+
+def design_of(name: str) -> dict[str, Any]:
+    return SIMULATED[name][1] if name in SIMULATED else {}
+
+
+def write_input(name: str, folder: Path, path: Path) -> None:
+    import pandas as pd
+
+    if name == "spi":
+        frame = pd.read_csv(folder / "spi.csv").rename(columns={"sex": "group"})
+    else:
+        frame, _ = bn.simulate(**TYPICAL | SIMULATED[name][0], rng=1)
+    frame.to_csv(path, index=False)
+
+
+def run_step(step: str, name: str, folder: Path, data: Path) -> None:
+    """The body of a child process. Prints the seconds that the step itself took."""
+    warnings.simplefilter("ignore", bn.BayesnetWarning)
+    saved, load = data.with_suffix(".nc"), bn.load  # Looking up `load` imports the package.
+    result = load(saved) if step in ON_RESULT else None
+    start = time.perf_counter()
+    if step == "write-input":
+        write_input(name, folder, data)
+    elif step == "write-result":
+        compare(data, **design_of(name)).save(saved)
+    elif step in ON_DATA:
+        ON_DATA[step](data, **design_of(name))
+    else:
+        ON_RESULT[step](result, saved)
+    print(f"{time.perf_counter() - start:.2f}")
+
+
+def command_for(step: str, name: str, folder: Path, data: Path) -> list[str]:
+    if step not in COMMANDS:
+        child = [str(folder), "--step", step, name, str(data)]
+        return [sys.executable, "-m", "benchmarks.features", *child]
+    design = " ".join(f"--{key.replace('_', '-')} {x}" for key, x in design_of(name).items())
+    words = COMMANDS[step].replace("{design}", design).split()
+    paths = {"data": data, "saved": data.with_suffix(".nc")}
+    return [sys.executable, "-m", "bayesnet", *(word.format(**paths) for word in words)]
+
+
+def benchmark(name: str, features: list[str], folder: Path, data: Path) -> bool:
+    """Print a row for each feature on one input. Says whether all of them succeeded."""
+    from_result = any(one in ON_RESULT or "{saved}" in COMMANDS.get(one, "") for one in features)
+    succeeded = True
+    # Inputs are made in children too: on Linux a child's peak memory starts from its parent's.
+    for step in ["write-input", *["write-result"] * from_result, *features]:
+        cost = measure(command_for(step, name, folder, data))
+        last_line = cost.output.strip().rpartition("\n")[2]
+        if cost.exit_code:
+            succeeded = False
+            print(
+                f"| {name} | {step} | exit code {cost.exit_code}: {last_line} | | | |", flush=True
+            )
+        elif step in features:
+            call = "" if step in COMMANDS else last_line
+            times = f"{call} | {cost.seconds:.1f} | {cost.cpu_seconds:.1f}"
+            print(f"| {name} | {step} | {times} | {cost.megabytes:,.0f} |", flush=True)
+    return succeeded
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path)
+    for option, names in ("--features", FEATURES), ("--inputs", INPUTS):
+        parser.add_argument(option, nargs="+", default=["*"], metavar="NAME", help=", ".join(names))
+    parser.add_argument("--step", nargs=3, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.step:
+        step, name, data = options.step
+        run_step(step, name, options.folder, Path(data))
+        return 0
+
+    def chosen(names: list[str], patterns: list[str]) -> list[str]:
+        for pattern in patterns:
+            if not any(fnmatch(name, pattern) for name in names):
+                parser.error(f"{pattern} matches none of {', '.join(names)}")
+        return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
+
+    features, inputs = chosen(FEATURES, options.features), chosen(INPUTS, options.inputs)
+    print("| Input | Feature | Call (s) | Process (s) | CPU (s) | Peak (MB) |")
+    print("| --- " * 6 + "|")
+    with tempfile.TemporaryDirectory() as scratch:
+        outcomes = [
+            benchmark(name, features, options.folder, Path(scratch, f"{name}.csv"))
+            for name in inputs
+        ]
+    return 0 if all(outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
