@@ -159,7 +159,7 @@ def _evaluate(
     variance: Floats,
     gradient: Floats,
 ) -> float:
-    """The loss at `b`. Also fills the rows' weighted variances and the score, `gradient`."""
+    """The loss at `b`. Also fills the rows' weighted variances and the `gradient`."""
     q, n = x.shape
     one = _f32(1)
     loss = 0.0

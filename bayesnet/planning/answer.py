@@ -12,7 +12,7 @@ from bayesnet.records import CheckRecord
 FEWEST_ROWS = 10
 _SEARCHED_ROWS = 20_000  # In the larger group, unless the study itself is larger.
 _NEAR = 1.3  # A needed size is read off a curve whose sizes are within this factor.
-_ATTEMPTS = 4
+_ATTEMPTS = 8
 _Z = 1.96
 
 

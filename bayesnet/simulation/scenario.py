@@ -66,7 +66,8 @@ class Scenario:
         self._require("latent", self.latent == "normal" or not self.ising, "ordinal items with it")
 
     def _require(self, name: str, holds: bool, remedy: str) -> None:
-        if not holds:
+        automatic = name in ("density", "difference") and getattr(self, name) is None
+        if not (holds or automatic):
             raise InputError(f"{name}={getattr(self, name)!r} cannot be simulated. Use {remedy}.")
 
     @property
@@ -83,4 +84,4 @@ def _is_count(value: Any, least: int) -> bool:
 
 
 def _is_within(value: Any, low: float, high: float) -> bool:
-    return value is None or (isinstance(value, Real) and low <= float(value) <= high)
+    return isinstance(value, Real) and low <= float(value) <= high

@@ -1,0 +1,97 @@
+"""The same numbers from threads, spawned processes and a Dask cluster."""
+
+import os
+import subprocess
+import sys
+
+import joblib
+import numpy as np
+import pytest
+
+import bayesnet as bn
+from bayesnet import planning
+from bayesnet.simulation import simulate
+
+
+def permutations(model, **design):
+    data, _ = simulate([200, 250], items=5, model=model, selection=1.0, rng=0)
+    options = dict(items="q*", method="permutation", permutations=120, rng=1, n_jobs=2)
+    return bn.compare(data, "group", **options, **design).null.edges
+
+
+def bootstraps(resamples=100):
+    data, _ = simulate([300], items=5, rng=0)
+    check = bn.estimate(data, items="q*").stability(resamples, rng=1, n_jobs=2)
+    return check.arrays["bootstrap"]
+
+
+def power():
+    check = planning.power(0.2 - np.zeros((3, 3)), sizes=500, difference=[], simulations=20, rng=1)
+    return check.tables["power"].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = pytest.importorskip("distributed")
+    options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+def tasks_run(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: permutations("ordinal"),
+        lambda: permutations("ordinal", weights="weight"),
+        lambda: permutations("ising"),
+        lambda: permutations("ising", weights="weight"),
+        bootstraps,
+        power,
+    ],
+)
+def test_a_cluster_gives_the_same_numbers(client, job):
+    expected, before = job(), tasks_run(client)
+    with joblib.parallel_config(backend="dask"):
+        np.testing.assert_array_equal(job(), expected)
+    assert tasks_run(client) > before
+
+
+def test_a_worker_that_dies_changes_nothing(client, tmp_path):
+    from distributed import WorkerPlugin
+
+    marker = tmp_path / "died"
+
+    class DiesMidTask(WorkerPlugin):
+        started = 0
+
+        def transition(self, key, start, finish, **_):
+            self.started += finish == "executing"
+            if self.started == 3 and not marker.exists():
+                marker.touch()
+                os._exit(1)
+
+    expected = bootstraps(1000)
+    client.register_plugin(DiesMidTask())
+    with joblib.parallel_config(backend="dask"):
+        np.testing.assert_array_equal(bootstraps(1000), expected)
+    assert marker.exists()
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "study.py"
+    script.write_text(
+        "import multiprocessing, joblib, bayesnet as bn\n"
+        "multiprocessing.set_start_method('spawn', force=True)\n"
+        "data, _ = bn.simulate([200, 200], items=4, rng=0)\n"
+        "options = dict(items='q*', permutations=120, draws=50, chains=2, rng=1, n_jobs=2)\n"
+        "threads = bn.compare(data, 'group', **options)\n"
+        "with joblib.parallel_config(backend='loky'):\n"
+        "    processes = bn.compare(data, 'group', **options)\n"
+        "print(threads.edges.equals(processes.edges))\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
+    assert done.stdout.split() == ["True"], done.stderr
