@@ -26,7 +26,7 @@ TRUSTED = [
 
 
 def read_poll(source: str) -> pd.DataFrame:
-    poll = pd.read_csv(source)
+    poll = pd.read_csv(source).filter(regex="^(Q2_|Q8_|Q3[012]$|weight)").copy()
     # Q30 asks for the party; Q31 asks Republicans, and Q32 Democrats, how strongly.
     poll["partisan"] = None
     poll.loc[(poll["Q30"] == 2) & (poll["Q32"] == 1), "partisan"] = "Strong Democrat"

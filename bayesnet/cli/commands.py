@@ -156,7 +156,7 @@ def _finish(result: Any, arguments: Namespace) -> int:
             checks.append(
                 check(**{o: v for o, v in running.items() if o in signature(check).parameters})
             )
-            print(f"\n{checks[-1]}", flush=True)
+            print(f"\n{checks[-1]}".replace("in .table", "in --csv and --excel"), flush=True)
     finally:
         _write_results(result.with_checks(*checks), arguments)
     return _status(result)

@@ -5,10 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
+from bayesnet.errors import InputError
 from bayesnet.survey.codebook import Codebook
 from bayesnet.survey.text import as_number, fold, listed
 
 _EMPTY = {"na", "nan", "null", "<na>", ".", "#n/a", "#null!"}
+_TWO_WAYS = 'can be read two ways. To settle it, read the file with decimal="," or decimal=".".'
 _WRITTEN = {
     ".": re.compile(r"[-+]?([1-9]\d{0,2}([, ']\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?"),
     ",": re.compile(r"[-+]?([1-9]\d{0,2}([. ']\d{3})+|\d*)(,\d*)?(e[-+]?\d+)?"),
@@ -33,29 +35,22 @@ def typed_columns(
         blank = np.array([not key or key in _EMPTY for key in keys[used]], bool)
         mark = _choose_mark(keys[used], possible, decimal, shown)
         if possible and mark is None:
+            if any("." in key for key in keys[used][~blank]):  # as text, it would pass for 1.234
+                raise InputError(f"{name} holds numbers such as 1.234, which {_TWO_WAYS}")
             unclear.append(name)
-        values = np.array(
-            [
-                _read(texts[at], keys[at], mark) if not gap else np.nan
-                for at, gap in zip(used, blank, strict=True)
-            ],
-            object,
-        )
-        if all(isinstance(value, float) for value in values):
-            values = values.astype(float)
+        values = np.array([_read(texts[at], keys[at], mark) for at in used], object)
+        if all(isinstance(value, float) for value in values[~blank]):
+            values = np.where(blank, np.nan, values).astype(float)
             if np.all(values == np.round(values)) and np.all(np.abs(values) < 2**53):
                 values = values.astype(np.int64)
         else:
-            # "NA" is an answer in a column of text, such as a region; the coding counts it later.
-            changed = mark == "," or (any("," in key for key in keys[used]) and mark == ".")
-            values = values if changed else texts[used]
+            # Among text, "NA" may be an answer. Numbers stay as typed unless a comma hides them.
+            if not mark or (mark == "." and not any("," in key for key in keys[used])):
+                values = texts[used]
             values[used == 0] = None
         columns.append(pd.Series(values[index]))
     if unclear:
-        codebook.notes.append(
-            f"{listed(unclear)} stayed text, because 1,234 can be read two ways. To settle it, "
-            'read the file with decimal="," or decimal=".".'
-        )
+        codebook.notes.append(f"{listed(unclear)} stayed text, because 1,234 {_TWO_WAYS}")
     return columns
 
 
@@ -82,7 +77,9 @@ def _choose_mark(
         return next(iter(possible), None)
     if given or len(shown) == 1:
         return given or next(iter(shown))
-    return None if any("," in number for number in _numeric_looking(keys)) else "."
+    numbers = " ".join(_numeric_looking(keys))
+    beside_hundreds = "." in numbers and re.search(r"(?<![.\d])\d{3}(?![.\d])", numbers)
+    return None if "," in numbers or beside_hundreds else "."
 
 
 def _read(text: str, key: str, mark: str | None) -> float | str:

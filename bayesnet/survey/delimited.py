@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from charset_normalizer import from_path
 
 from bayesnet.errors import InputError
 from bayesnet.survey.grid import grid_to_frame
+from bayesnet.survey.roles import names_id
 from bayesnet.survey.text import as_number, counted
 
 # Offered every code page, the detector takes short Western files for Baltic or Korean ones.
@@ -42,9 +44,8 @@ def read_delimited(file: Path, encoding: str | None, decimal: str | None) -> pd.
     return grid_to_frame(grid, file.name, notes, decimal, commas_separate=separator == ",")
 
 
-def _reader(text: str, separator: str, strict: bool = False) -> "csv._reader":  # type: ignore[name-defined]
-    source = io.StringIO(text, newline="")
-    return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
+def _reader(text: str, separator: str) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
 def _separator(text: str) -> str:
@@ -68,31 +69,27 @@ def _split(text: str, separator: str, name: str) -> tuple[list[list[str]], list[
         for row in reader:
             rows.append(list(map(shared.setdefault, row, row)))
             lines.append(reader.line_num + 1)
-            swallowed = (cell for cell in row if "\n" in cell or "\r" in cell)
-            if (
-                lines[-1] - lines[-2] > 1
-                and len(rows) > 1
-                and any(
-                    cell.count(separator) >= max(len(rows[-2]) - 1, 2)
-                    and _holds_row(cell, separator, rows[-2])
-                    for cell in swallowed
-                )
-            ):
-                lines.pop()
-                raise csv.Error
-    except csv.Error as error:
-        raise InputError(
-            f"Line {lines[-1]} of {name} opens a quotation mark that swallows the lines after it. "
-            "Close or remove it."
-        ) from error
+    except csv.Error as error:  # a cell past the module's size limit
+        raise _open_quote(name, lines[-1]) from error
+    for at in (np.flatnonzero(np.diff(lines)[1:] > 1) + 1).tolist():
+        never_closed = at == len(rows) - 1 and text.count('"') % 2
+        if never_closed or any(_holds_row(cell, separator, len(rows[at - 1])) for cell in rows[at]):
+            raise _open_quote(name, lines[at])
     return rows, lines
 
 
-def _holds_row(cell: str, separator: str, previous: list[str]) -> bool:
+def _holds_row(cell: str, separator: str, width: int) -> bool:
     """Whether a cell with line breaks has a whole row of the table in it, and is not prose."""
     return any(
-        line.count(separator) >= len(previous) - 1 > line.count(separator + " ")
+        line.count(separator) >= width - 1 > line.count(separator + " ")
         for line in cell.splitlines()[1:]
+    )
+
+
+def _open_quote(name: str, line: int) -> InputError:
+    return InputError(
+        f"Line {line} of {name} opens a quotation mark that swallows the lines after it. "
+        "Close or remove it."
     )
 
 
@@ -108,10 +105,9 @@ def _rectangle(rows: list[list[str]], lines: list[int], name: str, notes: list[s
     usual = widths.most_common(1)[0][0]
     start = _first_table_row(rows, usual)
     header, later = rows[start], [row for row in rows[start + 1 :] if row]
-    if len(header) == usual - 1 and any(row[-1] for row in later if len(row) == usual):
-        first = [row[0] for row in later]
-        if len(set(first)) == len(first):  # R leaves its column of row names unnamed
-            header.insert(0, "")
+    if len(header) == usual - 1 and _has_row_names(header, later):
+        header.insert(0, "")
+        notes.append("The header is one cell short, so the first column was read as row names.")
     named = max(at for at, cell in enumerate(["x", *header]) if cell.strip())
     width = named if len(header) < usual else max(usual, named)
 
@@ -129,6 +125,13 @@ def _rectangle(rows: list[list[str]], lines: list[int], name: str, notes: list[s
     for at in [*range(start), *odd]:
         rows[at] = (rows[at] + [""] * width)[:width]
     return np.array(rows, object)
+
+
+def _has_row_names(header: list[str], later: list[list[str]]) -> bool:
+    """R writes them with no heading. An id column in a file with a stray separator looks alike."""
+    full = [row for row in later if len(row) > len(header)]
+    unique = [len({row[at] for row in full}) == len(full) for at in (0, 1)]
+    return any(row[-1] for row in full) and unique[0] and (unique[1] or not names_id(header[0]))
 
 
 def _first_table_row(rows: list[list[str]], usual: int) -> int:

@@ -102,7 +102,9 @@ def _describes(rows: np.ndarray, at: int) -> bool:
         if cell and (numeric or closed):
             is_new = cell not in column and fold(cell) not in set(map(fold, set(column)))
             votes.append(is_new and bool(re.search(r"[^\W\d]", cell)) and not is_off_scale(cell))
-    return len(votes) > 1 and sum(votes) >= 0.8 * len(votes)
+    # Someone who alone ticks the same box throughout is still a respondent.
+    alike = max(Counter(cell for cell in row if cell).values())
+    return len(votes) > 1 and sum(votes) >= 0.8 * len(votes) and 2 * alike <= len(votes) + 1
 
 
 def _respondents(

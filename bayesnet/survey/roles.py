@@ -66,6 +66,8 @@ def role_of(table: Table, name: str) -> str | None:
         for role, pattern in _ROLES.items():
             if re.fullmatch(pattern, words):
                 return role
+    if re.fullmatch(_ROLES["background"], _words(table.codebook.wording.get(name, ""))):
+        return "background"
     column = table.column(name)
     dated = [bool(_DATE.match(text)) for text in islice(column.texts.values(), 20)]
     if 2 * sum(dated) > len(dated):

@@ -62,6 +62,14 @@ def shed_unusable(table: Table, coded: Sequence[Coded], left_out: dict[str, str]
             belongs = not each.has_text and (amid or numeric_stems[stem(each.name)] >= 2)
         if not belongs or each.fault == "nominal":
             left_out[each.name] = _FAULT_ROLES[each.fault]
+    two_ways = Counter(_label_set(each) for each in good if each.basis == "alphabet")
+    for each in good:
+        if (
+            each.basis == "alphabet"
+            and two_ways[_label_set(each)] == 1
+            and len(good) > 2 * len(two_ways)
+        ):
+            left_out[each.name] = _FAULT_ROLES["unordered"]
     alone = [each for each in good if not table.codebook.grid_question(each.name)]
     if len(good) - len(alone) >= max(len(alone), 3):
         left_out |= {

@@ -27,6 +27,8 @@ def stray_codes(values: Floats, battery: Sequence[Floats] = (), typed: bool = Fa
         filled = (~whole).sum() <= 2 and 2 <= whole.sum() <= LONGEST_SCALE and not typed
         fractions = [value for value in values[~whole].tolist() if filled and value * 2 % 1]
         return _beside_measurements(values, usual) or ([] if _is_even(values) else fractions)
+    if not typed and len(values) in (12, 13) and values[:11].tolist() == list(range(11)):
+        return values[11:].tolist()
     if _is_even(values) and len(values) > 2 and values[0] >= 0:
         return []
     low = _negative_codes(values, battery)
@@ -40,7 +42,7 @@ def doubtful_points(values: Floats, counts: Ints) -> tuple[list[float], bool]:
     -1, 0, 1 may be yes/no with a code, and 1 to 9 may be seven points with two codes.
     """
     points, share = values.tolist(), counts / counts.sum()
-    if points in ([-1, 0, 1], [-2, -1, 1, 2]):
+    if points == [-1, 0, 1] or (points[0] < 0 and 0 not in points and not _is_even(values)):
         return values[values < 0].tolist(), bool(share[values < 0].sum() < 0.1)
     if points in (list(range(1, 9)), list(range(1, 10))) and share[7:].sum() < 0.15:
         return points[7:], bool(share[7:].mean() < share[6] / 4)
@@ -52,16 +54,17 @@ def _is_even(values: Floats) -> bool:
 
 
 def _negative_codes(values: Floats, battery: Sequence[Floats]) -> list[float]:
-    if values[0] >= 0 or (values[-1] <= 0 and _is_even(values) and len(values) > 2):
+    negative = values[values < 0].tolist()
+    is_run = len(values) > 2 and _is_even(values)
+    if not negative or (is_run and -5 <= values[0] <= -values[-1]):
         return []
-    reach = max((other[-1] for other in (values, *battery) if _is_bipolar(other)), default=0)
-    # The longest bipolar scale that this item's own numbers show, such as -2..2 beside -9.
+    # The bipolar scale that the item's own numbers show, such as -2 to 2 beside -9.
     own = values[np.abs(values) <= values[values < 7].max()]
-    if _is_bipolar(own):
-        reach = max(reach, own[-1])
-    if values[0] <= -2 and values[0] >= -5 and _is_even(values) and 0 in values:
-        reach = max(reach, -values[0] if values[-1] <= 1 - values[0] else 0)
-    return values[values < -reach].tolist()
+    vouched = own if _is_bipolar(own) else []
+    for sister in battery:
+        if _is_bipolar(sister) and 0 in values and np.isin(values, sister).all():
+            return []
+    return [value for value in negative if value not in vouched]
 
 
 def _is_bipolar(values: Floats) -> bool:
@@ -82,7 +85,7 @@ def _high_codes(values: Floats, usual: list[float], battery: Sequence[Floats]) -
             unchosen = rest[0] - scale[-1] == 2 and sum(filled) > len(battery) / 2
             if not unchosen and (rest[0] < 10 or rest[0] > 1.5 * scale[-1]):
                 return rest
-        elif len(scale) > 1 and scale[-1] <= 10 and _is_even(scale) and scale[1] - scale[0] == 1:
+        elif len(scale) > 1 and scale[-1] <= 10 and len(scale) > 0.7 * (np.ptp(scale) + 1):
             reached = sum(rest[0] in other and rest[0] - 1 in other for other in battery)
             if rest[0] >= max(2 * scale[-1], scale[-1] + 4) and reached <= len(battery) / 2:
                 return rest
@@ -99,7 +102,5 @@ def _beside_measurements(values: Floats, usual: list[float]) -> list[float]:
     return [
         code
         for code in usual
-        if (code < 0 <= rest[0] and not (code == -1 and 0 < rest[0] < 0.01 * span and span < 5))
-        or code < rest[0] - span
-        or code > rest[-1] + 0.6 * span
+        if code < 0 <= rest[0] or code < rest[0] - span or code > rest[-1] + 0.6 * span
     ]

@@ -60,6 +60,10 @@ def test_undeclared_codes_are_never_taken_silently(scale, codes):
         ([1, 2, 3, 4, 7, 8, 9], 7),
         ([1, 2, 3, 4, 5, 55], 55),
         ([1, 2, 3, 4, 5, 11], 11),
+        ([1, 2, 4, 5, 55], 55),
+        ([*range(12)], 11),
+        ([-2, -1, 0, 1, 2, 3], -2),
+        ([1, 2, 3] * 20 + [-1, -2, -3], -3),
         ([1, 2, 3, 4, 5, 3.25], 3.25),
         ([0, 1, 2, 3, 4, -1], -1),
         ([1, 2, 3, -1, -2, -3, -8, -9], -9),
@@ -113,6 +117,13 @@ def test_codes_that_touch_the_scale_are_refused_when_rare_and_doubted_otherwise(
     assert f"missing={codes}" in notes(prepare(battery(scale * 3 + codes)))
     with pytest.raises(InputError, match=re.escape(f"missing={codes}")):
         prepare(battery(scale * 10 + codes))
+
+
+@pytest.mark.parametrize("sister", [[-1, 1], [-1, 0, 1], [-2, -1, 0, 1, 2]])
+@pytest.mark.parametrize("values", [[-1, 1, 2], [-1, 1, 2, 3, 4], [-1, 0, 1, 2, 3]])
+def test_a_bipolar_sister_does_not_excuse_a_code(sister, values):
+    with pytest.raises(InputError, match="q1 has -1"):
+        prepare(battery(sister).assign(q1=battery(values).q2))
 
 
 def test_an_odd_value_can_be_declared_real():

@@ -96,6 +96,11 @@ def test_an_ambiguous_number_is_not_guessed(tmp_path):
     assert read_survey(write(tmp_path, "a;b\n1.234;0,5\n2.500;2\n")).a[0] == 1234
 
 
+def test_a_lone_dissenter_in_the_first_row_is_no_header(tmp_path):
+    rows = ["a,b,c", "Never,Never,Never", *["Often,Always,Often", "Always,Often,Often"] * 10]
+    assert len(read_survey(write(tmp_path, "\n".join(rows)))) == 21
+
+
 def test_a_comment_may_span_lines(tmp_path):
     path = write(tmp_path, 'a,b,c\n1,2,x\n3,4,"one, two, three\nfour, five, six"\n5,6,y\n')
     assert read_survey(path).a.tolist() == [1, 3, 5]
@@ -112,6 +117,9 @@ def test_a_comment_may_span_lines(tmp_path):
         ("x.csv", "a,b,c\n1,2,3\n1,2,3\n1,2", "Line 4 .* 2 cells"),
         ("x.csv", "a,b,w\n" + "1,2,0,5\n" * 9, "Line 2 .* 4 cells"),
         ("x.csv", 'a,b,c\n1,2,x\n1,2,"y\n1,2,x\n1,2,x\n', "Line 3 .* quotation mark"),
+        ("x.csv", 'a, b, c\n1, 2, x\n1, 2, "y\n1, 2, x\n', "Line 3 .* quotation mark"),
+        ("x.csv", "id,b,w\n1,2,0,5\n2,2,1,5\n3,1,0,7\n", "Line 2 .* 4 cells"),
+        ("x.csv", "a;b\n950;1\n1.250;2\n", "1.234, which can be read two ways"),
         ("x.csv", b"PK\x03\x04\x00\x00\x81\x8d", "not text"),
         *[(f"x.{end}", "a,b\n1,2\n", "damaged") for end in ("xlsx", "sav", "dta", "parquet")],
         ("x.xls", "", "Save the data as"),
@@ -138,7 +146,9 @@ def test_qualtrics(tmp_path, survey):
     export.insert(0, "ResponseId", [f"R_{i}" for i in range(121)])
     export.insert(0, "Duration (in seconds)", np.arange(121) % 50 + 30)
     export.insert(0, "Status", ["IP Address"] * 120 + ["Survey Preview"])
-    extra = [[f"About\n{c}?" for c in export], [json.dumps({"ImportId": c}) for c in export]]
+    export["Q9"] = np.arange(121) % 47 + 18
+    wording = [f"About\n{c}?" if c != "Q9" else "What is your age?" for c in export]
+    extra = [wording, [json.dumps({"ImportId": c}) for c in export]]
     path = write(tmp_path, text(pd.concat([pd.DataFrame(extra, columns=export.columns), export])))
     assert assert_same(path, survey).items[0].wording == "About q1?"
 

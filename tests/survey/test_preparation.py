@@ -67,6 +67,7 @@ def test_only_questions_become_items_by_default(poll):
         "age": rng.integers(18, 80, 120),
         "score": poll.q1 + poll.q2 + poll.q3,
         "source": "web",
+        "arm": ["treated", "control"] * 60,
     }
     sample = prepare(poll.assign(**extras), "party")
     assert sample.names == ["q1", "q2", "q3", "q4"]
