@@ -29,7 +29,7 @@ _CAPTIONS = {
     "forest": "The edges with the most evidence of a difference. They were picked for standing "
     "out, so their sizes tend to be overstated.",
     "crosscheck": "Each point is an edge. The dashed lines are the engines' decision rules: the "
-    "permutation test finds the edges to the right, and the Bayesian model those above.",
+    "permutation test finds the edges to the right, and the Bayesian model those above, if any.",
     "null": "What each statistic would be if two networks were the same, against what was "
     "observed. These p-values are unadjusted.",
     "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values "

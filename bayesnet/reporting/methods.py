@@ -35,7 +35,7 @@ _CORRELATIONS = {
 }
 _ADJUSTMENTS = {
     "fdr": "for a false-discovery rate of {}, by applying the Benjamini-Hochberg procedure to "
-    "standardised differences referred to a null distribution pooled over edges",
+    "debiased, standardised differences referred to a null distribution pooled over edges",
     "bh": "by the Benjamini-Hochberg procedure for a false-discovery rate of {}",
     "holm": "by Holm's procedure for a family-wise error rate of {}",
 }

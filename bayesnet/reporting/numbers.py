@@ -42,12 +42,12 @@ def at_floor(value: float, resamples: int) -> bool:
     return value * (resamples + 1) <= 1 + 1e-9
 
 
-def p_value(value: float, resamples: int | None, alpha: float = 0.05) -> str:
+def p_value(value: float, resamples: int, alpha: float = 0.05) -> str:
     """Three decimals, or as many as show which side of `alpha` it is on; a bound at its floor."""
     if math.isnan(value):
         return ""
     digits = max(3, math.ceil(math.log10(resamples or 1)))
-    if resamples and at_floor(value, resamples):
+    if at_floor(value, resamples):
         bound = math.ceil(round(10**digits / (resamples + 1), 9)) / 10**digits
         sign = "<=" if math.isclose(bound, 1 / (resamples + 1)) else "<"
         return f"{sign}{bound:.{digits}f}"

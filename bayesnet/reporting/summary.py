@@ -195,7 +195,7 @@ def _overview(table: pd.DataFrame) -> Sections:
     shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
     for test, name in terms.TEST_NAMES.items():
         if (values := table[f"{test}_p"]).notna().any():
-            cells = map(numbers.p_value, values, table.get("resamples", [None] * len(table)))
+            cells = map(numbers.p_value, values, table["resamples"])
             shown.append(Column(f"{name.lower()} p", list(cells), list(values)))
     lists: list[Block] = [Paragraph("Edges that differ:")]
     for row in table.to_dict("records"):

@@ -13,7 +13,7 @@ if __name__ == "__main__":
     path = Path(sys.argv[1])
     if path.exists():
         sys.exit(f"{path} exists, and is not to be replaced.")
-    data, _ = bn.simulate([200, 240], items=4, differences=1, rng=1)
+    data, _ = bn.simulate([200, 240], items=4, categories=3, differences=1, rng=1)
     data = data.rename(columns={"q1": "信頼", "q2": "=1+1"})
     items = ["信頼", "=1+1", "q3", "q4"]
     # Too few draws to converge, which keeps the file small.
