@@ -1,5 +1,6 @@
 """Sentences on what was found, written once for the terminal, the notebook and the report."""
 
+import operator
 from typing import Any
 
 from bayesnet.records import ComparisonRecord
@@ -65,6 +66,12 @@ def global_strength(comparison: ComparisonRecord) -> str:
         first, second = map(group_name, comparison.networks)
         estimate = numbers.interval(row["post_mean"], row["post_low"], row["post_high"])
         sentence += f" Posterior of {first} minus {second}: {estimate}."
+        clear = row["post_low"] > 0 or row["post_high"] < 0
+        contrary = row["post_mean"] * operator.sub(*totals.values()) < 0
+        significant = _is_significant(comparison, "global_strength")
+        if comparison.null and (clear != significant or (clear and contrary)):
+            sentence += " The engines disagree, so treat this as tentative; the lasso may have "
+            sentence += "shrunk one group harder."
     return sentence
 
 

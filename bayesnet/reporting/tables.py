@@ -131,6 +131,8 @@ def frame_table(frame: pd.DataFrame) -> Table:
 
 
 def _any_column(heading: str, values: pd.Series) -> Column:
+    if (decimals := _MEASURE_DECIMALS.get(heading)) is not None:
+        return number_column(heading, values, lambda value: numbers.plain(value, decimals))
     if pd.api.types.is_bool_dtype(values):
         return text_column(heading, values.map({True: "yes", False: "no"}).fillna(""))
     if not pd.api.types.is_numeric_dtype(values):

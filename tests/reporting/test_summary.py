@@ -94,6 +94,23 @@ def test_a_finding_names_the_higher_group(first, second, expected):
     assert expected in prose.finding(comparison, next(edges.itertuples()))
 
 
+@pytest.mark.parametrize(
+    ("p_value", "mean", "disputed"),
+    [
+        (0.3, 0.1, False),
+        (0.01, 0.9, False),
+        (0.01, 0.1, True),
+        (0.3, 0.9, True),
+        (0.01, -0.9, True),
+    ],
+)
+def test_engines_that_disagree_on_global_strength_say_so(p_value, mean, disputed):
+    comparison = made_comparison()
+    interval = {"post_mean": mean, "post_low": mean - 0.5, "post_high": mean + 0.5}
+    changed = replace(comparison, tests=comparison.tests.assign(p_value=p_value, **interval))
+    assert ("engines disagree" in prose.global_strength(changed)) == disputed
+
+
 def test_the_design_is_stated():
     comparison = made_comparison(model="ising")
     sample = replace(
