@@ -57,7 +57,7 @@ class ScoreBootstrap:
             deviations = [widening * group.deviation(factors) for group in self._groups]
             total = np.zeros(self._inverse.shape[:2])
             for group, deviation in zip(self._groups, deviations, strict=True):
-                total[:, group.columns] += deviation
+                total[:, group.columns] += deviation - group.score
             drift = self._inverse @ total[..., None]
             yield [
                 group.refit(
@@ -91,7 +91,7 @@ class _Group:
     def centre(self, null: Floats, columns: Ints) -> None:
         """Take this group's `columns` of the null fit."""
         self.columns, self._null = columns, null[:, columns]
-        self._score = scores(self._design, _item_weights(self.rows), self._null)
+        self.score = scores(self._design, _item_weights(self.rows), self._null)
         self.information = information(self._design, _item_weights(self.rows), self._null)
 
     def allow_for_leverage(self, covariances: Floats) -> None:
@@ -116,7 +116,7 @@ class _Group:
 
     def refit(self, score: Floats, estimator: Estimator) -> Fit:
         """The network that these rows would give if their score at the null fit were `score`."""
-        offsets = np.clip((score - self._score)[:, -len(score) :], self._least, self._most)
+        offsets = np.clip((score - self.score)[:, -len(score) :], self._least, self._most)
         return Fit.of_ising(self.regressions.select(estimator.gamma, estimator.rule, offsets))
 
 

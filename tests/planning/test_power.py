@@ -45,7 +45,7 @@ def test_power_agrees_with_whole_permutation_tests():
 
 
 def test_the_sizes_needed_give_the_target_power():
-    options = dict(difference=0.2, edge=(0, 1), rng=0, n_jobs=1)
+    options = dict(difference=0.2, edge=(0, 1), simulations=100, rng=0, n_jobs=1)
     needed = power(CHAIN, sizes=(100, 200), **options).tables["sizes"].iloc[0]
     assert needed["n_b"] == pytest.approx(2 * needed["n_a"], abs=10)
     sizes = int(needed["n_a"]), int(needed["n_b"])
