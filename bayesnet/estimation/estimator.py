@@ -20,7 +20,8 @@ class Fit:
     ----------
     edges : (edge,)
     correlations : (item, item) or None
-        After any covariates are partialled out, and before repair. None for an Ising model.
+        After any covariates are partialled out, and before repair. NaN where a pair showed no
+        variation, which the network takes as 0. None for an Ising model.
     repair : float
         The largest change that the repair made to a correlation; 0 for none.
     degenerate : bool
@@ -93,12 +94,11 @@ class Estimator:
         """The network for a correlation matrix, in which NaN counts as 0."""
         undefined = np.isnan(correlations)
         incomplete = bool(undefined.any())
-        if incomplete:
-            correlations = np.where(undefined, 0.0, correlations)
-        matrix, change = repair(correlations)
+        filled = np.where(undefined, 0.0, correlations) if incomplete else correlations
+        matrix, change = repair(filled)
         size = max(float(effective_n), 2.0)
         (edges, debiased), penalty, converged = select_network(
-            matrix, correlations, size, float(self.gamma)
+            matrix, filled, size, float(self.gamma)
         )
         degenerate = incomplete or not edges.any()
         return Fit(edges, correlations, size, penalty, change, degenerate, converged, debiased)

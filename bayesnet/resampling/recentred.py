@@ -11,6 +11,8 @@ from bayesnet.resampling.replicates import DesignReplicates
 from bayesnet.resampling.scheme import fit_groups, group_data
 from bayesnet.sample import Sample
 
+_PILOT_REPLICATES = 30
+
 
 class RecentredScheme:
     """For weights, clusters, strata and covariates, under which rows are not exchangeable.
@@ -34,22 +36,39 @@ class RecentredScheme:
             biases.append(complete(estimator, answers, weights, covariates, rng).bias)
         fits = fit_groups(sample, estimator)
         self._sizes = np.array([fit.effective_n for fit in fits])
-        self._observed = np.array([fit.correlations for fit in fits])
+        self._observed = np.nan_to_num([fit.correlations for fit in fits])
+        squares = sum(np.nan_to_num(self._deviations(rng)) ** 2 for _ in range(_PILOT_REPLICATES))
+        self._shares = _precision_shares(np.asarray(squares))
         self._centres = self._pooled(self._observed - biases) + biases
 
     def _pooled(self, matrices: Floats) -> Floats:
-        return np.einsum("g,gij->ij", self._sizes / self._sizes.sum(), matrices)
+        return (self._shares * matrices).sum(axis=0)
+
+    def _deviations(self, rng: np.random.Generator) -> Floats:
+        """(group, item, item): one replicate's correlations less the observed ones."""
+        factors = self._replicates.factors(rng)
+        replicate = [
+            self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
+            for rows, answers, counts, covariates in self._groups
+        ]
+        return np.array(replicate) - self._observed
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
-            factors = self._replicates.factors(rng)
-            replicate = np.array(
-                [
-                    self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
-                    for rows, answers, counts, covariates in self._groups
-                ]
-            )
-            deviations = (replicate - self._observed) * self._replicates.widening(rng)
+            deviations = self._deviations(rng) * self._replicates.widening(rng)
             deviations -= self._pooled(np.nan_to_num(deviations))
             matrices = np.clip(self._centres + deviations, -1, 1)
+            np.einsum("gii->gi", matrices)[:] = 1.0
             yield list(map(self._estimator.select, matrices, self._sizes))
+
+
+def _precision_shares(variances: Floats) -> Floats:
+    """Each group's share in each pooled correlation, from (group, item, item) rough variances.
+
+    Only pooling by precision leaves each null matrix as noisy as its group's real one. That
+    matters because noise adds edges: a group that answers at the ceiling looks stronger.
+    The variances are smoothed to a product of one factor for each item.
+    """
+    by_item = variances.mean(axis=2) + 1e-12
+    precisions = by_item.mean(axis=1)[:, None, None] / (by_item[:, :, None] * by_item[:, None, :])
+    return precisions / precisions.sum(axis=0)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from bayesnet.arrays import to_matrices
 from bayesnet.estimation.estimator import Estimator
 from bayesnet.estimation.repair import SMALLEST_EIGENVALUE, repair
 from bayesnet.simulation.scenario import Scenario
@@ -51,7 +52,8 @@ def test_a_constant_or_empty_item_is_isolated_and_flagged(case, item, value):
     answers[:, item] = value
     fit = estimator.fit(answers)
     assert fit.degenerate and fit.edges.any() and np.isfinite(fit.edges).all()
-    assert np.count_nonzero(fit.correlations[item]) == 1
+    assert np.isnan(np.delete(fit.correlations[item], item)).all()
+    assert not to_matrices(fit.edges, 8)[item].any()
 
 
 def test_awkward_small_samples_give_valid_networks():
