@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import wraps
 from typing import Any, Unpack
 
 import pandas as pd
 
-from bayesnet import storage
+from bayesnet import planning, storage
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
 from bayesnet.comparison.networks import estimate_networks
 from bayesnet.comparison.overview import overview_samples, overview_table
@@ -23,7 +24,7 @@ from bayesnet.options import (
     make_settings,
     warn_of,
 )
-from bayesnet.results import Comparison, Network, Overview, Posterior, wrap
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior, wrap
 from bayesnet.survey import prepare
 
 
@@ -195,6 +196,7 @@ def posterior(
     priors: PriorsLike = None,
     draws: int | None = None,
     chains: int = 4,
+    rope: float | None = None,
     ci_prob: float = 0.95,
     rng: Seed = None,
     n_jobs: int | None = -1,
@@ -205,7 +207,7 @@ def posterior(
     sample = prepare(data, **survey)
     settings = make_settings(
         sample, method="bayes", correlation=correlation, draws=draws, chains=chains,
-        ci_prob=ci_prob, rng=rng,
+        rope=rope, ci_prob=ci_prob, rng=rng,
     )  # fmt: skip
     resolved = resolve_priors(priors, sample, settings.model)
     record = single_posterior(sample, settings, resolved, make_running(n_jobs, progress))
@@ -237,3 +239,8 @@ def polychoric(
 def load(path: str | os.PathLike[str]) -> Comparison:
     """Open a file written by `Comparison.save`."""
     return Comparison.of(storage.load(path))
+
+
+@wraps(planning.power, assigned=("__doc__", "__name__"))
+def power(*args: Any, **kwargs: Any) -> Check:
+    return wrap(Check, planning.power(*args, **kwargs))

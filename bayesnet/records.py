@@ -183,10 +183,10 @@ class PosteriorRecord:
     Attributes
     ----------
     matrix : DataFrame
-        The sparse fit's mean among the focus items, with edges more likely absent than not at 0.
+        The sparse fit's mean among the focus items, with 0 where `prob_present` is under a half.
     edges : DataFrame
         A row per tested edge: ``item_a``, ``item_b``, the lasso's ``estimate``, ``post_mean``,
-        ``post_low``, ``post_high``, ``prob_positive`` and ``prob_present``.
+        ``post_low``, ``post_high``, ``prob_positive`` and ``prob_present`` (beyond the rope).
     centralities : DataFrame
         ``measure``, ``item``, ``estimate``, ``post_mean``, ``post_low``, ``post_high``.
     hubs : DataFrame

@@ -219,9 +219,33 @@ class Comparison(ComparisonRecord):
         running = make_running(n_jobs, progress)
         return wrap(Check, check_priors(self, priors or self.priors, self._stream(rng), running))
 
-    def predictability(self, *, rng: Seed = None) -> Check:
+    def predictability(
+        self, *, rng: Seed = None, n_jobs: int | None = -1, progress: bool | None = None
+    ) -> Check:
         """How much of each item the others explain, with an interval."""
-        return wrap(Check, predictability(self, self._stream(rng)))
+        return wrap(Check, predictability(self, self._stream(rng), make_running(n_jobs, progress)))
+
+    def power(
+        self,
+        *,
+        sizes: int | Sequence[int] | None = None,
+        difference: float | Sequence[float] | None = None,
+        edge: Sequence[str] | None = None,
+        target: float = 0.8,
+        simulations: int = 200,
+        rng: Seed = None,
+        n_jobs: int | None = -1,
+        progress: bool | None = None,
+    ) -> Check:
+        """What could a study like this one find? By default, at this one's own group sizes."""
+        from bayesnet.planning import pilot_power
+
+        record = pilot_power(
+            self.sample, self.settings, sizes=sizes, difference=difference, edge=edge,
+            target=target, simulations=simulations, rng=self._stream(rng),
+            running=make_running(n_jobs, progress),
+        )  # fmt: skip
+        return wrap(Check, record)
 
     def with_checks(self, *checks: Check) -> Comparison:
         """A copy whose report and saved file hold `checks`. A newer one replaces its kind."""

@@ -109,6 +109,11 @@ class Sample:
         extras = (self.weights, self.person, self.covariates)
         return all(extra is None for extra in extras) and not (self.clustered or self.stratified)
 
+    @property
+    def row_starts(self) -> Ints:
+        """Each group's first row, and then the number of rows."""
+        return np.searchsorted(self.group, np.arange(len(self.group_labels) + 1))
+
     def rows(self, group: int) -> slice:
         start, stop = np.searchsorted(self.group, [group, group + 1])
         return slice(int(start), int(stop))

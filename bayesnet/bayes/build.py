@@ -39,5 +39,5 @@ def build_model(
     likelihood = exact_likelihood(sample, settings.model)
     if likelihood is None:
         stream = np.random.default_rng(settings.seed)
-        likelihood = fit_wide(sample, settings, resolved.wide_sd, stream, Running()).likelihood
+        likelihood = fit_wide(sample, settings, stream, Running()).likelihood
     return assemble_model(sample, settings.model, edge_prior_for(sample, resolved), likelihood)

@@ -46,6 +46,7 @@ class EdgePrior:
         self.stated = {name: getattr(priors, name) for name in PARAMETERS}
         self.custom = [name for name, value in self.stated.items() if callable(value)]
         self.learnt: dict[int, str] = {}  # table column to value variable
+        self._df = float(priors.shared_df or math.inf)
         self._hyperpriors = np.full((4, 2), np.nan)
         self._table = np.zeros((edges, OWN_MEAN + groups))
         self._table[:, [SHARED_SD, OWN_SD]] = 1.0
@@ -80,7 +81,11 @@ class EdgePrior:
         weights = pt.zeros((self.groups, self.edges))
         if self.has_shared:
             present = pm.Bernoulli("present", given["present_rate"], dims="edge")
-            shared = pm.Normal("shared", given["shared_mean"], given["shared_sd"], dims="edge")
+            slab = {"mu": given["shared_mean"], "sigma": given["shared_sd"], "dims": "edge"}
+            if math.isinf(self._df):
+                shared = pm.Normal("shared", **slab)
+            else:
+                shared = pm.StudentT("shared", self._df, **slab)
             weights += present * shared
         if self.has_own:
             dims = "edge" if self.linked else ("group", "edge")
@@ -116,7 +121,7 @@ class EdgePrior:
         for column in self.learnt:
             a, b = self._hyperpriors[column]
             table[:, column] = rng.beta(a, b) if column <= DIFFERS_RATE else rng.lognormal(a, b)
-        redraw_unused(parts, table, rng)
+        redraw_unused(parts, table, self._df, rng)
         parts[:, PRESENT] = rng.random(self.edges) < table[:, PRESENT_RATE]
         uniforms = rng.random((self.edges, 1 if self.linked else self.groups))
         parts[:, DIFFERS::2] = uniforms < table[:, DIFFERS_RATE, None]
@@ -133,7 +138,7 @@ class EdgePrior:
             table[:, column] = value / (1 + value) if column <= DIFFERS_RATE else value
         for name, values in custom.items():
             self._set(table, name, values)
-        return parts, PriorArrays(table, self._hyperpriors, self.linked)
+        return parts, PriorArrays(table, self._hyperpriors, self.linked, self._df)
 
     def to_point(self, parts: Floats, table: Floats) -> Point:
         point: Point = {}

@@ -41,7 +41,7 @@ def fit_posterior(
 ) -> PosteriorFit:
     """`priors` are resolved ones."""
     wide_rng, sparse_rng, prior_rng = rng.spawn(3)
-    wide = fit_wide(sample, settings, priors.wide_sd, wide_rng, running)
+    wide = fit_wide(sample, settings, wide_rng, running)
     latest: list[NetworkDraws] = []
 
     def monitor(draws: Draws) -> Named:

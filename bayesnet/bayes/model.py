@@ -22,6 +22,16 @@ class NetworkModel(pm.Model):
     custom_parameters: dict[str, Any]  # prior parameters that are tensors of the user's
     own_variables: list[Any]  # the free variables that the step samples
     own_potentials: list[Any]
+    _built_logp: tuple[Any, Any] = (None, None)
+
+    def logp(self, *args: Any, **kwargs: Any) -> Any:
+        # pm.sample builds the whole graph on every call, which would cost more than a short chain.
+        if args or kwargs:
+            return super().logp(*args, **kwargs)
+        terms = (*self.basic_RVs, *self.potentials, *self.rvs_to_transforms.values())
+        if self._built_logp[0] != tuple(map(id, terms)):
+            self._built_logp = tuple(map(id, terms)), super().logp()
+        return self._built_logp[1]
 
 
 def assemble_model(

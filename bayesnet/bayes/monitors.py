@@ -30,7 +30,7 @@ def sparse_quantities(sample: Sample, model: Model, rope: float, draws: Draws) -
     edges = "edge " + np.array(coordinates(sample, model)["edge"], object)
     weights = draws["edge_weight"]
     for g, label in enumerate(sample.group_labels):
-        present = sample.tested & ((weights[:, :, g] != 0).mean(axis=(0, 1)) > 0.5)
+        present = sample.tested & ((np.abs(weights[:, :, g]) > rope).mean(axis=(0, 1)) > 0.5)
         yield edges[present] + f" in {label}", weights[:, :, g].compress(present, axis=-1)
     if sample.group_pairs:
         tested = np.flatnonzero(sample.tested)

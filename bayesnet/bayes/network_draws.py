@@ -1,8 +1,8 @@
 """Posterior draws of global strength and centralities.
 
 Summing a wide fit's absolute edges would sum its noise, and the sparse fit's differences are too
-sure of themselves. So each draw takes which edges exist, and their signs, from the sparse fit, and
-their sizes from the wide fit.
+sure of themselves. So each draw takes which edges exist, their signs and their average over groups
+from the sparse fit, and each group's departure from that average from the wide fit.
 """
 
 from dataclasses import dataclass
@@ -30,10 +30,13 @@ def network_draws(sample: Sample, sparse: Floats, wide: Floats) -> NetworkDraws:
     """From (chain, draw, group, edge) weights. The wide draws are recycled to match the sparse."""
     first, second = edge_ends(len(sample.items))
     shown, count = sample.focus[first] & sample.focus[second], int(sample.focus.sum())
+    people = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    shares = (people / people.sum()).astype(np.float32)
     nodes, sparse_nodes, strength = [], [], []
     for c, chain in enumerate(sparse):
-        signs = np.sign(chain)
-        sizes = signs * wide[c % len(wide)].take(range(len(chain)), axis=0, mode="wrap")
+        signs, sizes = np.sign(chain), wide[c % len(wide)][np.arange(len(chain)) % wide.shape[1]]
+        sizes += (shares @ (chain - sizes))[:, None]
+        sizes *= signs
         strength.append(sizes.compress(sample.tested, axis=-1).sum(axis=-1))
         signs, sizes = signs.compress(shown, axis=-1), sizes.compress(shown, axis=-1)
         found = centralities(chain.compress(shown, axis=-1), count, sample.communities)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
@@ -36,7 +35,7 @@ class LogNormal:
 class Priors:
     """The prior ``weight[group, edge] = present * shared + differs * own[group]``.
 
-    `present` and `differs` are Bernoulli; `shared` and `own` are normal. Each parameter may be a
+    `present` and `differs` are Bernoulli; `shared` is Student-t and `own` normal. Each parameter may be a
     number, an array with a value per edge, an items-by-items DataFrame, or a function that takes
     the PyMC model under construction and returns a tensor. A rate may also be a `Beta`, and a
     scale a `LogNormal`. Values are in the edges' own units; None is the model's default.
@@ -46,10 +45,11 @@ class Priors:
     structure : "shared" or "independent"
         "independent" drops the shared part, so `differs_rate` and `own_sd` then describe each
         group's whole network. It shrinks a smaller group harder, which can read as a difference.
+    shared_df : float
+        The degrees of freedom of `shared`; ``math.inf`` makes it normal. Real networks have many
+        small edges and a few large ones, which a normal slab would hand to the `differs` part.
     own_mean
         May also have shape (group, edge).
-    wide_sd : float
-        The SD of each edge in the second fit, without a spike, that gives the intervals.
     """
 
     structure: Literal["shared", "independent"] = "shared"
@@ -59,7 +59,7 @@ class Priors:
     own_sd: Any = None
     shared_mean: Any = None
     own_mean: Any = None
-    wide_sd: Any = None
+    shared_df: float | None = None
 
     def describe(self) -> str:
         def show(value: Any) -> str:
@@ -71,7 +71,7 @@ class Priors:
                 return f"log-normal (median {value.median:g}, log SD {value.spread:g})"
             return f"{value:g}" if np.ndim(value) == 0 else "set per edge"
 
-        stated = ((name, getattr(self, name)) for name in (*PARAMETERS, "wide_sd"))
+        stated = ((name, getattr(self, name)) for name in (*PARAMETERS, "shared_df"))
         kind = "shared-plus-differences" if self.structure == "shared" else "independent"
         details = "; ".join(f"{name} {show(value)}" for name, value in stated if value is not None)
         return f"{kind} spike-and-slab priors ({details})"
@@ -79,7 +79,7 @@ class Priors:
 
 # In the order of the kernels' table of prior parameters.
 PARAMETERS = ("present_rate", "differs_rate", "shared_sd", "own_sd", "shared_mean", "own_mean")
-SHARED_PART = ("present_rate", "shared_sd", "shared_mean")
+SHARED_PART = ("present_rate", "shared_sd", "shared_mean", "shared_df")
 OWN_PART = ("differs_rate", "own_sd", "own_mean")
 PriorsLike = Priors | Mapping[str, Any] | str | None
 
@@ -88,7 +88,7 @@ def resolve_priors(priors: PriorsLike, sample: Sample, model: Model) -> Priors:
     """Check the priors and fill in defaults. A part that the model lacks is left as None."""
     priors = _as_priors(priors)
     unit, independent = edge_unit(model), priors.structure == "independent"
-    edges, differences = LogNormal(0.15 * unit, 0.7), LogNormal(0.12 * unit, 0.4)
+    edges, differences = LogNormal(0.12 * unit, 0.7), LogNormal(0.12 * unit, 0.4)
     defaults = {
         "present_rate": Beta(1, 1),
         "differs_rate": Beta(1, 1) if independent else Beta(1, 4),
@@ -96,7 +96,7 @@ def resolve_priors(priors: PriorsLike, sample: Sample, model: Model) -> Priors:
         "own_sd": edges if independent else differences,
         "shared_mean": 0.0,
         "own_mean": 0.0,
-        "wide_sd": 1.5 if model == "ising" else 0.5,
+        "shared_df": 2.0,
     }
     absent = SHARED_PART if independent else OWN_PART if len(sample.group_labels) == 1 else ()
     values: dict[str, Any] = {}
@@ -126,8 +126,10 @@ def _as_priors(priors: PriorsLike) -> Priors:
 
 
 def _checked(name: str, value: Any, sample: Sample) -> Any:
-    if name == "wide_sd" and not isinstance(value, numbers.Real):
-        raise InputError(f"The prior wide_sd={value!r} must be one positive number.")
+    if name == "shared_df":
+        if not (isinstance(value, int | float) and value >= 1):
+            raise InputError(f"The prior shared_df={value!r} must be one number, 1 or more.")
+        return float(value)
     if callable(value):
         return value
     if isinstance(value, Beta | LogNormal):

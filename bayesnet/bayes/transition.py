@@ -26,7 +26,7 @@ def advance(
     """`custom` holds the current values of the prior parameters that other samplers move."""
     parts, prior = edge_prior.from_point(point, custom)
     own, thresholds = likelihood.advance(point, parts, prior, sweeps, rng)
-    redraw_unused(parts, prior.table, rng)
+    redraw_unused(parts, prior.table, prior.shared_df, rng)
     return point | own | edge_prior.to_point(parts, prior.table), (weights_of(parts), thresholds)
 
 

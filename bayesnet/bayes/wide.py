@@ -28,6 +28,8 @@ from bayesnet.parallel import Running
 from bayesnet.sample import Sample
 from bayesnet.settings import Model, Settings
 
+ISING_WIDE_SD = 1.5
+
 
 @dataclass(frozen=True, eq=False)
 class WideFit:
@@ -43,9 +45,9 @@ def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
     if not sample.is_simple:
         return None
     if model != "ising":
-        return LatentLikelihood(sample.answers, latent_categories(sample, model), _starts(sample))
+        return LatentLikelihood(sample.answers, latent_categories(sample, model), sample.row_starts)
     if len(sample.items) <= MAX_ENUMERATED_ITEMS:
-        return IsingLikelihood(sample.answers, _starts(sample))
+        return IsingLikelihood(sample.answers, sample.row_starts)
     return None
 
 
@@ -54,28 +56,26 @@ def latent_categories(sample: Sample, model: Model) -> Ints:
 
 
 def fit_wide(
-    sample: Sample, settings: Settings, wide_sd: float, rng: np.random.Generator, running: Running
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
 ) -> WideFit:
-    """Each group on its own, every edge normal with SD `wide_sd`, calibrated to the design."""
+    """Each group on its own, with a wide prior on every edge, calibrated to the design."""
     model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
     exact = exact_likelihood(sample, model)
     covariates, weights = _standard_covariates(sample, rng), effective_weights(sample)
     transition: Transition
     nodes = p
-    if exact is not None:
-        transition = exact
-    elif model == "ising":
-        transition = NodewiseApproximation(
-            sample.answers, covariates, _starts(sample), weights, wide_sd, rng
+    if model == "ising":
+        transition = exact or NodewiseApproximation(
+            sample.answers, covariates, sample.row_starts, weights, ISING_WIDE_SD, rng
         )
     else:
         # Partial correlations given covariates are a block of those among items and covariates.
         nodes += covariates.shape[1]
         categories = np.pad(latent_categories(sample, model), (0, nodes - p))
         answers = np.hstack([sample.answers, covariates])
-        transition = LatentLikelihood(answers, categories, _starts(sample), weights)
+        transition = LatentLikelihood(answers, categories, sample.row_starts, weights, dense=True)
     among_items = edge_ends(nodes)[1] < p
-    prior = Priors(differs_rate=1.0, own_sd=wide_sd)
+    prior = Priors(differs_rate=1.0, own_sd=ISING_WIDE_SD)
     edge_prior = EdgePrior(prior, groups, len(among_items), linked=True)
     chains = [DirectChain(edge_prior, transition, stream) for stream in rng.spawn(settings.chains)]
     monitor = partial(wide_quantities, sample, model, np.flatnonzero(among_items))
@@ -85,8 +85,8 @@ def fit_wide(
     if nodes > p:
         draws["edge_weight"] = draws["edge_weight"].compress(among_items, axis=-1)
     edges = draws["edge_weight"]
-    if model != "ising":
-        _undo_confinement(edges, nodes)
+    if isinstance(transition, LatentLikelihood):
+        _undo_shrinkage(edges, transition.freedom)
     if exact is not None:
         return WideFit(draws, convergence, exact)
 
@@ -106,10 +106,6 @@ def fit_wide(
     return WideFit(draws, convergence, NormalLikelihood(estimates, covariances, description))
 
 
-def _starts(sample: Sample) -> Ints:
-    return np.searchsorted(sample.group, np.arange(len(sample.group_labels) + 1))
-
-
 def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
     """The covariates made uncorrelated within each group.
 
@@ -127,6 +123,13 @@ def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
     return standard
 
 
-def _undo_confinement(edges: Floats, nodes: int) -> None:
-    variance = edges.var(axis=(0, 1))
-    edges /= np.maximum(1 - (nodes - 2) * variance, 0.25)
+def _undo_shrinkage(edges: Floats, freedom: float) -> None:
+    """Take out the shrinkage that even the widest prior on whole networks brings.
+
+    Among positive definite networks an edge has variance of about 1 / items. A normal prior like
+    that shrinks by the ratio of posterior to prior variance: by a quarter at 36 items and 100
+    people. Left in, it would make a smaller group's network look weaker.
+    """
+    variance = np.mean([chain.var(axis=0) for chain in edges], axis=0)
+    edges /= np.maximum(1 - (freedom - 3) * variance, 0.25)
+    np.clip(edges, -1, 1, out=edges)

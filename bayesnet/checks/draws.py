@@ -1,11 +1,54 @@
 """A few hundred posterior draws in the forms that checks use."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesnet.arrays import Floats, to_matrices
+from bayesnet.bayes.chains import DirectChain, Draws, run_chains
+from bayesnet.bayes.convergence import WARM_UP
+from bayesnet.bayes.design_effects import edge_design_effects, effective_weights
+from bayesnet.bayes.fit import edge_prior_for
+from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.priors import resolve_priors
+from bayesnet.bayes.wide import fit_wide, latent_categories
+from bayesnet.comparison.outside import kept_draws
+from bayesnet.parallel import Running
+from bayesnet.records import ComparisonRecord
+from bayesnet.sample import Sample
 
 _KEPT = 500
-_LARGEST_EIGENVALUE = 0.999
+
+
+def whole_networks(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> Draws:
+    """Draws of edges and thresholds from which answers can be generated.
+
+    A design-based fit calibrates each edge on its own, so its draws need not be positive definite.
+    There, and wherever there are covariates, the items alone are fitted afresh with default priors.
+    """
+    sample, model = record.sample, record.settings.model
+    draws = kept_draws(record, "wide_posterior" if model == "ising" else "posterior")
+    if model == "ising":
+        if sample.covariates is None:
+            return draws
+        return fit_wide(replace(sample, covariates=None), record.settings, rng, running).draws
+    categories = latent_categories(sample, model)
+    if sample.is_simple and (draws["thresholds"].size or not categories.any()):
+        return draws
+    likelihood = LatentLikelihood(
+        sample.answers, categories, sample.row_starts, effective_weights(sample)
+    )
+    edge_prior = edge_prior_for(sample, resolve_priors(None, sample, model))
+    chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
+    return run_chains(chains, WARM_UP, _KEPT // 2, 4, running, "Whole networks")
+
+
+def variance_inflation(sample: Sample) -> Floats:
+    """Each group's typical design effect, beyond what its effective size already allows for."""
+    if sample.weights is None and not sample.clustered:
+        return np.ones(len(sample.group_labels))
+    effects = edge_design_effects(sample, np.empty((len(sample.answers), 0)))
+    return np.maximum(effects.mean(axis=0).diagonal(), 1)
 
 
 def spaced(draws: Floats, group: int) -> Floats:
@@ -15,13 +58,6 @@ def spaced(draws: Floats, group: int) -> Floats:
     return draws[chain, draw, group].astype(float)
 
 
-def latent_correlations(partials: Floats, n_items: int) -> Floats:
-    """The correlations that a network implies.
-
-    A calibrated draw can lie just outside the positive definite networks, and is scaled back in.
-    """
-    matrix = to_matrices(partials, n_items)
-    matrix /= max(np.linalg.eigvalsh(matrix)[-1] / _LARGEST_EIGENVALUE, 1)
-    covariance = np.linalg.inv(np.eye(n_items) - matrix)
-    spread = np.sqrt(covariance.diagonal())
-    return covariance / np.outer(spread, spread)
+def latent_covariance(partials: Floats, n_items: int) -> Floats:
+    """The latents' covariance when each has variance 1 given the rest."""
+    return np.linalg.inv(np.eye(n_items) - to_matrices(partials, n_items))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,14 +12,13 @@ from scipy.special import gammaincc, ndtr
 from scipy.stats import false_discovery_control
 
 from bayesnet.arrays import Flags, Floats, Ints, edge_ends, to_matrices
-from bayesnet.bayes.design_effects import edge_design_effects, effective_weights
+from bayesnet.bayes.design_effects import effective_weights
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.scores import standard_scores
-from bayesnet.bayes.wide import fit_wide, latent_categories
+from bayesnet.bayes.wide import latent_categories
 from bayesnet.checks.discrepancies import answer_shares, interaction_scores, table_deviances
-from bayesnet.checks.draws import latent_correlations, spaced
+from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.outside import kept_draws
 from bayesnet.comparison.tables import edge_axis, fill, grid
 from bayesnet.parallel import Running, run_blocks
@@ -60,9 +59,9 @@ class _Group:
         rows, p = self.answers.shape
         if self.ising:
             return self.coded(ising_answers(to_matrices(edges, p), thresholds, rows, rng))
-        scores = (
-            rng.standard_normal((rows, p)) @ np.linalg.cholesky(latent_correlations(edges, p)).T
-        )
+        covariance = latent_covariance(edges, p)
+        scores = rng.standard_normal((rows, p)) @ np.linalg.cholesky(covariance).T
+        scores /= np.sqrt(covariance.diagonal())
         own = np.split(thresholds, np.maximum(self.categories - 1, 0).cumsum()[:-1])
         return self.coded(cut(scores, own))
 
@@ -101,20 +100,9 @@ def _replicates(
 def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> CheckRecord:
     sample, settings = record.sample, record.settings
     ising, categories = settings.model == "ising", latent_categories(sample, settings.model)
-    posterior = kept_draws(record, "wide_posterior" if ising else "posterior")
-    if ising and sample.covariates is not None:
-        # Covariates' coefficients are not kept, so the model is checked without them.
-        wide_sd = resolve_priors(None, sample, "ising").wide_sd
-        posterior = fit_wide(
-            replace(sample, covariates=None), settings, wide_sd, rng, running
-        ).draws
-    elif not posterior["thresholds"].size:
-        posterior["thresholds"] = kept_draws(record, "wide_posterior")["thresholds"]
+    posterior = whole_networks(record, rng, running)
     weights, pairs = effective_weights(sample), np.flatnonzero(sample.tested)
-    inflation = np.ones(len(sample.group_labels))
-    if sample.clustered or sample.weights is not None:
-        effects = edge_design_effects(sample, np.empty((len(weights), 0)))
-        inflation = np.maximum(effects.mean(axis=0).diagonal(), 1)
+    inflation = variance_inflation(sample)
 
     arrays: dict[str, list[Floats]] = {}
     for g in range(len(sample.group_labels)):
@@ -151,7 +139,9 @@ def _prior_draws(
         edges = rng.choice(spaced(kept_draws(record, "prior")["edge_weight"], g), count)
     if group.ising:
         return [edges, rng.normal(0, INTERCEPT_SD, (count, p))]
-    spread = np.sqrt([np.linalg.inv(latent_correlations(each, p)).diagonal() for each in edges])
+    # A design-based fit's prior is not held to positive definite networks; answers need one.
+    edges = edges * [[np.linalg.eigvalsh(to_matrices(each, p))[-1] < 0.999] for each in edges]
+    spread = np.sqrt([latent_covariance(each, p).diagonal() for each in edges])
     nobody = LatentLikelihood(np.empty((0, p)), group.categories, np.zeros(2, int))
     return [edges, nobody.draw_thresholds(spread, rng)]
 

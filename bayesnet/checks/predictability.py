@@ -7,25 +7,27 @@ from bayesnet.arrays import Floats, to_matrices
 from bayesnet.bayes.design_effects import effective_weights
 from bayesnet.bayes.kernels.ising import fill_missing
 from bayesnet.bayes.summaries import intervals
-from bayesnet.checks.draws import latent_correlations, spaced
-from bayesnet.comparison.outside import kept_draws
+from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.tables import fill, grid
+from bayesnet.parallel import Running
 from bayesnet.records import CheckRecord, ComparisonRecord
 
 
-def predictability(record: ComparisonRecord, rng: np.random.Generator) -> CheckRecord:
+def predictability(
+    record: ComparisonRecord, rng: np.random.Generator, running: Running
+) -> CheckRecord:
     sample, ising = record.sample, record.settings.model == "ising"
-    wide, weights = kept_draws(record, "wide_posterior"), effective_weights(sample)
+    posterior, weights = whole_networks(record, rng, running), effective_weights(sample)
     p, values = len(sample.items), []
-    for g in range(len(sample.group_labels)):
-        edges, rows = spaced(wide["edge_weight"], g), sample.rows(g)
+    for g, inflation in enumerate(variance_inflation(sample)):
+        edges, rows = spaced(posterior["edge_weight"], g), sample.rows(g)
         if ising:
-            intercepts = spaced(wide["thresholds"], g)
-            values.append(
-                _explained_yeses(sample.answers[rows], weights[rows], edges, intercepts, rng)
-            )
+            intercepts = spaced(posterior["thresholds"], g)
+            found = _explained_yeses(sample.answers[rows], weights[rows], edges, intercepts, rng)
         else:
-            values.append(_explained_latents(edges, p))
+            found = np.array([1 - 1 / latent_covariance(each, p).diagonal() for each in edges])
+        mean = found.mean(axis=0)
+        values.append(np.clip(mean + np.sqrt(inflation) * (found - mean), 0, 1))
     draws = np.stack(values, axis=1)[None][..., sample.focus]
     items = [item.name for item in sample.focus_items]
     table = fill(
@@ -44,23 +46,6 @@ def predictability(record: ComparisonRecord, rng: np.random.Generator) -> CheckR
         f"{best['post_mean']:.0%} ({best['post_low']:.0%} to {best['post_high']:.0%})."
     )
     return CheckRecord("predictability", summary, {"nodes": table}, details={"measure": measure})
-
-
-def _explained_latents(edges: Floats, n_items: int) -> Floats:
-    """One less the residual variance, by (draw, item), with the gain from noise taken out.
-
-    Noise in many edges explains variance too. The draws carry it twice, once from the sample and
-    once from the posterior, and their mean carries it once; the gap between the two measures it.
-    """
-
-    def log_residual(partials: Floats) -> Floats:
-        return -np.log(np.linalg.inv(latent_correlations(partials, n_items)).diagonal())
-
-    draws, at_mean = (
-        np.array([log_residual(each) for each in edges]),
-        log_residual(edges.mean(axis=0)),
-    )
-    return np.maximum(1 - np.exp(draws + 2 * (at_mean - draws.mean(axis=0))), 0)
 
 
 def _explained_yeses(

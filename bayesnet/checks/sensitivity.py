@@ -24,14 +24,12 @@ def check_priors(
     table = record.edges[
         ["item_a", "item_b", "group_a", "group_b", "verdict", "prob_differs"]
     ].copy()
-    unsettled = []
+    wide, unsettled = fit_wide(sample, settings, rng, running), []
     for name, factor in _FACTORS.items():
         changed = _scaled(used, factor)
-        wide = fit_wide(sample, settings, changed.wide_sd, rng, running)
         columns, convergence = refit_edges(sample, settings, changed, wide, rng, running)
-        table[f"verdict_{name}"] = with_verdicts(fill(record.edges, columns), settings.alpha)[
-            "verdict"
-        ]
+        refitted = fill(record.edges, {"prob_differs": columns["prob_differs"]})
+        table[f"verdict_{name}"] = with_verdicts(refitted, settings.alpha)["verdict"]
         table[f"prob_differs_{name}"] = columns["prob_differs"].ravel()
         unsettled += [] if convergence.converged else [name]
     moved = table[["verdict_tighter", "verdict_wider"]].ne(table["verdict"], axis=0).any(axis=1)
@@ -41,7 +39,7 @@ def check_priors(
         names = list(dict.fromkeys(changes["item_a"] + " and " + changes["item_b"]))
         listed = "; ".join(names[:5]) + (f"; and {len(names) - 5} more" if len(names) > 5 else "")
         summary = (
-            f"{len(changes):,} of the {len(table):,} verdicts depend on the prior: those for "
+            f"The prior decides {len(changes):,} of the {len(table):,} verdicts: "
             f"{listed}. The rest hold under a tighter and a wider one."
         )
     if unsettled:
@@ -82,5 +80,5 @@ def _scaled(priors: Priors, factor: float) -> Priors:
     def tilt_odds(rate: Any) -> Any:
         return rate * factor**2 / (1 - rate + rate * factor**2)
 
-    scales = {name: scale(getattr(priors, name)) for name in ("shared_sd", "own_sd", "wide_sd")}
+    scales = {name: scale(getattr(priors, name)) for name in ("shared_sd", "own_sd")}
     return replace(priors, differs_rate=tilt(priors.differs_rate), **scales)

@@ -56,5 +56,6 @@ def _row(column: str, record: ComparisonRecord) -> dict[str, Any]:
         "global_strength_p": record.tests.loc["global_strength", "p_value"],
         "permutation_edges": found("permutation", record.null is not None),
         "bayes_edges": found("bayes", record.sampling is not None),
+        "resamples": len(record.null.structure) if record.null else 0,
         "converged": record.sampling.converged if record.sampling else None,
     }

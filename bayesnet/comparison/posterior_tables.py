@@ -88,7 +88,10 @@ def _node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) ->
         np.isin(networks.measures, PATH_MEASURES), _PATH_REGION * typical, settings.rope
     )
     sparse, wide = _pairwise(sample, networks.sparse_nodes), _pairwise(sample, networks.nodes)
-    return difference_columns(sparse, wide, region[:, None], settings.ci_prob)
+    region = region[:, None]
+    # Once any edge differs, nearly every centrality differs somehow. A finding needs a direction.
+    differs = np.maximum(share(sparse > region), share(sparse < -region))
+    return difference_columns(sparse, wide, region, settings.ci_prob) | {"prob_differs": differs}
 
 
 def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFrame:

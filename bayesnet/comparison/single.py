@@ -26,7 +26,7 @@ def single_posterior(
     (network,) = networks.values()
     fit = fit_posterior(sample, settings, priors, np.random.default_rng(settings.seed), running)
     sparse, wide = fit.sparse["edge_weight"][:, :, 0], fit.wide["edge_weight"][:, :, 0]
-    present = share(sparse != 0)
+    present = share(np.abs(sparse) > settings.rope)
     edges = {"estimate": stacked_edges(networks)[0]} | intervals(wide, settings.ci_prob)
     edges |= {"prob_positive": share(wide > 0), "prob_present": present}
     nodes = {"estimate": network.centralities.to_numpy().T}

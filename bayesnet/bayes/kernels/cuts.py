@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bayesnet.arrays import Floats, Ints
-from bayesnet.bayes.kernels.edge_prior import accepts
+from bayesnet.bayes.kernels.edge_prior import CAUTIOUS_SHARE, RELAXATION, accepts
 from bayesnet.compiled import helper
 
 CENTER_SD = 3.0
@@ -18,7 +18,7 @@ F = np.float32
 
 
 @helper
-def _prior_squares(cuts: Floats) -> float:
+def prior_squares(cuts: Floats) -> float:
     """Minus twice the log prior."""
     total = (0.5 * (cuts[0] + cuts[-1]) / CENTER_SD) ** 2
     for k in range(1, len(cuts)):
@@ -61,7 +61,7 @@ def _stretch_terms(
 
 @helper
 def _stretch_density(cuts: Floats, k: int, step: float, counts: Floats, terms: Floats) -> float:
-    density = step * (terms[k, 0] - 0.5 * terms[k, 1] * step) - 0.5 * _prior_squares(cuts)
+    density = step * (terms[k, 0] - 0.5 * terms[k, 1] * step) - 0.5 * prior_squares(cuts)
     for c in range(max(k, 1), min(k + 2, len(cuts))):
         width = cuts[c] - cuts[c - 1]
         if width < 1e-9:
@@ -110,10 +110,25 @@ def slide_free_cuts(cuts: Floats, counts: Floats, codes: Ints, z: Floats, rng: G
             elif codes[i] == k + 1:
                 high = min(high, z[i])
         for _ in range(4):
-            start, squares = cuts[k], _prior_squares(cuts)
+            start, squares = cuts[k], prior_squares(cuts)
             cuts[k] += min(high - low, SPAN_SD / len(cuts)) * rng.standard_normal()
-            if not (low < cuts[k] < high and accepts(0.5 * (squares - _prior_squares(cuts)), rng)):
+            if not (low < cuts[k] < high and accepts(0.5 * (squares - prior_squares(cuts)), rng)):
                 cuts[k] = start
+
+
+@helper
+def _draw_factor(power: float, linear: float, curvature: float, rng: Generator) -> float:
+    """A Metropolis-Hastings step from c = 1 for ``c^power exp(linear c - curvature c^2 / 2)``."""
+    mode = (linear + math.sqrt(linear * linear + 4 * curvature * power)) / (2 * curvature)
+    # The cautious normal leaves out the power's curvature, and so covers both tails.
+    bend = 0.0 if rng.random() < CAUTIOUS_SHARE else power / mode**2
+    noise = math.sqrt((1 - RELAXATION**2) / (curvature + bend)) * rng.standard_normal()
+    factor = mode + RELAXATION * (1 - mode) + noise
+    if factor <= 0:
+        return 1.0
+    log_ratio = power * (math.log(factor) - (factor - 1) / mode)
+    log_ratio += 0.5 * bend * ((factor - mode) ** 2 - (1 - mode) ** 2)
+    return factor if accepts(log_ratio, rng) else 1.0
 
 
 @helper
@@ -133,23 +148,15 @@ def rescale_items(
         for k in range(p):
             pull += partials[j, k] * gram[p, k]
         precision = n + 1 / CENTER_SD**2
-        # Over-relaxed, as the means of correlated items are slow to move one at a time.
-        shift = 1.6 * pull / precision + 0.8 * rng.standard_normal() / math.sqrt(precision)
+        shift = (1 - RELAXATION) * pull / precision
+        shift += math.sqrt((1 - RELAXATION**2) / precision) * rng.standard_normal()
         squares = gram[j, j] + shift * (2 * gram[p, j] + n * shift)
         for k in range(p):
             cross += partials[j, k] * (gram[j, k] + shift * gram[p, k])
         for k in range(len(own)):
             own[k] += shift
 
-        # The factor's density is c^power exp(cross c - curvature c^2 / 2); draw it by rejection.
-        power, curvature = n + len(own) - 1, squares + _prior_squares(own)
-        mode = (cross + math.sqrt(cross * cross + 4 * curvature * power)) / (2 * curvature)
-        factor = 1.0
-        for _ in range(1000):
-            ratio = 1 + rng.standard_normal() / (mode * math.sqrt(curvature))
-            if ratio > 0 and accepts(power * (math.log(ratio) - ratio + 1), rng):
-                factor = ratio * mode
-                break
+        factor = _draw_factor(n + len(own) - 1, cross, squares + prior_squares(own), rng)
         for k in range(len(own)):
             own[k] *= factor
         for k in range(p + 1):

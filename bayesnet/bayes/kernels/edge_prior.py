@@ -3,6 +3,9 @@
 An edge's state is one row of `parts`: present, shared, then (differs, own) for each group. Its
 weight in group g is ``present * shared + differs[g] * own[g]``. The values of switched-off parts
 are integrated out here and drawn afresh by `redraw_unused` before anything else sees them.
+
+The Student-t slab on `shared` is a normal whose SD has a random local factor. Those factors are no
+part of the state: `learn` draws them, and so must come before any other update.
 """
 
 import math
@@ -16,9 +19,12 @@ from bayesnet.compiled import helper, kernel
 
 PRESENT, SHARED, DIFFERS, OWN = 0, 1, 2, 3
 # Columns of `PriorArrays.table`. The first four can be learnt; one own mean follows per group.
-PRESENT_RATE, DIFFERS_RATE, SHARED_SD, OWN_SD, SHARED_MEAN, OWN_MEAN = range(6)
+PRESENT_RATE, DIFFERS_RATE, SHARED_SD, OWN_SD, SHARED_MEAN, LOCAL, OWN_MEAN = range(7)
 # Values are over-relaxed (Adler 1981), which speeds up travel along ridges of correlated edges.
-_RELAXATION = -0.6
+RELAXATION = -0.85
+# A likelihood's tail can be heavier than its normal approximation's, and a chain that is far from
+# the mode would then stick. This share of proposals uses a wider normal.
+CAUTIOUS_SHARE = 0.05
 
 
 class PriorArrays(NamedTuple):
@@ -26,6 +32,7 @@ class PriorArrays(NamedTuple):
     # (4, 2): a beta's shapes, or a log-normal's location and scale. NaN if not learnt here.
     hyperpriors: Floats
     linked: bool  # one `differs` switch for all groups, not one each
+    shared_df: float  # infinite for a normal slab
 
 
 @helper
@@ -41,7 +48,7 @@ def _switch_odds(
     """The marginal likelihood of one setting of the switches, as factor * exp(exponent)."""
     total, linear, square, determinant = sums
     mean = present * table[e, SHARED_MEAN]
-    variance = present * table[e, SHARED_SD] ** 2 + common
+    variance = present * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
     spread = 1 + variance * total
     misfit = square - mean * (2 * linear - mean * total)
     misfit -= (linear - mean * total) ** 2 * variance / spread
@@ -113,7 +120,7 @@ def propose(
             g = int(rng.random() * groups)
             _draw_switches(table, e, normal, common, new, g, g + 1, rng.random())
 
-    keep = 0.0 if common else _RELAXATION
+    keep = 0.0 if common else RELAXATION
     for column in range(0, parts.shape[1], 2):
         if new[0, column] != parts[e, column]:
             keep = 0.0
@@ -122,7 +129,7 @@ def propose(
     if new[0, PRESENT] or common:
         total, linear, _, _ = _evidence(table, e, normal, new, 0, 0, 0.0)
         prior_mean = new[0, PRESENT] * table[e, SHARED_MEAN]
-        prior_variance = new[0, PRESENT] * table[e, SHARED_SD] ** 2 + common
+        prior_variance = new[0, PRESENT] * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
         variance = prior_variance / (1 + prior_variance * total)
         mean = prior_mean + variance * (linear - prior_mean * total)
         level = mean + keep * (old_level - mean)
@@ -170,14 +177,24 @@ def _draw_scale(
 
 
 @helper
+def _local_factor(df: float, count: float, squares: float, rng: Generator) -> float:
+    if math.isinf(df):
+        return 1.0
+    return math.sqrt((df + squares) / (2 * rng.standard_gamma(0.5 * (df + count))))
+
+
+@helper
 def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
-    """Update the learnt rates and scales, given the parts that are switched on."""
+    """Update the local factors and the learnt rates and scales, given the parts that are switched on."""
     table, hyperpriors = prior.table, prior.hyperpriors
     edges, groups = parts.shape[0], parts.shape[1] // 2 - 1
     present, differs, shared_squares, own_squares = 0.0, 0.0, 0.0, 0.0
     for e in range(edges):
         present += parts[e, PRESENT]
-        shared_squares += parts[e, PRESENT] * (parts[e, SHARED] - table[e, SHARED_MEAN]) ** 2
+        square = parts[e, PRESENT] * (parts[e, SHARED] - table[e, SHARED_MEAN]) ** 2
+        standard = square / table[e, SHARED_SD] ** 2
+        table[e, LOCAL] = _local_factor(prior.shared_df, parts[e, PRESENT], standard, rng)
+        shared_squares += square / table[e, LOCAL] ** 2
         for g in range(groups):
             on = parts[e, DIFFERS + 2 * g]
             differs += on
@@ -202,11 +219,12 @@ def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
 
 
 @kernel
-def redraw_unused(parts: Floats, table: Floats, rng: Generator) -> None:
+def redraw_unused(parts: Floats, table: Floats, shared_df: float, rng: Generator) -> None:
     """Draw the switched-off values from their prior, which is also their conditional."""
     for e in range(parts.shape[0]):
         if not parts[e, PRESENT]:
-            parts[e, SHARED] = table[e, SHARED_MEAN] + table[e, SHARED_SD] * rng.standard_normal()
+            sd = table[e, SHARED_SD] * _local_factor(shared_df, 0.0, 0.0, rng)
+            parts[e, SHARED] = table[e, SHARED_MEAN] + sd * rng.standard_normal()
         for g in range(parts.shape[1] // 2 - 1):
             if not parts[e, DIFFERS + 2 * g]:
                 noise = table[e, OWN_SD] * rng.standard_normal()
@@ -220,7 +238,7 @@ def sweep_normal(
     """Gibbs sweeps for edges whose likelihoods are normal: ``normals[e]`` and ``common[e]``."""
     new = np.empty((1, parts.shape[1]))
     for _ in range(sweeps):
+        learn(parts, prior, rng)
         for e in range(parts.shape[0]):
             propose(parts, prior.table, prior.linked, e, normals[e], common[e], new, rng)
             keep_proposal(parts, e, new)
-        learn(parts, prior, rng)

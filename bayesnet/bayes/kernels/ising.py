@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from bayesnet.arrays import Floats, Ints
 from bayesnet.bayes.kernels.edge_prior import (
+    CAUTIOUS_SHARE,
     PriorArrays,
     accepts,
     keep_proposal,
@@ -18,7 +19,6 @@ from bayesnet.bayes.kernels.edge_prior import (
 from bayesnet.compiled import helper, kernel
 
 INTERCEPT_SD = 10.0
-_CAUTIOUS_SHARE = 0.15  # of proposals are three times as wide, for the long tail of an empty cell
 
 
 class IsingArrays(NamedTuple):
@@ -110,7 +110,7 @@ def _update_couplings(
     for j in range(p):
         for k in range(j + 1, p):
             e += 1
-            caution = 1 / 9 if rng.random() < _CAUTIOUS_SHARE else 1.0
+            caution = 1 / 9 if rng.random() < CAUTIOUS_SHARE else 1.0  # for an empty cell's tail
             for g in range(groups):
                 _margin(tables[g], data.patterns[j], data.patterns[k], cells[g])
                 n11 = counts[g, j, k] + 0.5
@@ -177,9 +177,9 @@ def sweep_ising(
             fill_missing(rows, gaps, couplings[g], rng)
         _count_yeses(data, rows, counts)
         for _ in range(edge_passes):
+            learn(parts, prior, rng)
             _update_couplings(data, parts, prior, couplings, intercepts, tables, counts, rng)
             for g in range(len(tables)):
                 _update_intercepts(
                     data.patterns, intercepts[g], tables[g], counts[g], data.sizes[g], rng
                 )
-            learn(parts, prior, rng)

@@ -11,14 +11,18 @@ from numpy.random import Generator
 
 from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.bayes.kernels import lanes
+from bayesnet.bayes.kernels.blocks import update_cluster
 from bayesnet.bayes.kernels.cuts import rescale_items, slide_free_cuts, stretch_cuts
 from bayesnet.bayes.kernels.edge_prior import PriorArrays, learn
 from bayesnet.bayes.kernels.partials import update_partials
+from bayesnet.bayes.kernels.wishart import draw_network
 from bayesnet.compiled import helper, kernel
 
 F = np.float32
 FAR = F(1e30)  # an open end of a category
 _TINY = F(1e-12)
+_FRESH_SHARE = F(0.15)
+_CLUSTER_SHARE = 0.3  # of the clusters are moved in a sweep
 _CHUNK = 1024  # respondents per single-precision sum
 
 
@@ -34,6 +38,7 @@ class LatentArrays(NamedTuple):
     row_starts: Ints  # (group + 1,), without padding
     padded_starts: Ints  # (group + 1,)
     sizes: Floats  # (group,), the sum of weights
+    clusters: Ints  # (cluster, member): similar items
 
 
 @helper
@@ -119,13 +124,19 @@ def _follow_cuts(old: Floats, cuts: Floats, codes: Ints, z: Floats) -> None:
 
 @helper
 def _slice_latents(z: Floats, mean: Floats, low: Floats, high: Floats, key: np.uint64) -> None:
-    """One slice step for unit-variance truncated normals; it needs no care in the tails."""
+    """One slice step for unit-variance truncated normals; it needs no care in the tails.
+
+    Most values are mirrored within their slice, which carries less of the last sweep forward than
+    a fresh draw would. A missing answer's value never is: its distance would never change.
+    """
     for i in range(len(z)):
         height, place = lanes.uniform_pair(key, i)
         residual = z[i] - mean[i]
         radius = np.sqrt(residual * residual + F(2) * abs(lanes.log(height)))
         left, right = max(low[i], mean[i] - radius), min(high[i], mean[i] + radius)
-        z[i] = left + (right - left) * place
+        fresh_share = F(1) if high[i] - low[i] > F(1.5) * FAR else _FRESH_SHARE
+        mirror, place = place > fresh_share, place / fresh_share
+        z[i] = left + (right - z[i] if mirror else (right - left) * place)
 
 
 @helper
@@ -191,10 +202,12 @@ def _update_group(
 @kernel
 def sweep_latent(
     data: LatentArrays, parts: Floats, prior: PriorArrays, cuts: Floats, z: Floats,
-    partials: Floats, covariance: Floats, sweeps: int, edge_passes: int, rng: Generator,
+    partials: Floats, covariance: Floats, sweeps: int, edge_passes: int, freedom: float,
+    rng: Generator,
 ) -> None:  # fmt: skip
     """Run whole sweeps in place. With no respondents, only the edges move, under their prior.
 
+    With `freedom`, a Wishart prior replaces the sparse one.
     `z` has a last row of ones, so that sums are cross-products too.
     """
     groups, p = partials.shape[0], partials.shape[1]
@@ -210,12 +223,31 @@ def sweep_latent(
             for j in range(p):
                 affine[g, j, 0], affine[g, j, 1] = 1.0, 0.0
         for _ in range(edge_passes):
-            update_partials(parts, prior, partials, covariance, gram, data.sizes, rng)
+            if not freedom:
+                learn(parts, prior, rng)
+                update_partials(parts, prior, partials, covariance, gram, data.sizes, rng)
+                for c in range(len(data.clusters)):
+                    if rng.random() * edge_passes < _CLUSTER_SHARE:
+                        update_cluster(
+                            data.clusters[c], parts, prior.table, partials, covariance, gram,
+                            data.sizes, rng,
+                        )  # fmt: skip
             for g in range(groups):
                 if data.sizes[g]:
                     rescale_items(cuts[g], data.cut_starts, partials[g], gram[g], affine[g], rng)
-            learn(parts, prior, rng)
         for g in range(groups):
+            if freedom:
+                draw_network(
+                    parts,
+                    g,
+                    cuts[g],
+                    data.cut_starts,
+                    partials[g],
+                    gram[g],
+                    freedom,
+                    affine[g],
+                    rng,
+                )
             for j in range(p):
                 values = z[j, data.padded_starts[g] : data.padded_starts[g + 1]]
                 factor, shift = F(affine[g, j, 0]), F(affine[g, j, 1])

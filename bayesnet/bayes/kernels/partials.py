@@ -1,7 +1,8 @@
-"""Partial correlations given the latent values' cross-products.
+"""Sparse partial correlations given the latent values' cross-products.
 
 With precision ``I - P``, and ``A`` its inverse without item j, column ``b = P[j]`` has log
 likelihood ``n/2 log(1 - b'Ab) + b'S[j]``, and the matrix is positive definite when ``b'Ab < 1``.
+Below, a column's room is ``1 - b'Ab`` and its slope is ``Ab``.
 """
 
 import math
@@ -10,19 +11,25 @@ import numpy as np
 from numpy.random import Generator
 
 from bayesnet.arrays import Floats
-from bayesnet.bayes.kernels.edge_prior import PriorArrays, accepts, keep_proposal, propose, weight
+from bayesnet.bayes.kernels.edge_prior import (
+    CAUTIOUS_SHARE,
+    PriorArrays,
+    accepts,
+    keep_proposal,
+    propose,
+    weight,
+)
+from bayesnet.bayes.kernels.matrices import invert
 from bayesnet.compiled import helper, kernel
 
-# The likelihood's tail is heavier on one side than its normal approximation's, so a chain far
-# from the mode could stick. This share of columns uses a normal that covers both tails.
-_CAUTIOUS_SHARE = 0.1
+_LEAST_ROOM = 1e-10
 
 
 @kernel
 def unpack(parts: Floats, partials: Floats, covariance: Floats) -> bool:
     """Fill each group's P and the inverse of I - P. False if one is not positive definite."""
     groups, p = partials.shape[0], partials.shape[1]
-    pivot_row = np.empty(p)
+    work = np.empty(p)
     for g in range(groups):
         e = 0
         for j in range(p):
@@ -32,21 +39,23 @@ def unpack(parts: Floats, partials: Floats, covariance: Floats) -> bool:
                 partials[g, j, k] = partials[g, k, j] = value
                 covariance[g, j, k] = covariance[g, k, j] = -value
                 e += 1
-        for j in range(p):
-            pivot = covariance[g, j, j]
-            if not pivot > 0:
-                return False
-            covariance[g, j, j] = 1.0
-            for k in range(p):
-                pivot_row[k] = covariance[g, j, k] / pivot
-            for i in range(p):
-                factor = covariance[g, i, j]
-                covariance[g, i, j] = 0.0
-                for k in range(p):
-                    covariance[g, i, k] -= factor * pivot_row[k]
-            for k in range(p):
-                covariance[g, j, k] = pivot_row[k]
+        if math.isnan(invert(covariance[g], work)):
+            return False
     return True
+
+
+@helper
+def _normal_step(
+    room: float, slope: float, a: float, s: float, n: float, cautious: bool
+) -> tuple[float, float]:
+    """The likelihood along one edge as a normal: its precision, and the step to its mode."""
+    if not n:
+        return 0.0, 0.0
+    offset = slope / a
+    reach = room + slope * offset
+    y = 2 * s * reach / (n * a + math.sqrt((n * a) ** 2 + 4 * s * s * a * reach))
+    bend = 0.0 if cautious else a * y * y
+    return n * a * (reach + bend) / (reach - bend) ** 2, y - offset
 
 
 @helper
@@ -57,12 +66,12 @@ def update_partials(
     """One Metropolis-Hastings update of every edge. A size of 0 turns the likelihood off."""
     groups, p = partials.shape[0], partials.shape[1]
     table, linked = prior.table, prior.linked
-    old, slope = np.empty((groups, p)), np.empty((groups, p))  # Ab before the column, and now
-    room, new_room, diagonal = np.empty(groups), np.empty(groups), np.empty(groups)  # 1 - b'Ab
-    normal, new = np.zeros((groups, 2)), np.empty((1, parts.shape[1]))
+    old, slope = np.empty((groups, p)), np.empty((groups, p))  # before the column began, and now
+    room, new_room, diagonal = np.empty(groups), np.empty(groups), np.empty(groups)
+    normal, new = np.empty((groups, 2)), np.empty((1, parts.shape[1]))
     e = -1
     for j in range(p - 1):
-        cautious = rng.random() < _CAUTIOUS_SHARE
+        cautious = rng.random() < CAUTIOUS_SHARE
         for g in range(groups):
             room[g] = 1 / covariance[g, j, j]
             for k in range(p):
@@ -70,20 +79,17 @@ def update_partials(
         for k in range(j + 1, p):
             e += 1
             for g in range(groups):
-                a = diagonal[g] = covariance[g, k, k] - covariance[g, j, k] * old[g, k]
-                if sizes[g]:
-                    offset, s, na = slope[g, k] / a, gram[g, j, k], sizes[g] * a
-                    reach = room[g] + slope[g, k] * offset
-                    y = 2 * s * reach / (na + math.sqrt(na * na + 4 * s * s * a * reach))
-                    bend = 0.0 if cautious else a * y * y
-                    normal[g, 0] = na * (reach + bend) / (reach - bend) ** 2
-                    normal[g, 1] = partials[g, j, k] - offset + y
+                diagonal[g] = covariance[g, k, k] - covariance[g, j, k] * old[g, k]
+                normal[g, 0], step = _normal_step(
+                    room[g], slope[g, k], diagonal[g], gram[g, j, k], sizes[g], cautious
+                )
+                normal[g, 1] = partials[g, j, k] + step
             propose(parts, table, linked, e, normal, 0.0, new, rng)
             log_ratio = 0.0
             for g in range(groups):
                 step = weight(new, 0, g) - partials[g, j, k]
                 new_room[g] = room[g] - step * (2 * slope[g, k] + step * diagonal[g])
-                if new_room[g] < 1e-10:
+                if new_room[g] < _LEAST_ROOM:
                     log_ratio = -np.inf
                 elif step:
                     log_ratio += 0.5 * sizes[g] * math.log(new_room[g] / room[g])

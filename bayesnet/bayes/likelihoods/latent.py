@@ -20,19 +20,26 @@ if TYPE_CHECKING:
     import pymc as pm
 
 _LANES = 32
+_CLUSTER_SIZE, _CLUSTER_CORRELATION = 8, 0.35
 
 
 class LatentLikelihood:
     """Group g's latent vector has precision ``I - P[g]``, so P holds the partial correlations.
 
     With `weights`, sweeps are those of a weighted pseudo-posterior. That has no `declare`d density
-    and serves only as the first stage of a design-based fit.
+    and serves only as the first stage of a design-based fit. With `dense`, sweeps draw whole
+    networks under a Wishart prior with `freedom` degrees of freedom, in place of the edge prior.
     """
 
     description = "the exact likelihood of a latent-normal model"
 
     def __init__(
-        self, answers: Floats, categories: Ints, row_starts: Ints, weights: Floats | None = None
+        self,
+        answers: Floats,
+        categories: Ints,
+        row_starts: Ints,
+        weights: Floats | None = None,
+        dense: bool = False,
     ) -> None:
         self._answers, self._categories = answers, categories
         rows, p = answers.shape
@@ -68,14 +75,23 @@ class LatentLikelihood:
         totals = np.array([weights[part].sum() for part in self._rows])
         self._data = LatentArrays(
             codes, scores, padded_weights, continuous, counts, cut_starts,
-            np.asarray(row_starts, np.int64), padded_starts, totals,
+            np.asarray(row_starts, np.int64), padded_starts, totals, self._clusters(),
         )  # fmt: skip
 
+        self.freedom = float(max(p, n_cuts.max(), 3) + 1) if dense else 0.0
         latent_cost = rows * p * (0.003 + 0.00002 * p)
-        edge_cost = groups * p * p * (0.04 + 0.0004 * p)
-        # Edge passes need only cross-products, so take more of them where latents are the dear part.
-        self._edge_passes = int(np.clip(round(latent_cost / edge_cost), 1, 5))
+        edge_cost = groups * p * p * (0.04 + 0.0004 * p) * (0.2 if dense else 1)
+        # Edge passes need only cross-products, so take more where latents are the dear part.
+        self._edge_passes = 2 if dense else int(np.clip(round(latent_cost / edge_cost), 1, 4))
         self.cost = latent_cost + self._edge_passes * edge_cost
+
+    def _clusters(self) -> Ints:
+        """Each item with the items most like it, where those are alike enough to slow mixing."""
+        scores = np.vstack([normal_scores(self._answers[r], self._categories) for r in self._rows])
+        likeness = np.abs(scores.T @ scores) / max(len(scores), 1)
+        nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :_CLUSTER_SIZE]
+        third = np.take_along_axis(likeness, nearest[:, 2:3], axis=1)
+        return np.sort(nearest[(third > _CLUSTER_CORRELATION).any(axis=1)], axis=1)
 
     def _cuts(self, center: Floats, gaps: Floats) -> Floats:
         steps = np.zeros((len(center), len(self._cut_item)))
@@ -137,8 +153,11 @@ class LatentLikelihood:
         z, position = self._blank_latents(), np.array(point["position"], order="C")
         convert(self._data, cuts, position, z, True)
         sweep_latent(
-            self._data, parts, prior, cuts, z, partials, covariance, sweeps, self._edge_passes, rng
-        )
+            self._data, parts, prior, cuts, z, partials, covariance, sweeps, self._edge_passes,
+            self.freedom, rng,
+        )  # fmt: skip
+        if self.freedom:
+            unpack(parts, partials, covariance)
         spread = np.sqrt(covariance.diagonal(0, 1, 2)).take(self._cut_item, axis=1)
         return self._point(cuts, z, position), (cuts / spread)[:, self._is_threshold]
 
