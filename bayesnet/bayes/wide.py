@@ -29,6 +29,8 @@ from bayesnet.sample import Sample
 from bayesnet.settings import Model, Settings
 
 ISING_WIDE_SD = 1.5
+# The share of the normal-theory shrinkage that simulated studies show, from 18 to 128 items.
+_SHRINKAGE_SEEN = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +129,9 @@ def _undo_shrinkage(edges: Floats, freedom: float) -> None:
     """Take out the shrinkage that even the widest prior on whole networks brings.
 
     Among positive definite networks an edge has variance of about 1 / items. A normal prior like
-    that shrinks by the ratio of posterior to prior variance: by a quarter at 36 items and 100
-    people. Left in, it would make a smaller group's network look weaker.
+    that shrinks by the ratio of posterior to prior variance. Left in, it would make a smaller
+    group's network look weaker: by a quarter at 36 items and 100 people.
     """
     variance = np.mean([chain.var(axis=0) for chain in edges], axis=0)
-    edges /= np.maximum(1 - (freedom - 3) * variance, 0.25)
+    edges /= np.maximum(1 - _SHRINKAGE_SEEN * (freedom - 3) * variance, 0.25)
     np.clip(edges, -1, 1, out=edges)

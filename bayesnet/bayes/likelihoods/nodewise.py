@@ -34,7 +34,12 @@ class _Regressions:
 
     def newton_step(self, predictors: Floats, coefficients: Floats) -> Floats:
         p = len(coefficients)
-        errors = self.weights[:, None] * (predictors[:, :p] - self.fitted(predictors, coefficients))
+        fitted = self.fitted(predictors, coefficients)
+        # Firth's correction with even leverage: many predictors otherwise inflate every slope.
+        variances = self.weights[:, None] * fitted * (1 - fitted)
+        freedom = (1 - self.covariance.diagonal(0, 1, 2) * self.prior_precision).sum(axis=1)
+        errors = self.weights[:, None] * (predictors[:, :p] - fitted)
+        errors += variances * (0.5 - fitted) * freedom / variances.sum(axis=0)
         score = errors.T @ predictors
         np.fill_diagonal(score, errors.sum(axis=0))
         step = np.matvec(self.covariance, score - self.prior_precision * coefficients)
