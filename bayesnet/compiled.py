@@ -7,22 +7,26 @@ from typing import Any
 import numba
 from numba.core import event
 
-# Everything that lets loops vectorise, but NaN and infinity keep their meaning.
-_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+_OPTIONS: dict[str, Any] = {
+    # Everything that lets loops vectorise, but NaN and infinity keep their meaning.
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+_HELPER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first use, cache on disk and release the GIL, so that threads run in parallel."""
-    return numba.njit(
-        cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True
-    )(function)
+    """Compile on first use, cache on disk and release the GIL, so that threads run in parallel.
+
+    Beside a read-only install, Numba caches in the user's cache folder or in NUMBA_CACHE_DIR.
+    """
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """Like `kernel`, for a function that only kernels call. It compiles in about half the time."""
-    return numba.njit(
-        fastmath=_FAST_MATH, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )(function)
+    return numba.njit(**_HELPER_OPTIONS)(function)
 
 
 class _CompileNotice(event.Listener):

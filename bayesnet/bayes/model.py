@@ -45,18 +45,4 @@ def assemble_model(
     model.own_potentials = model.potentials[users_potentials:]
     start = start_point(edge_prior, likelihood, np.random.default_rng(0))
     model.own_variables = [rv for rv in model.free_RVs if model.rvs_to_values[rv].name in start]
-    for name, value in natural_values(model, start).items():
-        model.set_initval(model[name], value)
     return model
-
-
-def natural_values(model: pm.Model, point: dict[str, Any]) -> dict[str, Any]:
-    """The part of `point` that the step samples, on the variables' own scales."""
-    values = {}
-    for rv in model.own_variables:
-        name = model.rvs_to_values[rv].name
-        value = point[name]
-        if name != rv.name:
-            value = 1 / (1 + np.exp(-value)) if name.endswith("_logodds__") else np.exp(value)
-        values[rv.name] = value
-    return values

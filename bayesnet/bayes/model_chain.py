@@ -23,7 +23,7 @@ _USERS_WARM_UP = 500
 
 
 class ModelChain:
-    """Records edge weights and thresholds, the learnt rates and scales, and the user's variables."""
+    """Records edge weights, thresholds, learnt rates and scales, and the user's variables."""
 
     def __init__(self, model: NetworkModel, rng: np.random.Generator) -> None:
         self._model, self._rng = model, rng
@@ -89,7 +89,7 @@ class ModelChain:
         finally:
             if holding:
                 _GRAPH_WORK.release()
-        tree = convert_to_datatree(result)
+        tree: Any = convert_to_datatree(result)
         recorder.draws |= {name: tree["posterior"][name].values[0] for name in self._traced}
         if "sample_stats" in tree.children and "diverging" in tree["sample_stats"]:
             recorder.draws["diverging"] = tree["sample_stats"]["diverging"].values[0]

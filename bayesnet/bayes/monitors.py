@@ -1,8 +1,10 @@
 """The quantities that are reported, and so must have converged."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.bayes.chains import Draws
@@ -49,12 +51,12 @@ def network_quantities(sample: Sample, found: NetworkDraws) -> Named:
         yield np.array(label)[varies], series[..., varies]
 
 
-def _in_doubt(names: Floats, events: Flags) -> tuple[Sequence[str], Floats]:
+def _in_doubt(names: NDArray[Any], events: Flags) -> tuple[Sequence[str], Floats]:
     uncertain = np.abs(events.mean(axis=(0, 1)) - 0.5) < 0.5 - _RARE
     return list(names[uncertain]), events[..., uncertain].astype(np.float32)
 
 
-def _contrasts(sample: Sample, names: Floats, values: Floats, columns: Ints) -> Named:
+def _contrasts(sample: Sample, names: NDArray[Any], values: Floats, columns: Ints) -> Named:
     """Differences between each pair of groups or, for one group, the values themselves."""
     if not sample.group_pairs:
         yield list(names), values[:, :, 0].take(columns, axis=-1)

@@ -35,9 +35,9 @@ class LogNormal:
 class Priors:
     """The prior ``weight[group, edge] = present * shared + differs * own[group]``.
 
-    `present` and `differs` are Bernoulli; `shared` is Student-t and `own` normal. Each parameter may be a
-    number, an array with a value per edge, an items-by-items DataFrame, or a function that takes
-    the PyMC model under construction and returns a tensor. A rate may also be a `Beta`, and a
+    `present` and `differs` are Bernoulli; `shared` is Student-t and `own` normal. Each parameter
+    may be a number, an array with a value per edge, an items-by-items DataFrame, or a function that
+    takes the PyMC model under construction and returns a tensor. A rate may also be a `Beta`, and a
     scale a `LogNormal`. Values are in the edges' own units; None is the model's default.
 
     Attributes

@@ -92,7 +92,7 @@ def fit_wide(
     if exact is not None:
         return WideFit(draws, convergence, exact)
 
-    effects = np.broadcast_to(np.eye(groups), (edges.shape[-1], groups, groups))
+    effects: Floats = np.broadcast_to(np.eye(groups), (edges.shape[-1], groups, groups))
     spread = edges.std(axis=(0, 1)).T.astype(float)
     description = "a calibrated normal approximation to the Ising pseudo-likelihood"
     if model != "ising":

@@ -85,7 +85,7 @@ def _replicates(
     group: _Group, draws: list[Floats], rng: np.random.Generator, count: int
 ) -> list[tuple[Floats, ...]]:
     """For each replicate: prior shares, posterior shares, and the replicate's misfit."""
-    found = []
+    found: list[tuple[Floats, ...]] = []
     for pick in rng.integers(len(draws[0]), size=count):
         edges, thresholds, prior_edges, prior_thresholds = (each[pick] for each in draws)
         codes = group.replicate(edges, thresholds, rng)

@@ -31,6 +31,9 @@ def _labelled(sample: Sample, settings: Settings, group: int, fit: Fit) -> Netwo
     shown = full.loc[sample.focus, sample.focus]
     measures = centralities(to_edges(shown.to_numpy()), len(shown), sample.communities)
     label = sample.group_labels[group]
+    correlations = (
+        None if fit.correlations is None else pd.DataFrame(fit.correlations, names, names)
+    )
     return NetworkRecord(
         label=label,
         model=settings.model,
@@ -38,14 +41,14 @@ def _labelled(sample: Sample, settings: Settings, group: int, fit: Fit) -> Netwo
         matrix=shown,
         full_matrix=full,
         centralities=pd.DataFrame(measures, shown.index),
-        correlations=None if fit.correlations is None else pd.DataFrame(fit.correlations, names, names),
+        correlations=correlations,
         n=rows.stop - rows.start,
         effective_n=float(fit.effective_n),
         gamma=settings.gamma,
         penalty=float(fit.penalty),
         repair=float(fit.repair),
         notes=tuple(_notes(fit, f" of {label}" if sample.group_pairs else "", names)),
-    )  # fmt: skip
+    )
 
 
 def _notes(fit: Fit, whose: str, names: list[str]) -> Iterator[Note]:
@@ -61,7 +64,7 @@ def _notes(fit: Fit, whose: str, names: list[str]) -> Iterator[Note]:
             first, second = (names[j] for j in undefined[0])
             yield Note(
                 "repaired",
-                f"{len(undefined)} of the correlations{whose}, such as that of {first} and {second}, "
+                f"{len(undefined)} of the correlations{whose}, such as {first} with {second}, "
                 "were taken as 0, since an item did not vary among those who answered both.",
             )
     if not fit.edges.any():

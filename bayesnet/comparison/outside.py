@@ -24,7 +24,7 @@ def kept_draws(record: ComparisonRecord, group: str) -> Draws:
     """The edge weights and thresholds in one group of a result's `idata`."""
     if record.idata is None:
         raise InputError('This needs a posterior. Run the comparison with method="both".')
-    node = record.idata[group]
+    node: Any = record.idata[group]
     weights = node["edge_weight"].values
     thresholds = node["thresholds"].values if "thresholds" in node else weights[..., :0]
     return {"edge_weight": weights, "thresholds": thresholds}
@@ -43,7 +43,7 @@ def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) ->
         network_quantities(sample, networks),
         wide_quantities(sample, settings.model, np.arange(len(sample.tested)), wide),
     )
-    stats = tree.children.get("sample_stats", {})
+    stats: Any = tree.children.get("sample_stats", {})
     notes = divergence_notes(
         {"diverging": stats["diverging"].values} if "diverging" in stats else {}
     )

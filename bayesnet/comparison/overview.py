@@ -30,7 +30,10 @@ def overview_samples(
     covariates, samples = table.matching(survey.get("covariates"), "covariates"), {}
     for column in columns:
         held = [name for name in covariates if name != column]
-        options = survey | {"groups": groups.get(column), "covariates": held or None}
+        options: dict[str, Any] = survey | {
+            "groups": groups.get(column),
+            "covariates": held or None,
+        }
         samples[column] = prepare(frame, column, set_aside=columns, **options)
     return samples
 

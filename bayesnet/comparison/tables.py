@@ -1,6 +1,6 @@
 """The result's tables with their lasso estimates. Each engine then fills in its own columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ _THRESHOLDS = (
 )  # fmt: skip
 
 
-def grid(*axes: dict[str, Sequence[Any]]) -> pd.DataFrame:
+def grid(*axes: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
     """A row for each combination, the last axis fastest. An axis is one or more label columns."""
     table = pd.DataFrame(axes[0])
     for axis in axes[1:]:

@@ -185,7 +185,7 @@ def _local_factor(df: float, count: float, squares: float, rng: Generator) -> fl
 
 @helper
 def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
-    """Update the local factors and the learnt rates and scales, given the parts that are switched on."""
+    """Update the local factors and the learnt rates and scales, given the parts that are on."""
     table, hyperpriors = prior.table, prior.hyperpriors
     edges, groups = parts.shape[0], parts.shape[1] // 2 - 1
     present, differs, shared_squares, own_squares = 0.0, 0.0, 0.0, 0.0
