@@ -32,8 +32,9 @@ class ModelChain:
         self._steps: Any = self._step
         self.has_users_variables = len(model.free_RVs) > len(model.own_variables)
         if self.has_users_variables:
-            steps, chosen = assign_step_methods(model, self._step)
-            self._steps = instantiate_steppers(model, steps, chosen)
+            with model.prior_only():
+                steps, chosen = assign_step_methods(model, self._step)
+                self._steps = instantiate_steppers(model, steps, chosen)
         unrecorded = {rv.name for rv in model.own_variables if rv.ndim} | {"edge_weight"}
         self._traced = [
             rv.name for rv in model.unobserved_RVs if rv.name not in unrecorded | {"thresholds"}

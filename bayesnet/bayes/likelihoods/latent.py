@@ -211,11 +211,10 @@ def declare_precisions(weights: Any, groups: int, n_items: int) -> list[Any]:
     """Each group's ``I - P``, with the potential that keeps them all positive definite."""
     import pymc as pm
     import pytensor.tensor as pt
-    from pytensor.gradient import disconnected_grad
 
     edge_of = to_matrices(np.arange(n_items * (n_items - 1) // 2), n_items)
     identity = np.eye(n_items)
     precisions = [identity - (1 - identity) * weights[g][edge_of] for g in range(groups)]
-    smallest = pt.stack([pt.linalg.eigh(disconnected_grad(matrix))[0][0] for matrix in precisions])
-    pm.Potential("positive_definite", pt.where(smallest.min() > 0, 0.0, -np.inf))
+    corners = pt.stack([pt.linalg.cholesky(matrix)[-1, -1] for matrix in precisions])
+    pm.Potential("positive_definite", pt.where(pt.isnan(corners.sum()), -np.inf, 0.0))
     return precisions

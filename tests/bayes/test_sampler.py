@@ -1,0 +1,101 @@
+"""The transitions against things that do not share their code."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayesnet.arrays import to_matrices
+from bayesnet.bayes.chains import DirectChain, run_chains
+from bayesnet.bayes.convergence import rhat_and_ess
+from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.normal import NormalLikelihood
+from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
+from bayesnet.bayes.priors import Beta, LogNormal, Priors
+from bayesnet.parallel import Running
+from bayesnet.simulation.scenario import Scenario
+from bayesnet.simulation.study import draw_study
+from benchmarks.sampler_checks import agreement, calibration
+
+
+def draws_of(edge_prior, likelihood, draws, sweeps=1):
+    chains = [DirectChain(edge_prior, likelihood, rng) for rng in np.random.default_rng(0).spawn(2)]
+    return run_chains(chains, 100, draws, sweeps, Running(1), "")
+
+
+def mean_and_error(values):
+    values = values.reshape(*values.shape[:2], -1).astype(float)
+    return values.mean(axis=(0, 1)), np.sqrt(values.var(axis=(0, 1)) / rhat_and_ess(values)[:, 1])
+
+
+@pytest.mark.parametrize("design", ["two groups", "three groups", "ising"])
+def test_simulation_based_calibration(design):
+    p_values = calibration(design, studies=120)
+    assert p_values.min() > 0.01 / (3 * len(p_values))
+
+
+def test_agrees_with_nuts_and_binary_gibbs_on_the_same_model():
+    errors = agreement("ordinal", draws=700)
+    assert np.abs(errors).max() < 4.5
+    assert np.sqrt(np.mean(errors**2)) < 1.6
+
+
+def test_normal_likelihood_matches_enumeration_with_correlated_groups():
+    estimates, covariance = np.array([0.22, 0.05]), np.array([[0.006, 0.002], [0.002, 0.004]])
+    priors = Priors("shared", 0.6, 0.3, 0.2, 0.1, 0.05, 0.0)
+    likelihood = NormalLikelihood(
+        np.tile(estimates[:, None], 40), np.tile(covariance, (40, 1, 1)), ""
+    )
+    weights = draws_of(EdgePrior(priors, 2, 40), likelihood, 1000)["edge_weight"]
+    total, mean, differs = 0, 0, 0
+    for present, apart in np.ndindex(2, 2):
+        centre = np.full(2, 0.05 * present)
+        spread = present * 0.2**2 + apart * 0.1**2 * np.eye(2)
+        mass = (0.6 if present else 0.4) * (0.3 if apart else 0.7)
+        mass *= stats.multivariate_normal(centre, spread + covariance).pdf(estimates)
+        mean += mass * (centre + spread @ np.linalg.solve(spread + covariance, estimates - centre))
+        total, differs = total + mass, differs + mass * apart
+    assert weights.mean(axis=(0, 1, 3)) == pytest.approx(mean / total, abs=0.0015)
+    assert (weights[:, :, 0] != weights[:, :, 1]).mean() == pytest.approx(
+        differs / total, abs=0.008
+    )
+
+
+def test_whole_network_draws_match_edge_by_edge_draws_under_a_flat_prior():
+    scenario = Scenario((40, 30), 4, categories=(3, 2, 4, 0), density=1, missing_rate=0.1)
+    sample = draw_study(scenario, np.random.default_rng(0)).sample()
+    flat = EdgePrior(Priors(differs_rate=1.0, own_sd=50.0), 2, 6, linked=True)
+    found = []
+    for dense in (True, False):
+        likelihood = LatentLikelihood(
+            sample.answers, sample.categories, sample.row_starts, None, dense
+        )
+        draws = draws_of(flat, likelihood, 2500, sweeps=5)
+        values = np.concatenate([draws["edge_weight"], draws["thresholds"]], axis=-1)
+        found.append(mean_and_error(np.concatenate([values, values**2], axis=-1)))
+    (first, first_error), (second, second_error) = found
+    assert np.abs((first - second) / np.hypot(first_error, second_error)).max() < 4.5
+
+
+def test_prior_run_matches_rejection_sampling_where_the_restriction_matters():
+    p, edges, rng = 8, 28, np.random.default_rng(1)
+    rate, sd = rng.beta(1, 1, (40_000, 1)), rng.lognormal(np.log(0.3), 0.3, (40_000, 1))
+    free = (rng.random((40_000, edges)) < rate) * rng.normal(0, sd, (40_000, edges))
+    allowed = free[np.linalg.eigvalsh(to_matrices(free, p))[:, -1] < 1]
+    edge_prior = EdgePrior(Priors("shared", Beta(1, 1), None, LogNormal(0.3, 0.3)), 1, edges)
+    weights = draws_of(edge_prior, NoLikelihood(edge_prior, p, True), 2500)["edge_weight"]
+    (mean,), (error,) = mean_and_error((weights != 0).mean(axis=-1))
+    assert mean == pytest.approx((allowed != 0).mean(), abs=4 * error + 0.004)
+    assert mean < 0.4  # it would be a half without the restriction
+
+
+def test_a_chain_started_at_zero_reaches_very_strong_edges():
+    rng = np.random.default_rng(0)
+    scores = rng.multivariate_normal([0, 0], [[1, 0.95], [0.95, 1]], 3000)
+    likelihood = LatentLikelihood(
+        np.digitize(scores, [-1, 0, 1]) * 1.0, np.array([4, 4]), np.array([0, 3000])
+    )
+    chain = DirectChain(EdgePrior(Priors("shared", 0.5, None, 0.5), 1, 1), likelihood, rng)
+    chain._point |= {"present": np.array([0])}
+    weights = run_chains([chain], 150, 200, 4, Running(1), "")["edge_weight"]
+    assert weights.mean() == pytest.approx(0.95, abs=0.01)

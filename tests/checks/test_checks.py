@@ -1,0 +1,103 @@
+"""Each check fires on a planted violation and stays quiet without one."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayesnet as bn
+
+QUICK = dict(items="q*", method="bayes", draws=200, chains=2, rng=1)
+
+
+@pytest.fixture(scope="module")
+def study():
+    return bn.simulate([900, 900], items=5, differences=1, difference=0.4, missing_rate=0.03, rng=0)
+
+
+@pytest.fixture(scope="module")
+def result(study):
+    return bn.compare(study[0], "group", **QUICK)
+
+
+def flagged(check):
+    pairs = check.tables["pairs"]
+    return list(pairs.loc[pairs["misfit"], ["group", "item_a", "item_b"]].itertuples(False, None))
+
+
+def test_fit_is_quiet_when_the_model_holds(result):
+    check = result.check_fit()
+    assert flagged(check) == []
+    assert not check.tables["shares"]["misfit"].any()
+    assert check.to_arviz()["posterior_predictive"]["share"].shape == (1, 200, 2, 25)
+
+
+def test_fit_names_the_pair_that_is_not_latent_normal(study):
+    data, rng = study[0].copy(), np.random.default_rng(0)
+    first, second, noise = rng.normal(size=(3, len(data)))
+    second = np.where(data["group"] == "g2", 0.4 * (first**2 - 1) + 0.8 * noise, second)
+    data["q6"], data["q7"] = np.digitize([first, second], [-1, -0.3, 0.3, 1]) + 1
+    check = bn.compare(data, "group", **QUICK).check_fit()
+    assert flagged(check) == [("g2", "q6", "q7")]
+    assert "q6 and q7 in g2" in check.summary
+
+
+def test_fit_names_a_continuous_item_that_is_not_normal(study):
+    data = study[0].assign(q6=np.random.default_rng(0).lognormal(size=len(study[0])))
+    shares = bn.compare(data, "group", **QUICK).check_fit().tables["shares"]
+    assert set(shares.loc[shares["misfit"], "item"]) == {"q6"}
+
+
+def test_fit_of_an_ising_model_finds_a_three_way_interaction():
+    data, _ = bn.simulate([1500, 1500], items=4, model="ising", missing_rate=0.02, rng=0)
+    assert flagged(bn.compare(data, "group", **QUICK).check_fit()) == []
+    noisy = np.random.default_rng(0).random(len(data)) < 0.3
+    data["q5"] = ((data["q1"] == data["q2"]) ^ noisy).astype(int)
+    assert ("g1", "q1", "q5") in flagged(bn.compare(data, "group", **QUICK).check_fit())
+
+
+def test_fit_is_quiet_under_a_weighted_clustered_design():
+    data, _ = bn.simulate([700, 700], items=5, selection=1, clusters=60, rng=0)
+    result = bn.compare(data, "group", **QUICK, weights="weight", cluster="cluster")
+    assert flagged(result.check_fit()) == []
+
+
+def test_priors_leave_a_clear_result_alone(result):
+    check = result.check_priors()
+    assert check.table.empty
+    assert (check.tables["edges"]["verdict"] == "bayes_only").sum() == 1
+
+
+def test_priors_name_a_verdict_that_the_prior_made(study):
+    stingy = bn.Priors(own_sd=0.006, differs_rate=0.5)
+    data, _ = bn.simulate([6000, 6000], items=4, differences=1, difference=0.3, rng=0)
+    check = bn.compare(data, "group", **QUICK, priors=stingy).check_priors()
+    assert "bayes_only" in set(check.table["verdict_wider"])
+    assert "bayes_only" not in set(check.table["verdict"])
+
+
+def test_a_loaded_result_needs_its_own_priors_again(study, tmp_path):
+    bn.compare(study[0], "group", **QUICK, priors={"own_sd": 0.2}).save(tmp_path / "x.nc")
+    loaded = bn.load(tmp_path / "x.nc")
+    with pytest.raises(bn.InputError, match=r"own_sd 0\.2"):
+        loaded.check_priors()
+    assert len(loaded.check_priors({"own_sd": 0.2}).tables["edges"]) == 10
+
+
+def test_predictability_is_the_true_r_squared(study, result):
+    table = result.predictability().table.set_index(["group", "item"])
+    truth = pd.concat(
+        {
+            label: pd.Series(1 - 1 / np.diag(np.linalg.inv(np.eye(5) - network)), network.index)
+            for label, network in study[1].networks.items()
+        }
+    )
+    errors = (table["post_mean"] - truth.to_numpy()).abs()
+    assert (errors < table["post_high"] - table["post_low"] + 0.005).all()
+    assert errors.max() < 0.07 < truth.max()
+
+
+def test_checks_need_a_posterior(study):
+    result = bn.compare(study[0], "group", items="q*", method="permutation", permutations=20)
+    for check in (result.check_fit, result.check_priors, result.predictability):
+        with pytest.raises(bn.InputError, match="needs a posterior"):
+            check()
