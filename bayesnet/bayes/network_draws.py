@@ -48,4 +48,9 @@ def network_draws(sample: Sample, sparse: Floats, wide: Floats) -> NetworkDraws:
         found |= {name.replace("expected_influence", "strength"): sums[name] for name in signed}
         found |= centralities(np.maximum(sizes, 0), count, None, PATH_MEASURES)
         nodes.append(np.stack(list(found.values()), axis=-2))
-    return NetworkDraws(tuple(found), np.array(nodes), np.array(sparse_nodes), np.array(strength))
+    measures, measured, shrunk = tuple(found), np.array(nodes), np.array(sparse_nodes)
+    # Noise opens short cuts, more so in a smaller group, so closeness keeps the sparse fit's mean.
+    closeness = np.s_[:, :, :, measures.index("closeness")]
+    excess = (measured[closeness] - shrunk[closeness]).mean(axis=(0, 1))
+    measured[closeness] = np.maximum(measured[closeness] - excess, 0)
+    return NetworkDraws(measures, measured, shrunk, np.array(strength))

@@ -23,7 +23,7 @@ def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: Post
         "tests": fill(tables["tests"], intervals(omnibus, settings.ci_prob)),
         "contrasts": fill(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
         "edges": fill(tables["edges"], edges),
-        "nodes": fill(tables["nodes"], _node_columns(sample, settings, fit.networks)),
+        "nodes": fill(tables["nodes"], node_columns(sample, settings, fit.networks)),
         "centralities": fill(
             tables["centralities"], intervals(fit.networks.nodes, settings.ci_prob)
         ),
@@ -82,15 +82,18 @@ def _overall(sample: Sample, fit: PosteriorFit) -> tuple[Floats, Floats]:
     return contrasts, np.stack([structure.max(axis=-1), np.ptp(strength, axis=-1)], axis=-1)
 
 
-def _node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> Columns:
+def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> Columns:
     typical = networks.nodes.mean(axis=(0, 1, 2, 4))
     region = np.where(
         np.isin(networks.measures, PATH_MEASURES), _PATH_REGION * typical, settings.rope
     )
     sparse, wide = _pairwise(sample, networks.sparse_nodes), _pairwise(sample, networks.nodes)
     region = region[:, None]
-    # Once any edge differs, nearly every centrality differs somehow. A finding needs a direction.
-    differs = np.maximum(share(sparse > region), share(sparse < -region))
+    # Once any edge differs, nearly every centrality differs somehow. A finding needs a direction,
+    # and the sparse fit's sum of many tied edges needs the support of the wide one.
+    differs = np.max(
+        [np.minimum(share(side * sparse > region), share(side * wide > 0)) for side in (1, -1)], 0
+    )
     return difference_columns(sparse, wide, region, settings.ci_prob) | {"prob_differs": differs}
 
 

@@ -225,3 +225,12 @@ def test_strong_partisans_differ_most_on_the_military_and_god(outside_file):
     )
     top = result.edges.loc[result.edges["post_mean"].abs().idxmax()]
     assert (top["item_a"], top["item_b"], top["verdict"]) == ("Q2_7", "Q2_9", "both")
+
+
+def test_a_smaller_group_with_the_same_dense_network_is_not_found_more_central():
+    data, _ = bn.simulate([150, 900], items=16, density=1, rng=0)
+    result = bn.compare(data, "group", **QUICK, method="bayes")
+    covered = (result.nodes["post_low"] <= 0) & (result.nodes["post_high"] >= 0)
+    assert covered.groupby(result.nodes["measure"]).mean().min() > 0.8
+    strength = result.tests.loc["global_strength"]
+    assert strength["post_low"] < 0 < strength["post_high"]
