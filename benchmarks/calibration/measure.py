@@ -63,7 +63,9 @@ def _dataset(cell: Cell, data: Path | None, rng: np.random.Generator) -> tuple[S
     """The sample, and the true (group, edge) networks as far as they are known."""
     if cell.scenario is None:
         assert data is not None
-        party = pd.read_csv(data / "nonvoters.csv").query("strong_party == 'Strong Democrat'")
+        party = (
+            pd.read_csv(data / "nonvoters.csv").copy().query("strong_party == 'Strong Democrat'")
+        )
         halves = party.assign(half=np.array(["a", "b"])[rng.permutation(len(party)) % 2])
         sample = prepare(halves, "half", items=["Q2_*", "Q8_*"], missing=[-1])
         return sample, np.zeros((2, len(sample.tested)))
