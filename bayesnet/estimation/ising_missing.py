@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from bayesnet.arrays import Flags, Floats, Ints
-from bayesnet.estimation.ising_ridge import ridge_step
+from bayesnet.estimation.ising_ridge import information, ridge_step
 
 _COPIES = 4
 _LEFT_OVER = 0.03  # The share of the starting error that may remain after the last round.
@@ -54,8 +54,12 @@ def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
 
     rng = np.random.default_rng(0)
     holes = [np.flatnonzero(~column) for column in observed.T]
-    for _ in range(_rounds(answered, gaps)):
-        coefficients += ridge_step(design, item_weights, coefficients)
+    one_copy = answered[source[: len(answers)]].astype(np.float32)
+    for done in range(_rounds(answered, gaps)):
+        # The curvature is most of the work. It only steers, so one copy, now and then, will do.
+        if done < 3 or done % 3 == 0:
+            curvature = information(design[: len(answers)], one_copy, coefficients)
+        coefficients += ridge_step(design, item_weights, coefficients, curvature)
         for item, rows in enumerate(holes):
             # Spreading one row's draws evenly over (0, 1) removes most of their noise.
             uniform = (rng.random(len(rows) // _COPIES) + np.arange(_COPIES)[:, None] / _COPIES) % 1

@@ -41,12 +41,14 @@ def ridge_precisions(n_items: int, n_predictors: int) -> Floats:
     return np.repeat([FREE_PRECISION, SLOPE_PRECISION], [n_predictors - n_items, n_items])
 
 
-def ridge_step(design: Floats, weights: Floats, coefficients: Floats) -> Floats:
-    """A Newton step, of bounded length, for every item's ridge logistic regression at once."""
+def ridge_step(design: Floats, weights: Floats, coefficients: Floats, curvature: Floats) -> Floats:
+    """A Newton step, of bounded length, for every item's ridge logistic regression at once.
+
+    `curvature` is the `information` there, or something near it.
+    """
     precisions = ridge_precisions(*coefficients.shape)
     score = scores(design, weights, coefficients) - precisions * coefficients
-    curvature = information(design, weights, coefficients) + np.diag(precisions)
-    step = np.linalg.solve(curvature, score[..., None])[..., 0]
+    step = np.linalg.solve(curvature + np.diag(precisions), score[..., None])[..., 0]
     return step / np.maximum(np.abs(step).max(1, keepdims=True) / _MAX_STEP, 1.0)
 
 
@@ -54,7 +56,7 @@ def fit_ridge(design: Floats, weights: Floats) -> Floats:
     """Every item's coefficients (item, predictor) under the weak prior."""
     coefficients = np.zeros((weights.shape[1], design.shape[1]))
     for _ in range(_MAX_STEPS):
-        step = ridge_step(design, weights, coefficients)
+        step = ridge_step(design, weights, coefficients, information(design, weights, coefficients))
         coefficients += step
         if np.abs(step).max() < 1e-4:
             break
