@@ -83,7 +83,7 @@ def _coverage() -> Iterator[Cell]:
             yield Cell(f"coverage/{size}-by-{difference}/differs", scenario, 60, ("posterior",))
 
 
-CELLS = (
+_PLANNED = (
     Cell("levels/12-shift/same", Scenario((500, 500), 12, categories=4, shift=0.5), 500, ALL[:2]),
     *_coverage(),
     *_grid(),
@@ -105,3 +105,14 @@ CELLS = (
     ),
     Cell("halves/nonvoters/same", None, 100, DEFAULTS),
 )
+# Cells whose first data sets left a default in doubt get this many times more, and keep the first.
+_LONGER = {
+    "levels/12-shift/same": 3,
+    "grid/6-missing/same": 3,
+    "grid/36-poll/differs": 4,
+    "designs/covariates/same": 5,
+    "designs/ising-weights/same": 5,
+    "designs/ising-18-shift/differs": 5,
+    "designs/ising-missing-shift/differs": 5,
+}
+CELLS = tuple(replace(c, datasets=c.datasets * _LONGER.get(c.name, 1)) for c in _PLANNED)
