@@ -21,7 +21,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
     Beside a read-only install, Numba caches in the user's cache folder or in NUMBA_CACHE_DIR.
     """
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:
+        _CompileNotice.outlook = "No folder can keep them: set NUMBA_CACHE_DIR to a writable one."
+        return numba.njit(nogil=True, **_OPTIONS)(function)
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -33,13 +37,15 @@ class _CompileNotice(event.Listener):
     """Says once why a first run is slow. Numba raises the event only when its cache misses."""
 
     said = False
+    outlook = "They are kept, so later runs start at once."
 
     def on_start(self, compiling: event.Event) -> None:
         if not self.said and compiling.data["dispatcher"].__module__.startswith("bayesnet."):
             self.said = True
             logging.getLogger("bayesnet").warning(
                 "bayesnet is compiling its kernels for this machine, which takes about half a "
-                "minute. They are kept, so later runs start at once."
+                "minute. %s",
+                self.outlook,
             )
 
     def on_end(self, compiling: event.Event) -> None:
