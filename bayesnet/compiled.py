@@ -40,7 +40,7 @@ class _CompileNotice(event.Listener):
     outlook = "They are kept, so later runs start at once."
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.said and compiling.data["dispatcher"].__module__.startswith("bayesnet."):
+        if not self.said and str(compiling.data["dispatcher"].__module__).startswith("bayesnet."):
             self.said = True
             logging.getLogger("bayesnet").warning(
                 "bayesnet is compiling its kernels for this machine, which takes about half a "

@@ -7,9 +7,9 @@ FIRST_USE = (
 )
 
 
-def notice(**environment):
+def notice(code=FIRST_USE, **environment):
     run = subprocess.run(
-        [sys.executable, "-c", FIRST_USE],
+        [sys.executable, "-c", code],
         env=os.environ | environment,
         capture_output=True,
         text=True,
@@ -28,3 +28,9 @@ def test_with_nowhere_to_cache_it_still_runs_and_names_the_remedy():
         NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator", NUMBA_CACHE_DIR=""
     )
     assert "set NUMBA_CACHE_DIR" in notice(**only_the_variable)
+
+
+def test_other_packages_generated_functions_compile_unannounced():
+    code = "import numba, bayesnet.compiled; s = {}; exec('def f(): return 0.0', s); "
+    code += "s['f'].__module__ = None; print(numba.njit(s['f'])())"
+    assert notice(code) == ""
