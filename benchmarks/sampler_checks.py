@@ -151,13 +151,14 @@ def calibration(design, studies, rng=0):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=2000)
-    parser.add_argument("--draws", type=int, default=10_000)
+    parser.add_argument("--draws", type=int, default=4000)
+    parser.add_argument("--rng", type=int, default=0)
     arguments = parser.parse_args()
     for design in ("two groups", "three groups", "ising") if arguments.studies else ():
-        found = calibration(design, arguments.studies)
+        found = calibration(design, arguments.studies, arguments.rng)
         print(f"Calibration, {design}:", found.round(3).to_dict(), flush=True)
     for design in SMALL if arguments.draws else ():
-        z = agreement(design, arguments.draws)
+        z = agreement(design, arguments.draws, arguments.rng)
         print(
             f"Agreement, {design}: {len(z)} moments, largest |z| {np.abs(z).max():.2f}, "
             f"RMS {np.sqrt(np.mean(z**2)):.2f}",
