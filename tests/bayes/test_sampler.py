@@ -8,11 +8,13 @@ from bayesnet.arrays import to_matrices
 from bayesnet.bayes.chains import DirectChain, run_chains
 from bayesnet.bayes.convergence import rhat_and_ess
 from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods.ising import IsingLikelihood
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
 from bayesnet.bayes.likelihoods.normal import NormalLikelihood
 from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
 from bayesnet.bayes.priors import Beta, LogNormal, Priors
 from bayesnet.parallel import Running
+from bayesnet.simulation.answers import ising_answers
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 from benchmarks.sampler_checks import agreement, calibration
@@ -99,3 +101,19 @@ def test_a_chain_started_at_zero_reaches_very_strong_edges():
     chain._point |= {"present": np.array([0])}
     weights = run_chains([chain], 150, 200, 4, Running(1), "")["edge_weight"]
     assert weights.mean() == pytest.approx(0.95, abs=0.01)
+
+
+@pytest.mark.parametrize("from_zero", [False, True])
+def test_ising_chains_reach_strongly_tied_items(from_zero):
+    rng = np.random.default_rng(0)
+    couplings = 1.6 * (1 - np.eye(7))
+    answers = ising_answers(couplings, -couplings.sum(axis=0) / 2 - 0.2, 20_000, rng)
+    answers = np.where(rng.random(answers.shape) < 0.04, 1 - answers, answers)
+    likelihood = IsingLikelihood(answers, np.array([0, len(answers)]))
+    if from_zero:
+        likelihood._pilots *= 0
+    wide = EdgePrior(Priors(differs_rate=1.0, own_sd=1.5), 1, 21, linked=True)
+    weights = draws_of(wide, likelihood, 400, sweeps=4)["edge_weight"][:, :, 0]
+    assert rhat_and_ess(weights)[:, 0].max() < 1.05
+    # By symmetry all true couplings are equal.
+    assert weights.mean(axis=(0, 1)).std() < 2 * weights.std(axis=(0, 1)).mean()

@@ -103,7 +103,7 @@ def _draw_switches(
 @helper
 def propose(
     parts: Floats, table: Floats, linked: bool, e: int, normal: Floats, common: float, new: Floats,
-    rng: Generator,
+    relaxation: float, rng: Generator,
 ) -> None:  # fmt: skip
     """Move edge `e` into the one row of `new`, reversibly for its prior times a normal likelihood.
 
@@ -120,7 +120,7 @@ def propose(
             g = int(rng.random() * groups)
             _draw_switches(table, e, normal, common, new, g, g + 1, rng.random())
 
-    keep = 0.0 if common else RELAXATION
+    keep = 0.0 if common else relaxation
     for column in range(0, parts.shape[1], 2):
         if new[0, column] != parts[e, column]:
             keep = 0.0
@@ -240,5 +240,7 @@ def sweep_normal(
     for _ in range(sweeps):
         learn(parts, prior, rng)
         for e in range(parts.shape[0]):
-            propose(parts, prior.table, prior.linked, e, normals[e], common[e], new, rng)
+            propose(
+                parts, prior.table, prior.linked, e, normals[e], common[e], new, RELAXATION, rng
+            )
             keep_proposal(parts, e, new)

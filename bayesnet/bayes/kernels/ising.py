@@ -9,6 +9,7 @@ from numpy.random import Generator
 from bayesnet.arrays import Floats, Ints
 from bayesnet.bayes.kernels.edge_prior import (
     CAUTIOUS_SHARE,
+    RELAXATION,
     PriorArrays,
     accepts,
     keep_proposal,
@@ -110,7 +111,9 @@ def _update_couplings(
     for j in range(p):
         for k in range(j + 1, p):
             e += 1
-            caution = 1 / 9 if rng.random() < CAUTIOUS_SHARE else 1.0  # for an empty cell's tail
+            # This likelihood's tails are straight lines, so no one width of normal covers them.
+            cautious = rng.random() < 4 * CAUTIOUS_SHARE
+            caution = 1e-4 ** rng.random() if cautious else 1.0
             for g in range(groups):
                 _margin(tables[g], data.patterns[j], data.patterns[k], cells[g])
                 n11 = counts[g, j, k] + 0.5
@@ -122,7 +125,8 @@ def _update_couplings(
                 fitted = cells[g, 0] * cells[g, 3] / (cells[g, 1] * cells[g, 2])
                 normal[g, 0] = caution * precision
                 normal[g, 1] = couplings[g, j, k] + math.log(n00 * n11 / (n10 * n01 * fitted))
-            propose(parts, prior.table, prior.linked, e, normal, 0.0, new, rng)
+            relaxation = 0.0 if cautious else RELAXATION
+            propose(parts, prior.table, prior.linked, e, normal, 0.0, new, relaxation, rng)
             log_ratio = 0.0
             for g in range(groups):
                 step = weight(new, 0, g) - couplings[g, j, k]

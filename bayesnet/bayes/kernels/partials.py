@@ -13,6 +13,7 @@ from numpy.random import Generator
 from bayesnet.arrays import Floats
 from bayesnet.bayes.kernels.edge_prior import (
     CAUTIOUS_SHARE,
+    RELAXATION,
     PriorArrays,
     accepts,
     keep_proposal,
@@ -84,7 +85,7 @@ def update_partials(
                     room[g], slope[g, k], diagonal[g], gram[g, j, k], sizes[g], cautious
                 )
                 normal[g, 1] = partials[g, j, k] + step
-            propose(parts, table, linked, e, normal, 0.0, new, rng)
+            propose(parts, table, linked, e, normal, 0.0, new, RELAXATION, rng)
             log_ratio = 0.0
             for g in range(groups):
                 step = weight(new, 0, g) - partials[g, j, k]

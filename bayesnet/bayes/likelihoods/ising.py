@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import logit, softmax
+from scipy.special import softmax
 
 from bayesnet.arrays import Floats, Ints, edge_ends, to_edges, to_matrices
 from bayesnet.bayes.edge_prior import Point, weights_of
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, IsingArrays, sweep_ising
+from bayesnet.estimation.ising_ridge import fit_ridge
 
 if TYPE_CHECKING:
     import pymc as pm
@@ -42,12 +43,7 @@ class IsingLikelihood:
             np.column_stack(self._gaps).copy(),
             np.searchsorted(group[incomplete][self._gaps[0]], np.arange(len(row_starts))),
         )
-        self._rates = np.array(
-            [
-                (np.nansum(rows, axis=0) + 0.5) / ((~np.isnan(rows)).sum(axis=0) + 1)
-                for rows in np.split(answers, row_starts[1:-1])
-            ]
-        )
+        self._pilots = np.array([_pilot(rows) for rows in np.split(answers, row_starts[1:-1])])
         edge_cost = len(sizes) * len(first) * (0.2 + 2**p / 3000)
         self.cost = _EDGE_PASSES * edge_cost + 0.005 * self._rows.size
 
@@ -55,9 +51,10 @@ class IsingLikelihood:
         return {"thresholds": intercepts} | ({"filled": filled.astype(int)} if len(filled) else {})
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
-        weights = rng.normal(0, 0.1, (len(self._rates), len(self._pattern_pairs)))
-        filled = rng.random(len(self._gaps[0])) < self._rates.mean(axis=0)[self._gaps[1]]
-        return weights, self._point(logit(self._rates), filled)
+        slopes = self._pilots[:, :, 1:]
+        weights = rng.normal(to_edges(slopes + slopes.mT) / 2, 0.1)
+        filled = rng.random(len(self._gaps[0])) < 0.5
+        return weights, self._point(self._pilots[:, :, 0].copy(), filled)
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
@@ -90,3 +87,11 @@ class IsingLikelihood:
             pattern = (rows @ 2.0 ** np.arange(len(data.patterns))).astype("int64")
             density += energies[data.row_group, pattern].sum() + len(data.gaps) * np.log(2)
         pm.Potential("answers", density)
+
+
+def _pilot(answers: Floats) -> Floats:
+    """(item, intercept and slopes). From zero, strongly tied items would overshoot together."""
+    given = ~np.isnan(answers)
+    rates = (np.nansum(answers, axis=0) + 0.5) / (given.sum(axis=0) + 1)
+    design = np.column_stack([np.ones(len(answers)), np.where(given, answers, rates)])
+    return fit_ridge(design, given.astype(float))
