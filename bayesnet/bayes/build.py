@@ -30,7 +30,7 @@ def build_model(
     Examples
     --------
     >>> with bn.bayes.build_model(data, by="group", items="q*"):  # doctest: +SKIP
-    ...     idata = pm.sample(step=bn.bayes.NetworkStep(), var_names=["edge_weight"])
+    ...     idata = pm.sample(step=bn.bayes.NetworkStep(), var_names=["edge_weight", "own_sd"])
     """
     sample = prepare(data, by, **survey)
     settings = make_settings(sample, method="bayes", correlation=correlation, rng=rng)
