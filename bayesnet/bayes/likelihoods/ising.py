@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import softmax
 
-from bayesnet.arrays import Floats, Ints, edge_ends, to_edges, to_matrices
+from bayesnet.arrays import Flags, Floats, Ints, edge_ends, to_edges, to_matrices
 from bayesnet.bayes.edge_prior import Point, weights_of
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, IsingArrays, sweep_ising
@@ -47,7 +47,7 @@ class IsingLikelihood:
         edge_cost = len(sizes) * len(first) * (0.2 + 2**p / 3000)
         self.cost = _EDGE_PASSES * edge_cost + 0.005 * self._rows.size
 
-    def _point(self, intercepts: Floats, filled: Floats) -> Point:
+    def _point(self, intercepts: Floats, filled: Floats | Flags) -> Point:
         return {"thresholds": intercepts} | ({"filled": filled.astype(int)} if len(filled) else {})
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
