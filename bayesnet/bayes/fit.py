@@ -1,6 +1,5 @@
 """The Bayesian engine: a wide fit, a sparse fit and the prior, from a checked sample."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,7 +49,7 @@ def fit_posterior(
         yield from network_quantities(sample, latest[0])
 
     edge_prior = edge_prior_for(sample, priors)
-    chains = list(_chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True))
+    chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
     sparse, convergence = sample_until_converged(
         chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
     )
@@ -89,7 +88,7 @@ def sample_prior(
     """Draws with the likelihood off, under whatever restriction it brings."""
     nothing = NoLikelihood(edge_prior, len(sample.items), isinstance(likelihood, LatentLikelihood))
     settings = replace(settings, chains=_PRIOR_CHAINS)
-    chains = list(_chains(sample, settings, edge_prior, nothing, rng, False))
+    chains = _chains(sample, settings, edge_prior, nothing, rng, False)
     draws = run_chains(chains, 50, _PRIOR_DRAWS, 1, running, "Prior")
     return {"edge_weight": draws["edge_weight"]}
 
@@ -108,7 +107,7 @@ def refit_edges(
         return sparse_quantities(sample, settings.model, settings.rope, draws)
 
     edge_prior = edge_prior_for(sample, priors)
-    chains = list(_chains(sample, settings, edge_prior, wide.likelihood, rng, False))
+    chains = _chains(sample, settings, edge_prior, wide.likelihood, rng, False)
     sparse, convergence = sample_until_converged(
         chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
     )
@@ -138,12 +137,12 @@ def _chains(
     likelihood: Likelihood,
     rng: np.random.Generator,
     through_pymc: bool,
-) -> Iterator[Chain]:
+) -> list[Chain]:
     streams = rng.spawn(settings.chains)
     if not (through_pymc or edge_prior.custom):
-        return (DirectChain(edge_prior, likelihood, stream) for stream in streams)
+        return [DirectChain(edge_prior, likelihood, stream) for stream in streams]
     from bayesnet.bayes.model import assemble_model
     from bayesnet.bayes.model_chain import ModelChain
 
     model = assemble_model(sample, settings.model, edge_prior, likelihood)
-    return (ModelChain(model, stream) for stream in streams)
+    return [ModelChain(model, stream) for stream in streams]

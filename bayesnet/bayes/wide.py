@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints, edge_ends
+from bayesnet.arrays import Floats, edge_ends
 from bayesnet.bayes.chains import DirectChain, Draws
 from bayesnet.bayes.convergence import Convergence, sample_until_converged
-from bayesnet.bayes.coordinates import threshold_index
+from bayesnet.bayes.coordinates import latent_categories, threshold_index
 from bayesnet.bayes.design_effects import (
     apply_design_effects,
     edge_design_effects,
@@ -51,10 +51,6 @@ def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
     if len(sample.items) <= MAX_ENUMERATED_ITEMS:
         return IsingLikelihood(sample.answers, sample.row_starts)
     return None
-
-
-def latent_categories(sample: Sample, model: Model) -> Ints:
-    return sample.categories * (model != "pearson")
 
 
 def fit_wide(

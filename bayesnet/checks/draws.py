@@ -7,11 +7,12 @@ import numpy as np
 from bayesnet.arrays import Floats, to_matrices
 from bayesnet.bayes.chains import DirectChain, Draws, run_chains
 from bayesnet.bayes.convergence import WARM_UP
+from bayesnet.bayes.coordinates import latent_categories
 from bayesnet.bayes.design_effects import edge_design_effects, effective_weights
 from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
 from bayesnet.bayes.priors import resolve_priors
-from bayesnet.bayes.wide import fit_wide, latent_categories
+from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
 from bayesnet.parallel import Running
 from bayesnet.records import ComparisonRecord

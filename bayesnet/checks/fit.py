@@ -12,11 +12,11 @@ from scipy.special import gammaincc, ndtr
 from scipy.stats import false_discovery_control
 
 from bayesnet.arrays import Flags, Floats, Ints, edge_ends, to_matrices
+from bayesnet.bayes.coordinates import latent_categories
 from bayesnet.bayes.design_effects import effective_weights
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
 from bayesnet.bayes.scores import standard_scores
-from bayesnet.bayes.wide import latent_categories
 from bayesnet.checks.discrepancies import answer_shares, interaction_scores, table_deviances
 from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.outside import kept_draws
