@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import wraps
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from bayesnet import planning, storage
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
@@ -22,9 +23,11 @@ from bayesnet.options import (
     SurveyOptions,
     make_running,
     make_settings,
+    seed_from,
     warn_of,
 )
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, wrap
+from bayesnet.simulation.scenario import Kind
 from bayesnet.survey import prepare
 
 
@@ -241,6 +244,44 @@ def load(path: str | os.PathLike[str]) -> Comparison:
     return Comparison.of(storage.load(path))
 
 
-@wraps(planning.power, assigned=("__doc__", "__name__"))
-def power(*args: Any, **kwargs: Any) -> Check:
-    return wrap(Check, planning.power(*args, **kwargs))
+def power(
+    network: ArrayLike,
+    *,
+    sizes: int | Sequence[int],
+    difference: float | Sequence[float] | None = None,
+    edge: Sequence[str | int] | None = None,
+    model: Kind = "ordinal",
+    categories: int | Sequence[int] = 5,
+    ceiling: float = 0.0,
+    gamma: float | None = None,
+    alpha: float = 0.05,
+    target: float = 0.8,
+    simulations: int = 200,
+    rng: Seed = None,
+    n_jobs: int | None = -1,
+    progress: bool | None = None,
+) -> Check:
+    """Plan a study of two groups that share a stated network, but for one edge.
+
+    Parameters
+    ----------
+    network
+        Partial correlations, or log odds for ``model="ising"``, items by items.
+    sizes
+        The people in each group: one number or two. The sizes needed keep their ratio.
+    difference
+        One or more differences of interest. By default 0.2, or 1 in log odds.
+    edge
+        The two items of the edge that differs: a DataFrame's labels, or an array's positions.
+        By default, power is averaged over all edges.
+    categories, ceiling
+        The answer scale, as in `simulate`.
+    target, simulations
+        The power wanted, and the simulated studies behind each point of a curve.
+    """
+    record = planning.stated_power(
+        network, sizes=sizes, difference=difference, edge=edge, model=model, categories=categories,
+        ceiling=ceiling, gamma=gamma, alpha=alpha, target=target, simulations=simulations,
+        rng=np.random.default_rng(seed_from(rng)), running=make_running(n_jobs, progress),
+    )  # fmt: skip
+    return wrap(Check, record)

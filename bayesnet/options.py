@@ -14,7 +14,16 @@ from bayesnet.errors import BayesnetWarning, InputError
 from bayesnet.parallel import Running
 from bayesnet.records import SamplingRecord
 from bayesnet.sample import Note, Sample
-from bayesnet.settings import Adjust, Method, Model, Rule, Scheme, Settings, edge_unit
+from bayesnet.settings import (
+    Adjust,
+    Method,
+    Model,
+    Rule,
+    Scheme,
+    Settings,
+    default_gamma,
+    edge_unit,
+)
 
 Data = pd.DataFrame | str | os.PathLike[str]
 Seed = int | np.random.Generator | np.random.SeedSequence | None
@@ -96,7 +105,7 @@ def make_settings(
     rng: Seed = None,
 ) -> Settings:
     model = choose_model(sample, correlation)
-    gamma = (0.25 if model == "ising" else 0.5) if gamma is None else gamma
+    gamma = default_gamma(model) if gamma is None else gamma
     rope = 0.05 * edge_unit(model) if rope is None else rope
     settings = Settings(
         model=model,

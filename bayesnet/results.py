@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -19,15 +19,16 @@ from bayesnet.errors import InputError
 from bayesnet.options import Seed, make_running, seed_from, warn_of, whole
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import summary
+from bayesnet.reporting.blocks import Sections, as_html, as_text
 from bayesnet.sample import Sample
 from bayesnet.settings import Settings
+from bayesnet.storage.atomic import PathLike
 
 if TYPE_CHECKING:
     import networkx as nx
     import xarray as xr
     from matplotlib.axes import Axes
 
-Path = str | os.PathLike[str]
 Result = TypeVar("Result")
 
 
@@ -36,8 +37,21 @@ def wrap(kind: type[Result], record: Any, **changes: Any) -> Result:
     return kind(**{field.name: getattr(record, field.name) for field in fields(record)} | changes)
 
 
+class _Printed(ABC):
+    """A result that shows its short answer: as text, or as HTML in a notebook."""
+
+    @abstractmethod
+    def _sections(self) -> Sections: ...
+
+    def __repr__(self) -> str:
+        return as_text(self._sections())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._sections())
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Check(CheckRecord):
+class Check(CheckRecord, _Printed):
     """The answer to a reviewer's question: `summary`, `table` and `plot`."""
 
     @property
@@ -74,15 +88,12 @@ class Check(CheckRecord):
             raise InputError(f"That needs a {kind} check, and this is a {self.kind} check.")
         return self
 
-    def __repr__(self) -> str:
-        return summary.summarise_check(self)
-
-    def _repr_html_(self) -> str:
-        return summary.check_html(self)
+    def _sections(self) -> Sections:
+        return summary.of_check(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network(NetworkRecord):
+class Network(NetworkRecord, _Printed):
     """One lasso network. `matrix` holds its edge weights."""
 
     source: tuple[Sample, Settings] | None = None  # set when estimated on its own
@@ -100,7 +111,7 @@ class Network(NetworkRecord):
     def to_networkx(self) -> nx.Graph:
         return storage.to_networkx(self)
 
-    def to_graphml(self, path: Path) -> None:
+    def to_graphml(self, path: PathLike) -> None:
         storage.write_graphml(self, path)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -122,15 +133,12 @@ class Network(NetworkRecord):
             raise InputError("This network is one of a comparison's. Call stability() on that.")
         return _stability(*self.source, resamples, measures, rng, n_jobs, progress)
 
-    def __repr__(self) -> str:
-        return summary.summarise_network(self)
-
-    def _repr_html_(self) -> str:
-        return summary.network_html(self)
+    def _sections(self) -> Sections:
+        return summary.of_network(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(ComparisonRecord):
+class Comparison(ComparisonRecord, _Printed):
     """Groups' networks, compared by both engines. Print it for the answer.
 
     A check's `rng` defaults to the comparison's own seed.
@@ -164,23 +172,23 @@ class Comparison(ComparisonRecord):
         chosen = {name: value for name, value in given.items() if value is not None}
         return plot_comparison(self, kind, ax, **chosen)
 
-    def report(self, path: Path) -> None:
+    def report(self, path: PathLike) -> None:
         """Write one offline HTML file."""
         from bayesnet.reporting.report import write_report
 
         write_report(self, path)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: PathLike) -> None:
         """Write one netCDF file that `bayesnet.load` and ArviZ open. It holds the coded answers."""
         storage.save(self, path)
 
-    def to_csv(self, folder: Path) -> None:
+    def to_csv(self, folder: PathLike) -> None:
         storage.write_csv(self, folder)
 
-    def to_excel(self, path: Path) -> None:
+    def to_excel(self, path: PathLike) -> None:
         storage.write_excel(self, path)
 
-    def to_graphml(self, path: Path) -> None:
+    def to_graphml(self, path: PathLike) -> None:
         storage.write_graphml(self, path)
 
     def stability(
@@ -266,39 +274,30 @@ class Comparison(ComparisonRecord):
     def _stream(self, rng: Seed) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed if rng is None else seed_from(rng), 1])
 
-    def __repr__(self) -> str:
-        return summary.summarise(self)
-
-    def _repr_html_(self) -> str:
-        return summary.comparison_html(self)
+    def _sections(self) -> Sections:
+        return summary.of_comparison(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Posterior(PosteriorRecord):
+class Posterior(PosteriorRecord, _Printed):
     """One group's posterior network."""
 
-    def __repr__(self) -> str:
-        return summary.summarise_posterior(self)
-
-    def _repr_html_(self) -> str:
-        return summary.posterior_html(self)
+    def _sections(self) -> Sections:
+        return summary.of_posterior(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Overview:
+class Overview(_Printed):
     """`table` has a row for each grouping column, and `comparisons` its whole result."""
 
     table: pd.DataFrame
     comparisons: dict[str, Comparison]
 
-    def to_csv(self, path: Path) -> None:
+    def to_csv(self, path: PathLike) -> None:
         storage.write_table(self.table, path)
 
-    def __repr__(self) -> str:
-        return summary.summarise_overview(self.table)
-
-    def _repr_html_(self) -> str:
-        return summary.overview_html(self.table)
+    def _sections(self) -> Sections:
+        return summary.of_overview(self.table)
 
 
 def _stability(

@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats, Ints
+from bayesnet.arrays import Flags, Floats, Ints, edge_ends
+from bayesnet.weighted import kish_scaled
 
 ItemKind = Literal["binary", "ordinal", "continuous"]
 NoteKind = Literal["read", "dropped", "recoded", "repaired", "design", "caution"]
@@ -99,6 +100,12 @@ class Sample:
         return [item for item, shown in zip(self.items, self.focus, strict=True) if shown]
 
     @property
+    def focus_edges(self) -> Flags:
+        """(edge,): those between two focus items."""
+        first, second = edge_ends(len(self.items))
+        return self.focus[first] & self.focus[second]
+
+    @property
     def group_pairs(self) -> list[tuple[int, int]]:
         """The contrasts, each to be read as the first group minus the second."""
         return list(combinations(range(len(self.group_labels)), 2))
@@ -108,6 +115,11 @@ class Sample:
         """Whether rows are independent, equally weighted and unadjusted."""
         extras = (self.weights, self.person, self.covariates)
         return all(extra is None for extra in extras) and not (self.clustered or self.stratified)
+
+    @property
+    def has_design_effects(self) -> bool:
+        """Whether weights, pairs or clusters move variances from those of independent rows."""
+        return self.weights is not None or self.person is not None or self.clustered
 
     @property
     def row_starts(self) -> Ints:
@@ -124,8 +136,13 @@ class Sample:
 
     def effective_size(self, group: int) -> float:
         """Kish's effective number of rows."""
-        weights = self.group_weights(group)
-        return float(weights.sum() ** 2 / (weights**2).sum())
+        return float(kish_scaled(self.group_weights(group)).sum())
+
+    @property
+    def effective_weights(self) -> Floats:
+        """(row,): weights that sum to each group's effective size."""
+        groups = range(len(self.group_labels))
+        return np.concatenate([kish_scaled(self.group_weights(g)) for g in groups])
 
     @property
     def design_freedom(self) -> int:

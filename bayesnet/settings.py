@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bayesnet.arrays import Ints
+
 Model = Literal["polychoric", "mixed", "pearson", "ising"]
 Method = Literal["both", "permutation", "bayes"]
 Scheme = Literal["aligned", "plain"]
@@ -35,3 +37,12 @@ def edge_unit(model: Model) -> float:
     Between two evenly split yes/no items, a small log odds ratio is four times their correlation.
     """
     return 4.0 if model == "ising" else 1.0
+
+
+def default_gamma(model: Model) -> float:
+    return 0.25 if model == "ising" else 0.5
+
+
+def latent_categories(categories: Ints, model: Model) -> Ints:
+    """The items' categories as the model sees them: Pearson takes every item as continuous."""
+    return categories * (model != "pearson")

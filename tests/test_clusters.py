@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 import bayesnet as bn
-from bayesnet import planning
 from bayesnet.simulation import simulate
 
 
@@ -26,7 +25,7 @@ def bootstraps(resamples=100):
 
 
 def power():
-    check = planning.power(0.2 - np.zeros((3, 3)), sizes=500, difference=[], simulations=20, rng=1)
+    check = bn.power(0.2 - np.zeros((3, 3)), sizes=500, difference=[], simulations=20, rng=1)
     return check.tables["power"].to_numpy()
 
 

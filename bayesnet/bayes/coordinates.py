@@ -1,17 +1,13 @@
 """The labels of the posterior's dimensions."""
 
-from bayesnet.arrays import Ints, edge_ends
+from bayesnet.arrays import edge_ends
 from bayesnet.sample import Sample
-from bayesnet.settings import Model
-
-
-def latent_categories(sample: Sample, model: Model) -> Ints:
-    return sample.categories * (model != "pearson")
+from bayesnet.settings import Model, latent_categories
 
 
 def threshold_index(sample: Sample, model: Model) -> list[tuple[int, int]]:
     """(item, cut counted from 1) for each threshold. A continuous item has none."""
-    counts = latent_categories(sample, model)
+    counts = latent_categories(sample.categories, model)
     return [(j, cut) for j, count in enumerate(counts) for cut in range(1, count)]
 
 

@@ -13,28 +13,25 @@ from scipy.special import ndtri, stdtrit
 
 from bayesnet.arrays import Floats, edge_ends
 from bayesnet.bayes.coordinates import threshold_index
-from bayesnet.bayes.scores import normal_scores, shrunk_precision, standard_scores
+from bayesnet.bayes.scores import normal_scores, shrunk_precision
 from bayesnet.sample import Sample
 from bayesnet.settings import Model
+from bayesnet.weighted import standard_scores
 
 _BLOCK = 4_000_000  # numbers held at a time
 
 
-def effective_weights(sample: Sample) -> Floats:
-    """Weights that sum to each group's effective size, as do their squares."""
-    weights = (sample.group_weights(g) for g in range(len(sample.group_labels)))
-    return np.concatenate([own * own.sum() / (own @ own) for own in weights])
-
-
-def edge_design_effects(sample: Sample, covariates: Floats) -> Floats:
+def edge_design_effects(sample: Sample, covariates: Floats | None = None) -> Floats:
     """(edge, group, group)."""
+    if covariates is None:
+        covariates = np.empty((len(sample.answers), 0))
     return _design_effects(sample, _edge_influences(sample, covariates))
 
 
 def threshold_design_effects(sample: Sample, model: Model) -> Floats:
     """(threshold, group, group)."""
     index = np.array(threshold_index(sample, model), int).reshape(-1, 2)
-    answers, weights = sample.answers[:, index[:, 0]], effective_weights(sample)
+    answers, weights = sample.answers[:, index[:, 0]], sample.effective_weights
     above = np.where(np.isnan(answers), np.nan, answers >= index[:, 1])
     parts = map(sample.rows, range(len(sample.group_labels)))
     return _design_effects(
@@ -43,7 +40,7 @@ def threshold_design_effects(sample: Sample, model: Model) -> Floats:
 
 
 def _edge_influences(sample: Sample, covariates: Floats) -> Iterator[Floats]:
-    p, weights = len(sample.items), effective_weights(sample)
+    p, weights = len(sample.items), sample.effective_weights
     parts = [sample.rows(g) for g in range(len(sample.group_labels))]
     answered = ~np.isnan(sample.answers)
     residuals = np.empty(sample.answers.shape)
@@ -68,7 +65,7 @@ def _edge_influences(sample: Sample, covariates: Floats) -> Iterator[Floats]:
 
 def _design_effects(sample: Sample, influences: Iterable[Floats]) -> Floats:
     """Each block of `influences` is (row, estimate), with weighted sums of 0 in each group."""
-    weights, groups = effective_weights(sample), len(sample.group_labels)
+    weights, groups = sample.effective_weights, len(sample.group_labels)
     units, strata = len(sample.unit_stratum), sample.unit_stratum
     per_stratum = np.bincount(strata)
     to_strata = sparse.csr_array((1 / per_stratum[strata], (strata, np.arange(units))))

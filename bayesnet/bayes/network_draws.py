@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Floats, edge_ends
+from bayesnet.arrays import Floats
 from bayesnet.estimation.centrality import centralities
 from bayesnet.sample import Sample
 
@@ -28,8 +28,7 @@ class NetworkDraws:
 
 def network_draws(sample: Sample, sparse: Floats, wide: Floats) -> NetworkDraws:
     """From (chain, draw, group, edge) weights. The wide draws are recycled to match the sparse."""
-    first, second = edge_ends(len(sample.items))
-    shown, count = sample.focus[first] & sample.focus[second], int(sample.focus.sum())
+    shown, count = sample.focus_edges, int(sample.focus.sum())
     people = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
     shares = (people / people.sum()).astype(np.float32)
     nodes, sparse_nodes, strength = [], [], []

@@ -4,15 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from bayesnet.arrays import Floats, Ints
-
-
-def standard_scores(values: Floats, weights: Floats) -> Floats:
-    """Columns with weighted mean 0 and SD 1. A missing value becomes 0."""
-    shares = weights[:, None] * ~np.isnan(values)
-    shares /= np.maximum(shares.sum(axis=0), 1e-300)
-    centred = np.nan_to_num(values - np.nansum(shares * values, axis=0))
-    spread = np.sqrt((shares * centred**2).sum(axis=0))
-    return centred / np.where(spread > 0, spread, 1)
+from bayesnet.weighted import standard_scores
 
 
 def normal_scores(answers: Floats, categories: Ints) -> Floats:

@@ -8,11 +8,10 @@ import numpy as np
 from bayesnet.arrays import Floats, edge_ends
 from bayesnet.bayes.chains import DirectChain, Draws
 from bayesnet.bayes.convergence import Convergence, sample_until_converged
-from bayesnet.bayes.coordinates import latent_categories, threshold_index
+from bayesnet.bayes.coordinates import threshold_index
 from bayesnet.bayes.design_effects import (
     apply_design_effects,
     edge_design_effects,
-    effective_weights,
     threshold_design_effects,
 )
 from bayesnet.bayes.edge_prior import EdgePrior
@@ -23,10 +22,10 @@ from bayesnet.bayes.likelihoods.nodewise import NodewiseApproximation
 from bayesnet.bayes.likelihoods.normal import NormalLikelihood
 from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
-from bayesnet.bayes.scores import standard_scores
 from bayesnet.parallel import Running
 from bayesnet.sample import Sample
-from bayesnet.settings import Model, Settings
+from bayesnet.settings import Model, Settings, latent_categories
+from bayesnet.weighted import whiten
 
 ISING_WIDE_SD = 1.5
 # The share of the normal-theory shrinkage that simulated studies show, from 18 to 128 items.
@@ -47,7 +46,9 @@ def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
     if not sample.is_simple:
         return None
     if model != "ising":
-        return LatentLikelihood(sample.answers, latent_categories(sample, model), sample.row_starts)
+        return LatentLikelihood(
+            sample.answers, latent_categories(sample.categories, model), sample.row_starts
+        )
     if len(sample.items) <= MAX_ENUMERATED_ITEMS:
         return IsingLikelihood(sample.answers, sample.row_starts)
     return None
@@ -59,7 +60,7 @@ def fit_wide(
     """Each group on its own, with a wide prior on every edge, calibrated to the design."""
     model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
     exact = exact_likelihood(sample, model)
-    covariates, weights = _standard_covariates(sample, rng), effective_weights(sample)
+    covariates, weights = _standard_covariates(sample, rng), sample.effective_weights
     transition: Transition
     nodes = p
     if model == "ising":
@@ -69,7 +70,7 @@ def fit_wide(
     else:
         # Partial correlations given covariates are a block of those among items and covariates.
         nodes += covariates.shape[1]
-        categories = np.pad(latent_categories(sample, model), (0, nodes - p))
+        categories = np.pad(latent_categories(sample.categories, model), (0, nodes - p))
         answers = np.hstack([sample.answers, covariates])
         transition = LatentLikelihood(answers, categories, sample.row_starts, weights, dense=True)
     among_items = edge_ends(nodes)[1] < p
@@ -93,7 +94,7 @@ def fit_wide(
     description = "a calibrated normal approximation to the Ising pseudo-likelihood"
     if model != "ising":
         description = "a normal approximation to the likelihood of a latent-normal model"
-    if sample.weights is not None or sample.person is not None or sample.clustered:
+    if sample.has_design_effects:
         effects = edge_design_effects(sample, covariates)
         apply_design_effects(edges, effects)
         if threshold_index(sample, model):
@@ -113,11 +114,8 @@ def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
         return np.empty((len(sample.answers), 0))
     standard = rng.standard_normal(sample.covariates.shape)
     for rows in map(sample.rows, range(len(sample.group_labels))):
-        count = rows.stop - rows.start
-        scores = standard_scores(sample.covariates[rows], np.ones(count))
-        directions, lengths, _ = np.linalg.svd(scores, full_matrices=False)
-        varying = np.flatnonzero(lengths > 1e-6)
-        standard[rows, varying] = np.sqrt(count) * directions[:, varying]
+        varying = whiten(sample.covariates[rows], np.ones(rows.stop - rows.start))
+        standard[rows, : varying.shape[1]] = varying
     return standard
 
 

@@ -7,8 +7,7 @@ import numpy as np
 from bayesnet.arrays import Floats, to_matrices
 from bayesnet.bayes.chains import DirectChain, Draws, run_chains
 from bayesnet.bayes.convergence import WARM_UP
-from bayesnet.bayes.coordinates import latent_categories
-from bayesnet.bayes.design_effects import edge_design_effects, effective_weights
+from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
 from bayesnet.bayes.priors import resolve_priors
@@ -17,6 +16,7 @@ from bayesnet.comparison.outside import kept_draws
 from bayesnet.parallel import Running
 from bayesnet.records import ComparisonRecord
 from bayesnet.sample import Sample
+from bayesnet.settings import latent_categories
 
 _KEPT = 500
 
@@ -33,11 +33,11 @@ def whole_networks(record: ComparisonRecord, rng: np.random.Generator, running: 
         if sample.covariates is None:
             return draws
         return fit_wide(replace(sample, covariates=None), record.settings, rng, running).draws
-    categories = latent_categories(sample, model)
+    categories = latent_categories(sample.categories, model)
     if sample.is_simple and (draws["thresholds"].size or not categories.any()):
         return draws
     likelihood = LatentLikelihood(
-        sample.answers, categories, sample.row_starts, effective_weights(sample)
+        sample.answers, categories, sample.row_starts, sample.effective_weights
     )
     edge_prior = edge_prior_for(sample, resolve_priors(None, sample, model))
     chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
@@ -48,7 +48,7 @@ def variance_inflation(sample: Sample) -> Floats:
     """Each group's typical design effect, beyond what its effective size already allows for."""
     if sample.weights is None and not sample.clustered:
         return np.ones(len(sample.group_labels))
-    effects = edge_design_effects(sample, np.empty((len(sample.answers), 0)))
+    effects = edge_design_effects(sample)
     return np.maximum(effects.mean(axis=0).diagonal(), 1)
 
 

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy.special import gammaincc, ndtr
-from scipy.stats import false_discovery_control
 
 from bayesnet.arrays import Flags, Floats, Ints, edge_ends, to_matrices
-from bayesnet.bayes.coordinates import latent_categories
-from bayesnet.bayes.design_effects import effective_weights
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.scores import standard_scores
 from bayesnet.checks.discrepancies import answer_shares, interaction_scores, table_deviances
 from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.outside import kept_draws
 from bayesnet.comparison.tables import edge_axis, fill, grid
 from bayesnet.parallel import Running, run_blocks
+from bayesnet.phrases import joined
 from bayesnet.records import CheckRecord, ComparisonRecord
+from bayesnet.resampling.pvalues import benjamini_hochberg
+from bayesnet.settings import latent_categories
 from bayesnet.simulation.answers import cut, ising_answers
+from bayesnet.weighted import standard_scores
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -99,9 +99,12 @@ def _replicates(
 
 def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> CheckRecord:
     sample, settings = record.sample, record.settings
-    ising, categories = settings.model == "ising", latent_categories(sample, settings.model)
+    ising, categories = (
+        settings.model == "ising",
+        latent_categories(sample.categories, settings.model),
+    )
     posterior = whole_networks(record, rng, running)
-    weights, pairs = effective_weights(sample), np.flatnonzero(sample.tested)
+    weights, pairs = sample.effective_weights, np.flatnonzero(sample.tested)
     inflation = variance_inflation(sample)
 
     arrays: dict[str, list[Floats]] = {}
@@ -163,7 +166,7 @@ def _pair_table(
         discrepancy = np.sqrt(np.maximum(seen / mean - 1, 0) / sizes)
         saturated = _saturated(record)
         p_values[:, saturated], discrepancy[:, saturated] = 1, 0
-    adjusted = false_discovery_control(p_values.ravel())
+    adjusted = benjamini_hochberg(p_values.ravel())
     table = fill(
         grid({"group": sample.group_labels}, edge_axis(sample, sample.tested)),
         dict(discrepancy=discrepancy, p_value=p_values, p_adjusted=adjusted),
@@ -173,7 +176,7 @@ def _pair_table(
 
 def _saturated(record: ComparisonRecord) -> Flags:
     """Pairs of two-valued items: some bivariate normal fits any 2x2 table."""
-    two = latent_categories(record.sample, record.settings.model) == 2
+    two = latent_categories(record.sample.categories, record.settings.model) == 2
     first, second = edge_ends(len(two))
     return (two[first] & two[second])[record.sample.tested]
 
@@ -196,10 +199,8 @@ def _share_table(
     # One answer's worth of slack, as shares of a few answers are far from normal.
     slack = np.array([[1 / sample.effective_size(g)] for g in range(len(seen))])
     distance = np.abs(seen - after.mean(axis=0)) / (after.std(axis=0) + slack)
-    columns["misfit"] = (
-        false_discovery_control(2 * ndtr(-distance).ravel()) <= record.settings.alpha
-    )
-    return fill(grid({"group": sample.group_labels}, labels), columns)
+    misfit = benjamini_hochberg(2 * ndtr(-distance)) <= record.settings.alpha
+    return fill(grid({"group": sample.group_labels}, labels), columns | {"misfit": misfit})
 
 
 def _summary(tables: dict[str, pd.DataFrame], ising: bool) -> str:
@@ -217,8 +218,7 @@ def _summary(tables: dict[str, pd.DataFrame], ising: bool) -> str:
             "a discrepancy under 0.05 is small and one over 0.1 is large."
         )
     if items := list(dict.fromkeys(shares.loc[shares["misfit"], "item"])):
-        more = f" and {len(items) - 5} more" if len(items) > 5 else ""
-        text += f" The model does not reproduce the answer shares of {', '.join(items[:5])}{more}."
+        text += f" The model does not reproduce the answer shares of {joined(items, 5)}."
     else:
         text += " The model reproduces every item's answer shares."
     covered = shares["observed"].between(shares["prior_low"], shares["prior_high"]).mean()

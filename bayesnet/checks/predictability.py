@@ -4,7 +4,6 @@ import numpy as np
 from scipy.special import expit
 
 from bayesnet.arrays import Floats, to_matrices
-from bayesnet.bayes.design_effects import effective_weights
 from bayesnet.bayes.kernels.ising import fill_missing
 from bayesnet.bayes.summaries import intervals
 from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
@@ -17,7 +16,7 @@ def predictability(
     record: ComparisonRecord, rng: np.random.Generator, running: Running
 ) -> CheckRecord:
     sample, ising = record.sample, record.settings.model == "ising"
-    posterior, weights = whole_networks(record, rng, running), effective_weights(sample)
+    posterior, weights = whole_networks(record, rng, running), sample.effective_weights
     p, values = len(sample.items), []
     for g, inflation in enumerate(variance_inflation(sample)):
         edges, rows = spaced(posterior["edge_weight"], g), sample.rows(g)

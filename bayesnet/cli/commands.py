@@ -3,7 +3,6 @@
 import textwrap
 from argparse import Namespace
 from collections.abc import Callable
-from inspect import signature
 from typing import Any
 
 import pandas as pd
@@ -152,10 +151,7 @@ def _finish(result: Any, arguments: Namespace) -> int:
     checks = []
     try:
         for name in dict.fromkeys(arguments.checks or ()):
-            check = getattr(result, _CHECK_METHODS.get(name, name))
-            checks.append(
-                check(**{o: v for o, v in running.items() if o in signature(check).parameters})
-            )
+            checks.append(getattr(result, _CHECK_METHODS.get(name, name))(**running))
             print(f"\n{checks[-1]}".replace("in .table", "in --csv and --excel"), flush=True)
     finally:
         _write_results(result.with_checks(*checks), arguments)

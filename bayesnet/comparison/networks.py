@@ -15,7 +15,7 @@ from bayesnet.settings import Settings
 
 
 def estimate_networks(sample: Sample, settings: Settings) -> dict[str, NetworkRecord]:
-    estimator = Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
+    estimator = Estimator.of(sample, settings)
     fits = enumerate(fit_groups(sample, estimator))
     return {sample.group_labels[g]: _labelled(sample, settings, g, fit) for g, fit in fits}
 

@@ -12,6 +12,7 @@ from bayesnet.estimation.normal import FAR, cell_terms
 from bayesnet.estimation.polychoric import fill_polychorics
 from bayesnet.estimation.polyserial import fill_polyserials
 from bayesnet.estimation.tables import code_answers
+from bayesnet.weighted import inverse_spread, kish_scaled, standard_scores, standardise, whiten
 
 
 def correlate(answers: Floats, categories: Ints, weights: Floats | None = None) -> Floats:
@@ -19,9 +20,8 @@ def correlate(answers: Floats, categories: Ints, weights: Floats | None = None) 
 
     A pair in which either item does not vary gets 0. Only the ratios of `weights` matter.
     """
-    if weights is not None:
-        weights = weights * (weights.sum() / (weights @ weights))
-    return np.nan_to_num(correlate_counts(answers, categories, weights))
+    counts = None if weights is None else kish_scaled(weights)
+    return np.nan_to_num(correlate_counts(answers, categories, counts))
 
 
 def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = None) -> Floats:
@@ -48,23 +48,6 @@ def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = 
     return matrix
 
 
-def standardise(values: Floats, weights: Floats) -> Floats:
-    """Columns with weighted mean 0 and variance 1. A constant column becomes all missing."""
-    missing = np.isnan(values)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        answered = weights @ ~missing
-        mean = weights @ np.where(missing, 0.0, values) / answered
-        centred = values - mean
-        return centred * _inverse_spread(
-            weights @ np.where(missing, 0.0, centred**2) / answered, mean
-        )
-
-
-def _inverse_spread(variance: Floats, mean: Floats) -> Floats:
-    """NaN where the variance is only the rounding error of a constant."""
-    return np.where(variance > 1e-24 * mean * mean, variance, np.nan) ** -0.5
-
-
 def _pearson(values: Floats, weights: Floats) -> Floats:
     shares = weights / weights.sum()
     mean = shares @ values
@@ -74,7 +57,7 @@ def _pearson(values: Floats, weights: Floats) -> Floats:
         centred = values - mean
         centred *= np.sqrt(shares)[:, None]
         matrix = centred.T @ centred
-        scale = _inverse_spread(matrix.diagonal(), mean)
+        scale = inverse_spread(mean, matrix.diagonal())
         matrix *= scale * scale[:, None]
     np.fill_diagonal(matrix, 1.0)
     return matrix
@@ -110,14 +93,10 @@ def partial_out(
     covariate, so it suits 0/1 columns and does not depend on which category was left out.
     """
     weights = np.ones(len(answers)) if weights is None else weights
-    columns = np.nan_to_num(standardise(covariates, weights))
-    variances, axes = np.linalg.eigh((columns.T * weights) @ columns / weights.sum())
-    kept = variances > 1e-9
-    whitened = columns @ (axes[:, kept] / np.sqrt(variances[kept]))
-
+    whitened = whiten(covariates, weights)
     scores = np.zeros(answers.shape)
     continuous = categories == 0
-    scores[:, continuous] = np.nan_to_num(standardise(answers[:, continuous], weights))
+    scores[:, continuous] = standard_scores(answers[:, continuous], weights)
     (ordinal,) = categories.nonzero()
     if len(ordinal):
         answers = np.ascontiguousarray(answers, float)
@@ -132,7 +111,7 @@ def partial_out(
     scale = np.sqrt(np.maximum(residual.diagonal(), 0.01))
     residual = np.clip(residual / np.outer(scale, scale), -1, 1)
     np.fill_diagonal(residual, 1.0)
-    return residual, int(kept.sum())
+    return residual, whitened.shape[1]
 
 
 def cell_probabilities(first: Floats, second: Floats, rho: float) -> Floats:

@@ -9,7 +9,8 @@ from bayesnet.estimation.correlations import correlate_counts, partial_out
 from bayesnet.estimation.glasso import select_network
 from bayesnet.estimation.ising import IsingFit, fit_ising
 from bayesnet.estimation.repair import repair
-from bayesnet.settings import Model, Rule
+from bayesnet.sample import Sample
+from bayesnet.settings import Model, Rule, Settings, latent_categories
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,8 @@ class Fit:
         The largest change that the repair made to a correlation; 0 for none.
     degenerate : bool
         Whether some pair of items showed no variation, or the network is empty.
-    debiased : (edge,) or None
-        The edges with the lasso's shrinkage undone to first order, if the model offers that.
+    debiased : (edge,)
+        The edges with the lasso's shrinkage undone to first order.
     """
 
     edges: Floats
@@ -37,7 +38,7 @@ class Fit:
     repair: float
     degenerate: bool
     converged: bool
-    debiased: Floats | None = None
+    debiased: Floats
 
     @classmethod
     def of_ising(cls, fit: IsingFit) -> "Fit":
@@ -53,6 +54,10 @@ class Estimator:
     categories: Ints
     gamma: float
     rule: Rule = "and"
+
+    @classmethod
+    def of(cls, sample: Sample, settings: Settings) -> "Estimator":
+        return cls(settings.model, sample.categories, settings.gamma, settings.rule)
 
     def fit(
         self,
@@ -84,7 +89,7 @@ class Estimator:
         """The correlations, NaN where nothing varies, and how many covariates were removed."""
         if counts is not None and not counts.any():
             return np.where(np.eye(len(self.categories)), 1.0, np.nan), 0
-        categories = 0 * self.categories if self.model == "pearson" else self.categories
+        categories = latent_categories(self.categories, self.model)
         matrix = correlate_counts(answers, categories, counts)
         if covariates is None:
             return matrix, 0

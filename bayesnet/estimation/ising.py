@@ -8,6 +8,7 @@ from bayesnet.arrays import Flags, Floats, to_edges
 from bayesnet.estimation.ising_missing import Completed, complete
 from bayesnet.estimation.ising_path import select_regressions
 from bayesnet.settings import Rule
+from bayesnet.weighted import kish_scaled, whiten
 
 _TOLERANCE = 2e-7
 _STEP_RIDGE = 0.01  # For items that copy each other.
@@ -60,26 +61,6 @@ def fit_ising(
     return Regressions(answers, weights, covariates, effective_n).select(gamma, rule)
 
 
-def free_predictors(weights: Floats, covariates: Floats | None) -> Floats:
-    """A column of ones, then uncorrelated, standardised columns that span the covariates."""
-    ones = np.ones((len(weights), 1))
-    if covariates is None:
-        return ones
-    shares = weights / weights.sum()
-    varying = covariates[:, np.ptp(covariates[weights > 0], axis=0) > 0]
-    centred = varying - shares @ varying
-    centred /= np.sqrt(shares @ centred**2)
-    values, vectors = np.linalg.eigh((centred.T * shares) @ centred)
-    kept = values > 1e-9
-    return np.column_stack([ones, centred @ vectors[:, kept] / np.sqrt(values[kept])])
-
-
-def kish_scaled(weights: Floats) -> Floats:
-    """Weights that sum to their effective sample size."""
-    shares = weights / weights.sum()
-    return shares / (shares @ shares)
-
-
 class Regressions:
     """One group's rows, laid out for the nodewise regressions.
 
@@ -104,7 +85,9 @@ class Regressions:
             weights = np.ones(len(answers))
         kept = weights > 0
         answers, weights = answers[kept], kish_scaled(weights[kept])
-        free = free_predictors(weights, None if covariates is None else covariates[kept])
+        free = np.ones((len(weights), 1))
+        if covariates is not None:
+            free = np.hstack([free, whiten(covariates[kept], weights)])
         self.usable: Flags = np.minimum((answers == 1).sum(0), (answers == 0).sum(0)) >= 2
         self.rows: Completed = complete(answers, weights, free)
         self.free = free[self.rows.source]

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.estimation.ising_ridge import information, ridge_step
+from bayesnet.weighted import yes_rates
 
 _COPIES = 4
 _LEFT_OVER = 0.03  # The share of the starting error that may remain after the last round.
@@ -45,7 +46,7 @@ def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
     observed = ~gaps[source]
 
     answered = ~gaps * weights[:, None]
-    rates = ((answered * (codes == 1)).sum(0) + 0.5) / (answered.sum(0) + 1)
+    rates = yes_rates(answers, weights)
     design = np.column_stack([free[source], np.where(observed, answers[source], rates)])
     design = design.astype(np.float32)
     item_weights = (observed * shares[:, None]).astype(np.float32)

@@ -48,8 +48,7 @@ class Plan:
     def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
         """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
         fit = self.estimator.fit(self.population.draw(group, network, size, rng))
-        debiased = fit.edges if fit.debiased is None else fit.debiased
-        return np.stack([fit.edges, debiased])[:, self.tested]
+        return np.stack([fit.edges, fit.debiased])[:, self.tested]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from bayesnet.arrays import Flags, Floats, edge_ends
-from bayesnet.resampling.replicates import DesignReplicates
+from bayesnet.arrays import Flags, Floats
+from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.sample import Sample
 from bayesnet.simulation.answers import cut, ising_population, latent_scores
 
 _POOL = 20_000
-_REPLICATES, _PROBED_EDGES = 200, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,26 +84,13 @@ def group_with_shares(
     return LatentGroup([ndtri(below) for below in shares])
 
 
-def design_effect(sample: Sample, groups: Sequence[int], rng: np.random.Generator) -> float:
-    """An edge difference's variance under the design, over that for independent, equal rows.
-
-    To first order an edge's estimate moves with the mean product of its two items' residuals.
-    """
-    if sample.weights is None and sample.person is None and not sample.clustered:
+def design_effect(sample: Sample, groups: Sequence[int]) -> float:
+    """A typical edge difference's variance under the design, over that for independent rows."""
+    if not sample.has_design_effects:
         return 1.0
-    probed = rng.permutation(np.flatnonzero(sample.tested))[:_PROBED_EDGES]
-    first, second = (ends[probed] for ends in edge_ends(len(sample.items)))
-    influence, independent = np.zeros((len(sample.group), len(probed))), np.zeros(len(probed))
-    for sign, group in zip((1, -1), dict.fromkeys(groups), strict=False):
-        answers, weights = sample.answers[sample.rows(group)], sample.group_weights(group)
-        shares = weights / weights.sum()
-        centred = np.nan_to_num(answers - np.nanmean(answers, axis=0))
-        residuals = centred @ np.linalg.pinv((centred.T * shares) @ centred)
-        products = residuals[:, first] * residuals[:, second]
-        products -= shares @ products
-        products /= np.sqrt(np.maximum(shares @ products**2, 1e-300))
-        influence[sample.rows(group)] = sign * shares[:, None] * products
-        independent += 1 / len(answers)
-    replicates = DesignReplicates(sample)
-    moves = [replicates.factors(rng) @ influence for _ in range(_REPLICATES)]
-    return float(np.mean(np.var(moves, axis=0) / independent))
+    groups = list(dict.fromkeys(groups))
+    effects = edge_design_effects(sample)[sample.tested].mean(axis=0)[np.ix_(groups, groups)]
+    errors = [
+        sign / np.sqrt(sample.effective_size(g)) for sign, g in zip((1, -1), groups, strict=False)
+    ]
+    return float(errors @ effects @ errors / (1 / np.bincount(sample.group)[groups]).sum())

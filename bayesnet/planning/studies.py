@@ -11,6 +11,7 @@ from scipy.special import expit, ndtr
 from bayesnet.arrays import Flags, Ints, to_edges, to_matrices
 from bayesnet.errors import InputError
 from bayesnet.estimation.estimator import Estimator
+from bayesnet.options import between
 from bayesnet.parallel import Running
 from bayesnet.planning.answer import FEWEST_ROWS, answer
 from bayesnet.planning.curves import Plan, Sizes, possible
@@ -23,7 +24,7 @@ from bayesnet.planning.population import (
 from bayesnet.records import CheckRecord
 from bayesnet.resampling.scheme import fit_groups
 from bayesnet.sample import Sample
-from bayesnet.settings import Model, Settings
+from bayesnet.settings import Model, Settings, default_gamma
 from bayesnet.simulation.answers import even_thresholds
 from bayesnet.simulation.networks import checked_network
 from bayesnet.simulation.scenario import Kind, Scenario
@@ -31,41 +32,23 @@ from bayesnet.simulation.scenario import Kind, Scenario
 _MOST_ROWS = 200_000
 
 
-def power(
+def stated_power(
     network: ArrayLike,
     *,
     sizes: int | Sequence[int],
-    difference: float | Sequence[float] | None = None,
-    edge: Sequence[str | int] | None = None,
-    model: Kind = "ordinal",
-    categories: int | Sequence[int] = 5,
-    ceiling: float = 0.0,
-    gamma: float | None = None,
-    alpha: float = 0.05,
-    target: float = 0.8,
-    simulations: int = 200,
-    rng: int | np.random.Generator | None = None,
-    n_jobs: int = -1,
-    progress: bool = False,
+    difference: float | Sequence[float] | None,
+    edge: Sequence[str | int] | None,
+    model: Kind,
+    categories: int | Sequence[int],
+    ceiling: float,
+    gamma: float | None,
+    alpha: float,
+    target: float,
+    simulations: int,
+    rng: np.random.Generator,
+    running: Running,
 ) -> CheckRecord:
-    """Plan a study of two groups that share a stated network, but for one edge.
-
-    Parameters
-    ----------
-    network
-        Partial correlations, or log odds for ``model="ising"``, items by items.
-    sizes
-        The people in each group: one number or two. The sizes needed keep their ratio.
-    difference
-        One or more differences of interest. By default 0.2, or 1 in log odds.
-    edge
-        The two items of the edge that differs: a DataFrame's labels, or an array's positions.
-        By default, power is averaged over all edges.
-    categories, ceiling
-        The answer scale, as in `simulate`.
-    target, simulations
-        The power wanted, and the simulated studies behind each point of a curve.
-    """
+    """The options are those of `bayesnet.power`."""
     ising = model == "ising"
     matrix = checked_network(network, ising)
     scenario = Scenario(items=len(matrix), model=model, categories=categories, ceiling=ceiling)
@@ -73,22 +56,17 @@ def power(
     tested = np.ones(len(to_edges(matrix)), bool)
     among, pair = _candidates(edge, names, tested), _checked_sizes(sizes)
     _check_decisions(alpha, target, simulations)
-    if gamma is None:
-        gamma = 0.25 if ising else 0.5
-    elif not (isinstance(gamma, Real) and 0 <= gamma < np.inf):
-        raise InputError(f"gamma={gamma!r} is not valid. Use 0 or more, such as 0.5.")
-
-    rng = np.random.default_rng(rng)
     counts = np.array(scenario.item_categories)
     link = expit if ising else ndtr
     shares = [link(even_thresholds(count) - ceiling) for count in counts]
     population = Population(matrix, [group_with_shares(matrix, shares, ising, rng)] * 2)
     kind: Model = "ising" if ising else "polychoric" if counts.all() else "mixed"
+    gamma = (
+        default_gamma(kind) if gamma is None else between("gamma", gamma, 0, np.inf, closed=True)
+    )
     estimator = Estimator(kind, counts, gamma)
     plan = Plan(population, estimator, tested, among, alpha, target, simulations)
-    return answer(
-        plan, pair, _checked_differences(difference, plan), "", rng, Running(n_jobs, progress)
-    )
+    return answer(plan, pair, _checked_differences(difference, plan), "", rng, running)
 
 
 def pilot_power(
@@ -103,7 +81,7 @@ def pilot_power(
     rng: np.random.Generator,
     running: Running,
 ) -> CheckRecord:
-    """Like `power`, with the network, levels, missing answers and design of a pilot or a study.
+    """Power for the network, levels, missing answers and design of a pilot or a study.
 
     The common network is the mean of the groups' lasso networks. `sizes` are by default the
     sample's own, which gives the smallest difference that it could have found. Of three groups or
@@ -115,7 +93,7 @@ def pilot_power(
     among = _candidates(edge, sample.names, sample.tested)
     _check_decisions(settings.alpha, target, simulations)
 
-    estimator = Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
+    estimator = Estimator.of(sample, settings)
     fits = [fit.edges for fit in fit_groups(sample, estimator)]
     network = to_matrices(np.average(fits, axis=0, weights=counts), len(sample.items))
     # A Pearson network describes the codes themselves, so they are simulated uncut.
@@ -128,7 +106,7 @@ def pilot_power(
         network,
         [group_with_shares(network, own, settings.model == "ising", rng) for own in shares],
         gaps if any(own.any() for own in gaps) else None,
-        design_effect(sample, groups, rng),
+        design_effect(sample, groups),
     )
     assumptions = []
     if population.design_effect != 1:

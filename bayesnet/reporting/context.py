@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from bayesnet.arrays import to_edges
+from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
 from bayesnet.reporting import terms
-from bayesnet.reporting.numbers import count
-from bayesnet.reporting.terms import group_name, listed
+from bayesnet.reporting.terms import group_name
 from bayesnet.sample import Note, Sample
 
 _NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
@@ -20,7 +20,7 @@ def convergence(sampling: SamplingRecord) -> str:
         f"largest R-hat {sampling.max_rhat:.3f} ({sampling.worst_rhat}), smallest effective "
         f"sample size {np.floor(sampling.min_ess):,.0f} ({sampling.worst_ess})"
     )
-    run = f"{count(sampling.chains, 'chain')} of {count(sampling.draws, 'draw')}"
+    run = f"{counted(sampling.chains, 'chain')} of {counted(sampling.draws, 'draw')}"
     if sampling.converged:
         return f"The sampler converged in {run}: {figures}."
     return (
@@ -43,7 +43,7 @@ def group_size(network: NetworkRecord, weighted: bool) -> str:
 def groups(comparison: ComparisonRecord) -> str:
     sample = comparison.sample
     sizes = [group_size(net, sample.weights is not None) for net in comparison.networks.values()]
-    named = " against ".join(sizes) if len(sizes) == 2 else listed(sizes)
+    named = " against ".join(sizes) if len(sizes) == 2 else joined(sizes)
     return f"{named}, by {sample.by}" if sample.by else named
 
 
@@ -54,11 +54,11 @@ def scope(comparison: ComparisonRecord) -> str:
 def coverage(comparison: ComparisonRecord) -> str:
     sample = comparison.sample
     shown, tested = int(sample.focus.sum()), int(sample.tested.sum())
-    items = count(shown, "item")
+    items = counted(shown, "item")
     if hidden := len(sample.items) - shown:
         items += f", conditioning on {hidden:,} more"
     named = " named in advance" if has_named_edges(sample) else ""
-    return f"We tested {count(tested, 'edge')}{named} among {items}."
+    return f"We tested {counted(tested, 'edge')}{named} among {items}."
 
 
 def has_named_edges(sample: Sample) -> bool:
@@ -66,32 +66,32 @@ def has_named_edges(sample: Sample) -> bool:
 
 
 def design(sample: Sample) -> str:
-    strata = f" in {count(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
+    strata = f" in {counted(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
     strata = strata if sample.stratified else ""
     if sample.clustered:
-        parts = [f"The sampling design has {count(len(sample.unit_stratum), 'cluster')}{strata}."]
+        parts = [f"The sampling design has {counted(len(sample.unit_stratum), 'cluster')}{strata}."]
     else:
         parts = [f"Respondents were taken as independent{strata}."]
     if sample.person is not None:
         seen = np.unique(sample.person, return_counts=True)[1]
         once = int((seen == 1).sum())
-        people = count(len(seen) - once, "person", "people")
+        people = counted(len(seen) - once, "person", "people")
         alone = f"; {once:,} appeared in one group only" if once else ""
         parts.append(f"Answers were paired within {people}{alone}.")
     if sample.weights is not None:
         parts.append("Survey weights were used.")
     if sample.covariate_names:
-        parts.append(f"Networks are adjusted for {listed(sample.covariate_names, 6)}.")
+        parts.append(f"Networks are adjusted for {joined(sample.covariate_names, 6)}.")
     return " ".join(parts)
 
 
 def network_size(network: NetworkRecord) -> str:
     weights = to_edges(network.matrix.to_numpy())
-    items = count(len(network.matrix), "item")
+    items = counted(len(network.matrix), "item")
     if hidden := len(network.full_matrix) - len(network.matrix):
         items += f", conditioning on {hidden:,} more"
     return (
-        f"{items}; {np.count_nonzero(weights):,} of {count(len(weights), 'possible edge')} kept, "
+        f"{items}; {np.count_nonzero(weights):,} of {counted(len(weights), 'possible edge')} kept, "
         f"{(weights < 0).sum():,} negative; global strength {np.abs(weights).sum():.2f}."
     )
 
@@ -100,7 +100,7 @@ def resampling_trouble(comparison: ComparisonRecord) -> str | None:
     if (null := comparison.null) is None:
         return None
     return (
-        f"Of {count(terms.resamples(comparison), 'resample')}, {null.degenerate:,} had a "
+        f"Of {counted(terms.resamples(comparison), 'resample')}, {null.degenerate:,} had a "
         f"constant item or an empty network, and {null.repaired:,} had a correlation matrix that "
         "needed repair. All were counted in the p-values."
     )

@@ -1,8 +1,9 @@
 """The methods paragraph of a paper, from the settings that were used, and its references."""
 
+from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import context, terms
-from bayesnet.reporting.numbers import count, percent
+from bayesnet.reporting.numbers import percent
 
 # How each work is cited in the text, and its entry in the list.
 _REFERENCES = {
@@ -82,7 +83,7 @@ def _permutations(comparison: ComparisonRecord) -> str | None:
     return (
         "We tested invariance of structure (the largest edge difference), of global strength, of "
         "each edge and of node centralities, with the statistics of the network comparison test "
-        f"(van Borkulo et al., 2023) and {count(terms.resamples(comparison), 'resample')} "
+        f"(van Borkulo et al., 2023) and {counted(terms.resamples(comparison), 'resample')} "
         f"({comparison.null.scheme}).{omnibus * (len(comparison.networks) > 2)} Edge p-values were "
         f"adjusted {_ADJUSTMENTS[settings.adjust].format(percent(settings.alpha))}."
     )
@@ -107,5 +108,5 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
 
 
 def _software(comparison: ComparisonRecord) -> str:
-    versions = terms.listed(f"{name} {version}" for name, version in comparison.versions.items())
+    versions = joined(f"{name} {version}" for name, version in comparison.versions.items())
     return f"The analysis used {versions}, with random seed {comparison.settings.seed}."

@@ -60,7 +60,3 @@ def equation(name: str, shown: str) -> str:
     """Join a name to a displayed number: "p = 0.020" or "p < 0.001"."""
     number = shown.lstrip("<>=")
     return f"{name} {shown.removesuffix(number) or '='} {number}"
-
-
-def count(n: int, noun: str, plural: str | None = None) -> str:
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

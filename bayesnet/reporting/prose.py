@@ -3,11 +3,12 @@
 import operator
 from typing import Any
 
+from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.context import has_named_edges
-from bayesnet.reporting.numbers import count, equation, percent
-from bayesnet.reporting.terms import group_name, listed
+from bayesnet.reporting.numbers import equation, percent
+from bayesnet.reporting.terms import group_name
 
 
 def _p(comparison: ComparisonRecord, value: float, name: str = "p") -> str:
@@ -37,7 +38,7 @@ def headline(comparison: ComparisonRecord) -> str:
 
 
 def _edges(comparison: ComparisonRecord, n: int) -> str:
-    return count(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
+    return counted(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
 
 
 def structure(comparison: ComparisonRecord) -> str:
@@ -55,7 +56,7 @@ def global_strength(comparison: ComparisonRecord) -> str:
         for pair, rows in edges.groupby(["group_a", "group_b"], sort=False, observed=True)
         for side, column in enumerate(("estimate_a", "estimate_b"))
     }
-    sizes = listed(f"{totals[label]:.2f}" for label in comparison.networks)
+    sizes = joined(f"{totals[label]:.2f}" for label in comparison.networks)
     gap = "a gap of" if len(totals) == 2 else "a largest gap of"
     summed = "named edges" if has_named_edges(comparison.sample) else "edges"
     sentence = (
@@ -93,7 +94,7 @@ def _contrasts(comparison: ComparisonRecord, test: str) -> str:
     pairs = [f"{group_name(row.group_a)} v {group_name(row.group_b)}" for row in found.itertuples()]
     if len(pairs) == len(terms.group_pairs(comparison)):
         return ", in every pair"
-    return f", in {listed(pairs, 4)}" if pairs else ""
+    return f", in {joined(pairs, 4)}" if pairs else ""
 
 
 def floor(comparison: ComparisonRecord) -> str | None:
@@ -102,7 +103,7 @@ def floor(comparison: ComparisonRecord) -> str | None:
     smallest = min(comparison.tests["p_value"].min(), comparison.edges["p_adjusted"].min())
     if not numbers.at_floor(smallest, n):
         return None
-    return f"{_p(comparison, 1 / (n + 1))} is the limit of {count(n, 'resample')}."
+    return f"{_p(comparison, 1 / (n + 1))} is the limit of {counted(n, 'resample')}."
 
 
 def verdict_counts(comparison: ComparisonRecord) -> str:
@@ -213,7 +214,7 @@ def node_findings(comparison: ComparisonRecord) -> str | None:
     if found.empty:
         return None
     parts = [
-        f"{terms.spoken(measure)} of {listed(table['item'].unique(), 3)}"
+        f"{terms.spoken(measure)} of {joined(table['item'].unique(), 3)}"
         for measure, table in found.groupby("measure", sort=False, observed=True)
     ]
     engine = " by either engine" if terms.has_both_engines(comparison) else ""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnet.phrases import counted, joined
 from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.reporting import context, gallery, methods, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import templates
@@ -38,6 +39,8 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
+        "counted": counted,
+        "joined": joined,
         "found": len(found),
         "findings": [
             (prose.finding(comparison, edge), prose.wording(comparison, edge))

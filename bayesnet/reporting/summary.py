@@ -1,4 +1,4 @@
-"""The one-screen answer for each kind of result, as text and as HTML for a notebook."""
+"""The one-screen answer for each kind of result, which `blocks` renders as text or as HTML."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from bayesnet.phrases import counted, joined
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import context, numbers, prose, tables, terms
-from bayesnet.reporting.blocks import Block, Paragraph, Sections, as_html, as_text, paragraphs
+from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
-from bayesnet.reporting.numbers import count
 from bayesnet.reporting.tables import Column, Table
 from bayesnet.sample import Note
 
@@ -20,47 +20,7 @@ _TOP_NOTES = 3
 _TOP_ROWS = 10
 
 
-def summarise(comparison: ComparisonRecord) -> str:
-    return as_text(_comparison(comparison))
-
-
-def comparison_html(comparison: ComparisonRecord) -> str:
-    return as_html(_comparison(comparison))
-
-
-def summarise_network(network: NetworkRecord) -> str:
-    return as_text(_network(network))
-
-
-def network_html(network: NetworkRecord) -> str:
-    return as_html(_network(network))
-
-
-def summarise_check(check: CheckRecord) -> str:
-    return as_text(_check(check))
-
-
-def check_html(check: CheckRecord) -> str:
-    return as_html(_check(check))
-
-
-def summarise_posterior(posterior: PosteriorRecord) -> str:
-    return as_text(_posterior(posterior))
-
-
-def posterior_html(posterior: PosteriorRecord) -> str:
-    return as_html(_posterior(posterior))
-
-
-def summarise_overview(table: pd.DataFrame) -> str:
-    return as_text(_overview(table))
-
-
-def overview_html(table: pd.DataFrame) -> str:
-    return as_html(_overview(table))
-
-
-def _comparison(comparison: ComparisonRecord) -> Sections:
+def of_comparison(comparison: ComparisonRecord) -> Sections:
     warning = context.warning(comparison)
     return [
         [Paragraph(warning, "warning")] if warning else [],
@@ -121,12 +81,12 @@ def _notes(notes: Iterable[Note]) -> list[Block]:
     shown = changes[: max(_TOP_NOTES, sum(note.kind == "caution" for note in ordered))]
     blocks: list[Block] = [Paragraph(note.message, "note") for note in shown]
     if rest := len(ordered) - len(shown):
-        more = count(rest, "more note" if shown else "note")
+        more = counted(rest, "more note" if shown else "note")
         blocks.append(Paragraph(f"{more} on the data and design in .notes.", "note"))
     return blocks
 
 
-def _network(network: NetworkRecord) -> Sections:
+def of_network(network: NetworkRecord) -> Sections:
     size = context.group_size(network, round(network.effective_n) != network.n)
     model = f"Model: {terms.MODEL_NAMES[network.model]}; lasso with EBIC (gamma {network.gamma:g})."
     opening = [
@@ -152,15 +112,15 @@ def _network(network: NetworkRecord) -> Sections:
     ]
 
 
-def _check(check: CheckRecord) -> Sections:
+def of_check(check: CheckRecord) -> Sections:
     rows = main_rows(check)
     blocks: list[Block] = [tables.frame_table(rows.head(_TOP_ROWS))] if len(rows) else []
     if len(rows) > _TOP_ROWS:
-        blocks.append(Paragraph(f"{_TOP_ROWS} of {count(len(rows), 'row')}; all are in .table."))
+        blocks.append(Paragraph(f"{_TOP_ROWS} of {counted(len(rows), 'row')}; all are in .table."))
     return [[Paragraph(CHECK_TITLES[check.kind], "title"), Paragraph(check.summary)], blocks]
 
 
-def _posterior(posterior: PosteriorRecord) -> Sections:
+def of_posterior(posterior: PosteriorRecord) -> Sections:
     sample, settings, sampling = posterior.sample, posterior.settings, posterior.sampling
     edges = posterior.edges
     top = edges.loc[edges["post_mean"].abs().nlargest(_TOP_EDGES).index]
@@ -182,7 +142,7 @@ def _posterior(posterior: PosteriorRecord) -> Sections:
         ],
         [Paragraph(f"Strongest edges ({terms.edge_unit(settings.model)}):"), Table(columns)],
         paragraphs(
-            f"Of {count(len(edges), 'edge')}, more likely present than not: {likely:,}.",
+            f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",
             convergence if sampling.converged else None,
         ),
@@ -190,7 +150,7 @@ def _posterior(posterior: PosteriorRecord) -> Sections:
     ]
 
 
-def _overview(table: pd.DataFrame) -> Sections:
+def of_overview(table: pd.DataFrame) -> Sections:
     """The tests in a table, and under it the edges, whose lists are too long for a column."""
     shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
     for test, name in terms.TEST_NAMES.items():
@@ -201,10 +161,10 @@ def _overview(table: pd.DataFrame) -> Sections:
     for row in table.to_dict("records"):
         for engine, name in (("permutation", "permutation"), ("bayes", "Bayes")):
             if not pd.isna(edges := row[f"{engine}_edges"]):
-                found = terms.listed(edges.split("; "), _TOP_EDGES) or "none found"
+                found = joined(edges.split("; "), _TOP_EDGES) or "none found"
                 lists.append(Paragraph(f"{row['by']}, by {name}: {found}.", "note"))
     stuck = table.loc[table["converged"].eq(False), "by"]
-    warning = f"NOT CONVERGED for {terms.listed(stuck)}. Do not report those Bayesian edges."
+    warning = f"NOT CONVERGED for {joined(stuck)}. Do not report those Bayesian edges."
     return [
         [Paragraph(warning, "warning")] if len(stuck) else [],
         [Table(shown)],

@@ -1,7 +1,5 @@
 """The names that prose, tables and figures share, and the order in which findings are listed."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 
 from bayesnet.records import ComparisonRecord
@@ -32,14 +30,6 @@ def one_line(label: object) -> str:
 def spoken(name: object) -> str:
     """A column or measure name as words."""
     return str(name).replace("_", " ")
-
-
-def listed(words: Iterable[str], most: int | None = None) -> str:
-    """Join as "a, b and c", or as "a, b and 5 more" past `most`."""
-    shown = list(words)
-    if most is not None and len(shown) > most:
-        shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def group_name(label: str) -> str:

@@ -11,6 +11,7 @@ from bayesnet.compiled import kernel
 from bayesnet.estimation.normal import FAR
 from bayesnet.estimation.repair import repair
 from bayesnet.estimation.tables import code_answers
+from bayesnet.weighted import column_moments
 
 _ROWS_AT_ONCE = 256
 
@@ -33,10 +34,8 @@ class Margins:
         weights = np.ones(len(answers)) if weights is None else weights
         items, most = np.arange(len(categories)), max(int(categories.max()), 1)
         _, cuts = code_answers(np.ascontiguousarray(answers, float), weights, items, most)
-        answered = weights @ ~np.isnan(answers)
-        mean = weights @ np.nan_to_num(answers) / answered
-        spread = np.sqrt(weights @ np.nan_to_num(answers - mean) ** 2 / answered)
-        return cls(categories, cuts, mean, spread)
+        mean, variance = column_moments(answers, weights)
+        return cls(categories, cuts, mean, np.sqrt(variance))
 
     def bounds(self, answers: Floats) -> tuple[Floats, Floats]:
         """The lowest and highest score, each (item, row), that gives each answer."""

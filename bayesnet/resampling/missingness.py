@@ -10,9 +10,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from bayesnet.arrays import Floats
-from bayesnet.estimation.correlations import correlate, standardise
+from bayesnet.estimation.correlations import correlate
 from bayesnet.estimation.estimator import Estimator
 from bayesnet.resampling.latent import Margins, precision_of, redraw, starting_scores
+from bayesnet.weighted import standardise
 
 _WARM_UP = 15
 _COMPLETIONS = 25

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from bayesnet.arrays import Floats, Ints
-from bayesnet.estimation.estimator import Estimator, Fit
+from bayesnet.estimation.estimator import Estimator
 from bayesnet.parallel import Running, run_blocks
 from bayesnet.records import NullRecord
 from bayesnet.resampling.aligned import AlignedScheme
@@ -33,17 +33,15 @@ class PermutationResult:
     ----------
     null : NullRecord
         Its edge and node columns are the arrays below, flattened in C order.
-    omnibus_statistic, omnibus_p : (2,)
-        The largest statistic and the smallest adjusted p-value over the pairs of groups.
-    contrast_statistic, contrast_p, contrast_adjusted : (2, pair)
+    omnibus_p : (2,)
+        The smallest adjusted p-value over the pairs of groups.
+    contrast_p, contrast_adjusted : (2, pair)
     edge_p, edge_adjusted : (pair, tested edge)
     node_p, node_adjusted : (pair, measure, focus item)
     """
 
     null: NullRecord
-    omnibus_statistic: Floats
     omnibus_p: Floats
-    contrast_statistic: Floats
     contrast_p: Floats
     contrast_adjusted: Floats
     edge_p: Floats
@@ -84,7 +82,7 @@ def permutation_test(
         troubles += counts
 
     refitted = np.array(
-        [_debiased(fit) for fit in fit_groups(sample, _estimator(sample, settings))]
+        [fit.debiased for fit in fit_groups(sample, Estimator.of(sample, settings))]
     )
     seen_debiased = differences(sample, refitted, nodes=False).edges
     degenerate, repaired, unconverged = map(int, troubles)
@@ -101,9 +99,7 @@ def permutation_test(
             degenerate=degenerate,
             repaired=repaired,
         ),
-        omnibus_statistic=seen.overall.max(axis=1),
         omnibus_p=contrast_adjusted.min(axis=1),
-        contrast_statistic=seen.overall,
         contrast_p=p_values(seen.overall, overall),
         contrast_adjusted=contrast_adjusted,
         edge_p=p_values(seen.edges, edges),
@@ -121,7 +117,7 @@ def permutation_test(
 
 def choose_scheme(sample: Sample, settings: Settings, rng: np.random.Generator) -> NullScheme:
     """The way of resampling that is valid for the sample's model and design."""
-    estimator = _estimator(sample, settings)
+    estimator = Estimator.of(sample, settings)
     if settings.scheme == "plain":
         return PlainScheme(sample, estimator)
     if settings.model == "ising":
@@ -137,27 +133,19 @@ def block_size(n_items: int) -> int:
     return min(max(20_000_000 // n_items**3, 1), 50)
 
 
-def _estimator(sample: Sample, settings: Settings) -> Estimator:
-    return Estimator(settings.model, sample.categories, settings.gamma, settings.rule)
-
-
 def _resample(
     scheme: NullScheme, sample: Sample, nodes: bool, rng: np.random.Generator, count: int
 ) -> tuple[Differences, Floats, Ints]:
     """A block's differences, lasso and debiased, and its counts of each kind of trouble."""
     resamples = list(scheme.draw(rng, count))
     networks = np.array([[fit.edges for fit in fits] for fits in resamples])
-    debiased = np.array([[_debiased(fit) for fit in fits] for fits in resamples])
+    debiased = np.array([[fit.debiased for fit in fits] for fits in resamples])
     flags = [[(f.degenerate, f.repair > 0, not f.converged) for f in fits] for fits in resamples]
     return (
         differences(sample, networks, nodes=nodes),
         differences(sample, debiased, nodes=False).edges,
         np.any(flags, axis=1).sum(axis=0),
     )
-
-
-def _debiased(fit: Fit) -> Floats:
-    return fit.edges if fit.debiased is None else fit.debiased
 
 
 def _trouble_notes(count: int, degenerate: int, repaired: int, unconverged: int) -> list[Note]:

@@ -44,8 +44,8 @@ def adjusted_p_values(
     if adjust == "holm":
         return _holm(raw)
     if adjust == "bh":
-        return _step_up(raw)
-    return np.maximum(_step_up(_pooled_p_values(*debiased or (observed, null))), raw)
+        return benjamini_hochberg(raw)
+    return np.maximum(benjamini_hochberg(_pooled_p_values(*debiased or (observed, null))), raw)
 
 
 def resamples_needed(tests: int, alpha: float) -> int:
@@ -85,7 +85,7 @@ def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
     return ((pool - smaller) / pool).reshape(observed.shape)
 
 
-def _step_up(p: Floats) -> Floats:
+def benjamini_hochberg(p: Floats) -> Floats:
     order = np.argsort(p, axis=None)[::-1]
     adjusted = np.empty(p.size)
     adjusted[order] = np.minimum.accumulate(p.ravel()[order] * p.size / np.arange(p.size, 0, -1))

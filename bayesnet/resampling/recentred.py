@@ -10,6 +10,7 @@ from bayesnet.resampling.missingness import complete
 from bayesnet.resampling.replicates import DesignReplicates
 from bayesnet.resampling.scheme import fit_groups, group_data
 from bayesnet.sample import Sample
+from bayesnet.weighted import kish_scaled
 
 _PILOT_REPLICATES = 30
 
@@ -30,8 +31,7 @@ class RecentredScheme:
         biases = []
         for g in range(len(sample.group_labels)):
             answers, weights, covariates = group_data(sample, g)
-            # Weights that add up to Kish's size, as in the observed fit.
-            counts = sample.group_weights(g) * sample.effective_size(g) / len(answers)
+            counts = kish_scaled(sample.group_weights(g))
             self._groups.append((sample.rows(g), answers, counts, covariates))
             biases.append(complete(estimator, answers, weights, covariates, rng).bias)
         fits = fit_groups(sample, estimator)

@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints, edge_ends
+from bayesnet.arrays import Floats, Ints
 from bayesnet.errors import InputError
 from bayesnet.estimation.centrality import centralities
 from bayesnet.estimation.estimator import Estimator, Fit
@@ -77,12 +77,9 @@ class _Refits:
 
     def __init__(self, sample: Sample, settings: Settings) -> None:
         self._sample = sample
-        self._estimator = Estimator(
-            settings.model, sample.categories, settings.gamma, settings.rule
-        )
+        self._estimator = Estimator.of(sample, settings)
         self._replicates = DesignReplicates(sample)
-        first, second = edge_ends(len(sample.items))
-        self._shown = sample.focus[first] & sample.focus[second]
+        self._shown = sample.focus_edges
         self._observed = fit_groups(sample, self._estimator)
         self.estimate = np.array([fit.edges[self._shown] for fit in self._observed])
         self._units = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Floats, edge_ends
+from bayesnet.arrays import Floats
 from bayesnet.estimation.centrality import centralities
 from bayesnet.sample import Sample
 
@@ -48,9 +48,7 @@ def differences(sample: Sample, networks: Floats, *, nodes: bool = True) -> Diff
     measures = {}
     values = np.zeros((*networks.shape[:-1], 0, shown))
     if nodes:
-        a, b = edge_ends(len(sample.focus))
-        among_focus = networks[..., sample.focus[a] & sample.focus[b]]
-        measures = centralities(among_focus, shown, sample.communities)
+        measures = centralities(networks[..., sample.focus_edges], shown, sample.communities)
         values = np.stack(list(measures.values()), axis=-2)
     return Differences(
         edges=edges,

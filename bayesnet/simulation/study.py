@@ -11,6 +11,7 @@ from bayesnet.sample import Item, ItemKind, Sample
 from bayesnet.simulation import answers as draw
 from bayesnet.simulation.networks import plant_differences, random_network
 from bayesnet.simulation.scenario import Scenario
+from bayesnet.weighted import standard_scores
 
 COVARIATES = ("age", "urban")
 _NEIGHBOURS = 3.5  # Of an average item in a sparse network.
@@ -189,15 +190,11 @@ def _answers(
     return answers
 
 
-def _standardised(answers: Floats) -> Floats:
-    return (answers - answers.mean(0)) / np.maximum(answers.std(0), 1e-9)
-
-
 def _selection_chance(answers: Floats, strength: float) -> Floats:
     """Favour people whose first two answers agree, which distorts that edge unless weighted."""
     if not strength:
         return np.ones(len(answers))
-    first, second = _standardised(answers[:, :2]).T
+    first, second = standard_scores(answers[:, :2], np.ones(len(answers))).T
     leaning = expit(strength * (first * second + first / 2))
     return _LEAST_SELECTED + (1 - _LEAST_SELECTED) * leaning
 
@@ -210,5 +207,5 @@ def _unanswered(scenario: Scenario, answers: Floats, rng: np.random.Generator) -
     if scenario.missingness == "random":
         return rng.random((n, p)) < scenario.missing_rate
     # The first item is always answered and drives the rest: missing at random, but not completely.
-    chance = 2 * scenario.missing_rate * expit(2 * _standardised(answers[:, :1]))
+    chance = 2 * scenario.missing_rate * expit(2 * standard_scores(answers[:, :1], np.ones(n)))
     return (rng.random((n, p)) < chance) & (np.arange(p) > 0)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesnet.arrays import Floats
+from bayesnet.phrases import counted
 from bayesnet.survey import scales
 from bayesnet.survey.codebook import Codebook
 from bayesnet.survey.coded import Coded
@@ -16,7 +17,7 @@ from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.ordering import is_alphabetical, order_as_given, order_labels
 from bayesnet.survey.roles import names_categories
 from bayesnet.survey.stray_codes import LONGEST_SCALE, doubtful_points, stray_codes
-from bayesnet.survey.text import as_list, counted, fold, listed, quoted
+from bayesnet.survey.text import as_list, fold, listed, quoted
 
 
 def stem(name: str) -> str:

@@ -13,9 +13,10 @@ import pandas as pd
 from charset_normalizer import from_path
 
 from bayesnet.errors import InputError
+from bayesnet.phrases import counted
 from bayesnet.survey.grid import grid_to_frame
 from bayesnet.survey.roles import names_id
-from bayesnet.survey.text import as_number, counted
+from bayesnet.survey.text import as_number
 
 # Offered every code page, the detector takes short Western files for Baltic or Korean ones.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.arrays import Floats, Ints
 from bayesnet.errors import InputError
+from bayesnet.phrases import counted
 from bayesnet.sample import Note
 from bayesnet.survey.columns import Column, Table
 from bayesnet.survey.limits import MAX_COVARIATE_COLUMNS, MIN_CLUSTERS
@@ -13,7 +14,7 @@ from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.roles import names_categories, names_id
 from bayesnet.survey.scales import no_answers
 from bayesnet.survey.stray_codes import stray_codes
-from bayesnet.survey.text import counted, json_text, listed, quoted, tidy
+from bayesnet.survey.text import json_text, listed, quoted, tidy
 
 FEW_CLUSTERS = 20
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.errors import InputError
+from bayesnet.phrases import counted
 from bayesnet.survey.cells import typed_columns
 from bayesnet.survey.codebook import TICK_LIST, Codebook
 from bayesnet.survey.scales import is_off_scale
-from bayesnet.survey.text import as_number, counted, fold, listed, tidy
+from bayesnet.survey.text import as_number, fold, listed, tidy
 
 _OPENING_ROWS = 300
 _PLACEHOLDERS = {"response", "open-ended response"}

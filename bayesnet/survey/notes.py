@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from bayesnet.phrases import counted
 from bayesnet.sample import Note, NoteKind
 from bayesnet.survey.codebook import TICK_LIST, Codebook
 from bayesnet.survey.coded import Coded
-from bayesnet.survey.text import counted, listed, quoted, tidy
+from bayesnet.survey.text import listed, quoted, tidy
 
 _ORDERS: dict[str, tuple[NoteKind, str]] = {
     "words": ("read", "Text answers were put in scale order, low to high"),

@@ -8,9 +8,10 @@ import pandas as pd
 
 from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
+from bayesnet.phrases import counted
 from bayesnet.sample import Note
 from bayesnet.survey.limits import MIN_JOINT_ANSWERS
-from bayesnet.survey.text import counted, listed, quoted
+from bayesnet.survey.text import listed, quoted
 
 FEW_JOINT_ANSWERS = 30
 # With this many unusual answers, it is no accident that none of them meets another item.

@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+from bayesnet.phrases import joined
+
 _PLAIN = str.maketrans(
     {"\u2018": "'", "\u2019": "'", "\u2013": "-", "\u2014": "-", "\u2212": "-"}
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")  # type: ignore[operator]
@@ -62,17 +64,9 @@ def json_text(value: object) -> str:
 
 
 def listed(names: Iterable[object], most: int = 6) -> str:
-    """ "a, b and c", cut short after `most`."""
-    texts = [
-        text if len(text := str(name)) <= 75 else f"{text[:36]}...{text[-36:]}" for name in names
-    ]
-    if len(texts) > most + 1:
-        texts = [*texts[:most], f"{len(texts) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    """Users' names in a message, each cut to a readable length."""
+    texts = map(str, names)
+    return joined((x if len(x) <= 75 else f"{x[:36]}...{x[-36:]}" for x in texts), most)
 
 
 def suggestion(wanted: object, choices: Iterable[str]) -> str:

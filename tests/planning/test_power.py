@@ -2,11 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bayesnet import power
 from bayesnet.arrays import to_matrices
 from bayesnet.errors import InputError
 from bayesnet.estimation.estimator import Estimator
 from bayesnet.parallel import Running
-from bayesnet.planning import pilot_power, power
+from bayesnet.planning import pilot_power
 from bayesnet.planning.population import IsingGroup, design_effect
 from bayesnet.resampling.permutation import permutation_test
 from bayesnet.resampling.scheme import fit_groups
@@ -85,13 +86,12 @@ def test_the_ising_pool_has_the_rates_and_takes_a_new_coupling():
 
 
 def test_design_effects():
-    rng = np.random.default_rng(0)
     clustered = draw((2000, 2000), clusters=100, cluster_share=0.5, categories=0).sample()
     paired = draw((2000, 2000), paired=True, pair_share=0.8, categories=0).sample()
     # Products correlate as the square of the share; half of a cluster's effect is common.
     expected = 1 + 20 * (0.5**2 - 0.25**2)
-    assert design_effect(clustered, [0, 1], rng) == pytest.approx(expected, rel=0.25)
-    assert design_effect(paired, [0, 1], rng) == pytest.approx(1 - 0.8**2, rel=0.2)
+    assert design_effect(clustered, [0, 1]) == pytest.approx(expected, rel=0.25)
+    assert design_effect(paired, [0, 1]) == pytest.approx(1 - 0.8**2, rel=0.2)
 
 
 def test_a_hopeless_study_says_so():

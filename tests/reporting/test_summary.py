@@ -8,6 +8,7 @@ import pytest
 
 from bayesnet.records import PosteriorRecord
 from bayesnet.reporting import methods, prose, summary
+from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
 from bayesnet.sample import Note
 from tests.made_records import (
@@ -20,7 +21,7 @@ from tests.made_records import (
 
 
 def said(comparison):
-    return " ".join(summary.summarise(comparison).split())
+    return " ".join(as_text(summary.of_comparison(comparison)).split())
 
 
 def with_structure_p(comparison, value):
@@ -47,7 +48,7 @@ def test_the_answer_gives_both_engines_numbers_for_the_top_edge():
     ],
 )
 def test_it_fits_one_screen(method, names, groups):
-    text = summary.summarise(made_comparison(names, groups, method=method))
+    text = as_text(summary.of_comparison(made_comparison(names, groups, method=method)))
     assert max(map(columns, text.splitlines())) <= 100
     assert len(text.splitlines()) <= 38
     assert "nan" not in text
@@ -140,7 +141,7 @@ def test_the_design_is_stated():
 def test_empty_networks_have_no_hub():
     comparison = emptied(made_comparison(method="permutation"))
     assert "none (no edges) in left" in said(comparison)
-    assert "0 of 15 possible edges kept" in summary.summarise_network(comparison.networks["left"])
+    assert "0 of 15 possible edges kept" in as_text(summary.of_network(comparison.networks["left"]))
 
 
 def test_tied_hubs_share_their_probability():
@@ -191,7 +192,7 @@ def test_an_overview_tells_none_found_from_not_run_and_warns_first():
             "resamples": 1000,
         }
     )
-    text = summary.summarise_overview(table)
+    text = as_text(summary.of_overview(table))
     assert text.startswith("NOT CONVERGED for age.") and "<0.001" in text
     assert "and 34 more" in " ".join(text.split())
     assert "sex, by permutation: none found" in text and "sex, by Bayes" not in text
@@ -210,7 +211,7 @@ def test_a_single_posterior_leads_with_its_strongest_edge():
         sampling=made.sampling,
         notes=(),
     )
-    text = " ".join(summary.summarise_posterior(posterior).split())
+    text = " ".join(as_text(summary.of_posterior(posterior)).split())
     assert "P(present) q1 q2 +0.40 +0.48 [+0.38, +0.58] >0.99" in text
     assert "more likely present than not: 1." in text and "q1 (P = 0.80)" in text
 
@@ -222,16 +223,16 @@ def test_no_caution_is_left_out():
 
 
 def test_a_misfit_leads_a_checks_table():
-    lines = summary.summarise_check(made_checks(made_comparison())[1]).splitlines()
+    lines = as_text(summary.of_check(made_checks(made_comparison())[1])).splitlines()
     assert lines[4].split()[:3] == ["right", "q5", "q6"] and lines[4].endswith("yes")
 
 
 def test_notebook_fragments_escape_labels_and_scope_their_styles():
     comparison = made_comparison(AWKWARD_ITEMS, AWKWARD_GROUPS)
     for html in (
-        summary.comparison_html(comparison),
-        summary.network_html(comparison.networks[AWKWARD_GROUPS[0]]),
-        summary.check_html(made_checks(comparison)[1]),
+        as_html(summary.of_comparison(comparison)),
+        as_html(summary.of_network(comparison.networks[AWKWARD_GROUPS[0]])),
+        as_html(summary.of_check(made_checks(comparison)[1])),
     ):
         assert "&lt;b&gt;x&lt;/b&gt;" in html
         assert not any(tag in html for tag in ("<b>", "<i>", "script>"))

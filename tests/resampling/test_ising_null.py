@@ -10,6 +10,7 @@ from bayesnet.resampling.ising_bootstrap import ScoreBootstrap
 from bayesnet.resampling.ising_null import ConditionalPermutations, group_log_chances, ising_scheme
 from bayesnet.resampling.permutation import permutation_test
 from bayesnet.resampling.scheme import fit_groups
+from bayesnet.resampling.statistics import differences
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -119,6 +120,10 @@ def test_plain_p_values_match_r(outside_file):
         tests["p_value"], [by_pair[frozenset(e)] for e in combinations(sample.names, 2)]
     ]
     found = np.r_[result.omnibus_p, result.edge_p[0]]
-    np.testing.assert_allclose(result.omnibus_statistic, tests["statistic"], atol=0.02)
+    networks = np.array(
+        [fit.edges for fit in fit_groups(sample, Estimator("ising", sample.categories, 0.25))]
+    )
+    statistics = differences(sample, networks).overall[:, 0]
+    np.testing.assert_allclose(statistics, tests["statistic"], atol=0.02)
     middle = (found + expected) / 2
     assert (np.abs(found - expected) <= 4 * np.sqrt(2 * middle * (1 - middle) / 1000)).all()

@@ -170,7 +170,8 @@ def test_plain_p_values_match_the_network_comparison_test(outside_file):
         assert_allclose(found, to_edges(expected.to_numpy()), atol=2e-3)
     result = run(sample, 2000, scheme="plain")
     tests = pd.read_csv(outside_file("reference/boredom_tests.csv"))
-    assert_allclose(result.omnibus_statistic, tests["statistic"], atol=2e-3)
+    statistics = differences(sample, networks(sample)).overall[:, 0]
+    assert_allclose(statistics, tests["statistic"], atol=2e-3)
     edges = pd.read_csv(outside_file("reference/boredom_edge_tests.csv"), index_col=[0, 1])
     pairs = [(sample.names[a], sample.names[b]) for a, b in zip(*edge_ends(8), strict=True)]
     expected = np.r_[tests["p_value"], edges.loc[pairs, "p_value"]]

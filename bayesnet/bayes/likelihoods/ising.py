@@ -12,6 +12,7 @@ from bayesnet.bayes.edge_prior import Point, weights_of
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, IsingArrays, sweep_ising
 from bayesnet.estimation.ising_ridge import fit_ridge
+from bayesnet.weighted import yes_rates
 
 if TYPE_CHECKING:
     import pymc as pm
@@ -92,6 +93,6 @@ class IsingLikelihood:
 def _pilot(answers: Floats) -> Floats:
     """(item, intercept and slopes). From zero, strongly tied items would overshoot together."""
     given = ~np.isnan(answers)
-    rates = (np.nansum(answers, axis=0) + 0.5) / (given.sum(axis=0) + 1)
+    rates = yes_rates(answers, np.ones(len(answers)))
     design = np.column_stack([np.ones(len(answers)), np.where(given, answers, rates)])
     return fit_ridge(design, given.astype(float))

@@ -13,8 +13,9 @@ from bayesnet.bayes.kernels.cuts import CENTER_SD, SPAN_SD
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.latents import LatentArrays, convert, sweep_latent
 from bayesnet.bayes.kernels.partials import unpack
-from bayesnet.bayes.scores import normal_scores, shrunk_precision, standard_scores
+from bayesnet.bayes.scores import normal_scores, shrunk_precision
 from bayesnet.errors import InputError
+from bayesnet.weighted import standard_scores
 
 if TYPE_CHECKING:
     import pymc as pm

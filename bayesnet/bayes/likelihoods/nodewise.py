@@ -9,6 +9,7 @@ from bayesnet.arrays import Floats, Ints, to_edges
 from bayesnet.bayes.edge_prior import Point
 from bayesnet.bayes.kernels.edge_prior import OWN, PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
+from bayesnet.weighted import yes_rates
 
 _FITTING_ROUNDS = 30
 
@@ -66,7 +67,7 @@ def _fit(
 ) -> _Regressions:
     """Newton's method; with missing answers, stochastic EM with the curvature averaged."""
     p, missing = answers.shape[1], np.isnan(answers)
-    rates = (np.nansum(answers, axis=0) + 0.5) / ((~missing).sum(axis=0) + 1)
+    rates = yes_rates(answers, np.ones(len(answers)))
     predictors = np.hstack(
         [np.where(missing, rng.random(answers.shape) < rates, answers), covariates]
     )
