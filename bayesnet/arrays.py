@@ -1,4 +1,4 @@
-"""Array aliases, and the one order in which edges are listed."""
+"""Array aliases, and how edges, vectors and categories are held in arrays."""
 
 from typing import Any
 
@@ -29,3 +29,17 @@ def to_matrices(edges: NDArray[Any], n_items: int) -> NDArray[Any]:
     matrices[..., first, second] = edges
     matrices[..., second, first] = edges
     return matrices
+
+
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    """Single-precision zeros that start a cache line, as vector loads are slower across two."""
+    memory = np.zeros(rows * columns + 16, np.float32)
+    return memory[-memory.ctypes.data // 4 % 16 :][: rows * columns].reshape(rows, columns)
+
+
+def category_codes(scores: Floats, cuts: Floats) -> Ints:
+    """How many of each item's (item, cut) `cuts` lie below each of the (row, item) `scores`."""
+    codes = np.zeros_like(scores, np.min_scalar_type(cuts.shape[1]))
+    for cut in cuts.T:
+        codes += scores > cut
+    return codes

@@ -1,15 +1,17 @@
-"""The one loop that spreads random work over cores or a cluster."""
+"""How work is spread over cores or a cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 Block = TypeVar("Block")
+Task = TypeVar("Task")
 
 
 @dataclass(frozen=True)
@@ -44,3 +46,11 @@ def run_blocks(
         for size, block in zip(sizes, blocks, strict=True):
             bar.update(size)
             yield block
+
+
+def in_threads(
+    work: Callable[[Task], Block], tasks: Iterable[Task], running: Running
+) -> list[Block]:
+    """``work(task)`` for each task, in order. For posterior draws, which are too large to send."""
+    with ThreadPoolExecutor(effective_n_jobs(running.n_jobs)) as pool:
+        return list(pool.map(work, tasks))

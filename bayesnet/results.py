@@ -79,7 +79,7 @@ class Check(CheckRecord, _Printed):
 
     def to_arviz(self) -> xr.DataTree:
         """A fit check's observed and predicted quantities, for ArviZ's own plots."""
-        from bayesnet.checks.fit import predictive_tree
+        from bayesnet.checks.fit_tables import predictive_tree
 
         return predictive_tree(self._only("fit"))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesnet.arrays import Floats
+from bayesnet.arrays import Floats, Ints
 
 
 def kish_scaled(weights: Floats) -> Floats:
@@ -46,3 +46,11 @@ def whiten(values: Floats, weights: Floats) -> Floats:
 def yes_rates(answers: Floats, weights: Floats) -> Floats:
     """Of 0/1 columns, with half a yes and half a no added so that log odds stay finite."""
     return (weights @ (answers == 1) + 0.5) / (weights @ ~np.isnan(answers) + 1)
+
+
+def category_shares(codes: Floats, categories: Ints, weights: Floats) -> Floats:
+    """Each category's share of its item's answers, item after item. Codes count from 0."""
+    total, missing = categories.sum(), np.isnan(codes) | (categories == 0)
+    cells = np.where(missing, total, codes + (categories.cumsum() - categories)).astype(np.intp)
+    counts = np.bincount(cells.ravel(), np.repeat(weights, len(categories)), total + 1)
+    return counts[:total] / np.repeat(weights @ ~missing, categories)

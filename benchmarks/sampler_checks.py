@@ -19,6 +19,7 @@ from bayesnet.bayes.convergence import rhat_and_ess
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.likelihoods.ising import IsingLikelihood
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.parallel import Running
 
 SMALL = {
@@ -80,11 +81,10 @@ def _latent_study(categories, groups, size, rng):
             scores[:, j] = np.searchsorted(cuts, scores[:, j])
             thresholds += list(cuts / np.sqrt(covariance[j, j]))
         answers.append(np.where(rng.random(scores.shape) < 0.1, np.nan, scores))
-    likelihood = LatentLikelihood(
-        np.vstack(answers), np.array(categories), size * np.arange(groups + 1)
-    )
+    laid_out = LatentAnswers(np.vstack(answers), np.array(categories), size * np.arange(groups + 1))
     # Small samples seldom show clusters, and the block move must be calibrated too.
-    likelihood._data = likelihood._data._replace(clusters=np.arange(p)[None])
+    laid_out.data = laid_out.data._replace(clusters=np.arange(p)[None])
+    likelihood = LatentLikelihood(laid_out)
     return edges, thresholds, likelihood
 
 

@@ -87,5 +87,11 @@ def run_chains(
             list(pool.map(lambda chain, recorder: chain.run(sweeps, recorder), chains, recorders))
         finally:
             stop.set()
-    names = list(recorders[0].draws)
-    return {name: np.stack([recorder.draws.pop(name) for recorder in recorders]) for name in names}
+    joined = {
+        name: np.empty((len(chains), *values.shape), values.dtype)
+        for name, values in recorders[0].draws.items()
+    }
+    for c, recorder in enumerate(recorders):
+        for name, values in joined.items():
+            values[c] = recorder.draws.pop(name)  # one at a time, so that none is held twice
+    return joined

@@ -12,11 +12,12 @@ from bayesnet.bayes.chains import Chain, Draws, run_chains
 from bayesnet.bayes.kernels.diagnostics import rank_diagnostics
 from bayesnet.bayes.likelihoods import Transition
 from bayesnet.bayes.transition import sweeps_per_draw
-from bayesnet.parallel import Running
+from bayesnet.parallel import Running, in_threads
 
 MAX_RHAT, MIN_ESS = 1.01, 400
 DEFAULT_DRAWS, WARM_UP = 1000, 150
 _MAX_DOUBLINGS = 6
+_BLOCK = 128  # quantities diagnosed at a time
 _WORK_CAP = 600e6  # microseconds of estimated work, past which a fit is not doubled a third time
 
 Quantities = Iterable[tuple[Sequence[str], Floats]]  # names, and (chain, draw, quantity) values
@@ -44,25 +45,26 @@ def rhat_and_ess(values: Floats) -> Floats:
         values = np.delete(values, draws // 2, axis=1)
     total = chains * values.shape[1]
     quantiles = ndtri((np.arange(2 * total - 1) / 2 + 5 / 8) / (total + 1 / 4))
-    found = np.empty((2, count, 2))
-    for start in range(0, count, 256):
-        block = slice(start, start + 256)
-        rows = np.ascontiguousarray(values[..., block].reshape(total, -1).T, np.float32)
-        order = np.argsort(rows, axis=1)
-        middle = np.take_along_axis(rows, order[:, total // 2 - 1 : total // 2 + 1], axis=1)
-        rank_diagnostics(rows, order, quantiles, 2 * chains, True, found[0, block])
-        rows = np.abs(rows - middle.mean(axis=1, keepdims=True))
-        rank_diagnostics(rows, rows.argsort(axis=1), quantiles, 2 * chains, False, found[1, block])
-    return np.column_stack([found[:, :, 0].max(axis=0), found[0, :, 1]])
+    bulk, tails = np.empty((2, count, 2))
+    rows = np.ascontiguousarray(values.reshape(total, -1).T, np.float32)
+    order = np.argsort(rows, axis=1)
+    middle = np.take_along_axis(rows, order[:, total // 2 - 1 : total // 2 + 1], axis=1)
+    rank_diagnostics(rows, order, quantiles, 2 * chains, True, bulk)
+    rows = np.abs(rows - middle.mean(axis=1, keepdims=True))
+    rank_diagnostics(rows, rows.argsort(axis=1), quantiles, 2 * chains, False, tails)
+    return np.column_stack([np.maximum(bulk[:, 0], tails[:, 0]), bulk[:, 1]])
 
 
-def diagnose(quantities: Quantities, stop_at_failure: bool = False) -> Convergence:
+def diagnose(
+    quantities: Quantities, running: Running, stop_at_failure: bool = False
+) -> Convergence:
     worst = Convergence()
     for names, values in quantities:
         if len(names):
             if not np.isfinite(values).all():
                 raise FloatingPointError(f"The sampler gave a non-finite draw near {names[0]}.")
-            rhat, ess = rhat_and_ess(values).T
+            blocks = np.split(values, range(_BLOCK, len(names), _BLOCK), axis=-1)
+            rhat, ess = np.concatenate(in_threads(rhat_and_ess, blocks, running)).T
             worst &= Convergence(
                 (float(rhat.max()), names[rhat.argmax()]), (float(ess.min()), names[ess.argmin()])
             )
@@ -89,7 +91,7 @@ def sample_until_converged(
         work = 2 * sweeps * count * len(chains) * likelihood.cost
         capped = doubling >= _MAX_DOUBLINGS or (doubling >= 2 and work > _WORK_CAP)
         last = capped or draws is not None
-        convergence = diagnose(monitor(kept), stop_at_failure=not last)
+        convergence = diagnose(monitor(kept), running, stop_at_failure=not last)
         if last or convergence.converged:
             break
         sweeps *= 2

@@ -65,6 +65,12 @@ class EdgePrior:
         """Whether every edge has the same prior."""
         return not self.custom and all(np.ndim(value) == 0 for value in self.stated.values())
 
+    @property
+    def names(self) -> list[str]:
+        """Of the variables that the kernels update. Any others are the user's."""
+        parts = ["present", "shared"] * self.has_shared + ["differs", "own"] * self.has_own
+        return parts + [PARAMETERS[column] for column in self.learnt]
+
     def declare(self, model: pm.Model) -> tuple[Any, dict[str, Any]]:
         """Add the variables to `model`. Returns the weights and the custom parameters' tensors."""
         import pymc as pm

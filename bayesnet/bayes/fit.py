@@ -45,7 +45,9 @@ def fit_posterior(
 
     def monitor(draws: Draws) -> Named:
         yield from sparse_quantities(sample, settings.model, settings.rope, draws)
-        latest[:] = [network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"])]
+        latest[:] = [
+            network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"], running)
+        ]
         yield from network_quantities(sample, latest[0])
 
     edge_prior = edge_prior_for(sample, priors)

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 import pymc as pm
 
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.likelihoods import Likelihood
-from bayesnet.bayes.transition import start_point
 from bayesnet.sample import Sample
 from bayesnet.settings import Model
 
@@ -58,6 +56,7 @@ def assemble_model(
         model.prior_terms = [*model.basic_RVs, *model.potentials]
         likelihood.declare(model, pm.Deterministic("edge_weight", weights, dims=("group", "edge")))
     model.own_potentials = [term for term in model.potentials if term not in model.prior_terms]
-    start = start_point(edge_prior, likelihood, np.random.default_rng(0))
-    model.own_variables = [rv for rv in model.free_RVs if model.rvs_to_values[rv].name in start]
+    model.own_variables = [
+        rv for rv in model.free_RVs if rv.name in edge_prior.names or rv not in model.prior_terms
+    ]
     return model

@@ -13,6 +13,7 @@ from arviz_base import convert_to_datatree
 from pymc.sampling.mcmc import assign_step_methods, instantiate_steppers
 
 from bayesnet.bayes.chains import Recorder
+from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.model import NetworkModel
 from bayesnet.bayes.step import NetworkStep
 from bayesnet.bayes.transition import start_point
@@ -29,9 +30,12 @@ class ModelChain:
         self._model, self._rng = model, rng
         self._point = start_point(model.edge_prior, model.likelihood, rng)
         self._step = NetworkStep(model=model)
+        if STATE in self._point:
+            self._point |= model.likelihood.to_values(self._point)
+            self._step.carried = {STATE: self._point.pop(STATE)}
         self._steps: Any = self._step
-        self.has_users_variables = len(model.free_RVs) > len(model.own_variables)
-        if self.has_users_variables:
+        self._has_users_variables = len(model.free_RVs) > len(model.own_variables)
+        if self._has_users_variables:
             with model.prior_only():
                 steps, chosen = assign_step_methods(model, self._step)
                 self._steps = instantiate_steppers(model, steps, chosen)
@@ -56,7 +60,7 @@ class ModelChain:
     def run(self, sweeps: int, recorder: Recorder) -> None:
         self._step.sweeps = sweeps
         # PyMC's samplers forget their tuning between calls.
-        extra = _USERS_WARM_UP if self.has_users_variables else 0
+        extra = _USERS_WARM_UP if self._has_users_variables else 0
         last, holding = extra + recorder.tune + recorder.count - 1, True
 
         def after_step(trace: Any, draw: Any) -> None:

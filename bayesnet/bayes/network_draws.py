@@ -6,14 +6,17 @@ from the sparse fit, and each group's departure from that average from the wide 
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from bayesnet.arrays import Floats
 from bayesnet.estimation.centrality import centralities
+from bayesnet.parallel import Running, in_threads
 from bayesnet.sample import Sample
 
 PATH_MEASURES = ("closeness", "betweenness")
+_BLOCK = 100  # draws measured at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,30 +29,48 @@ class NetworkDraws:
     global_strength: Floats  # (chain, draw, group)
 
 
-def network_draws(sample: Sample, sparse: Floats, wide: Floats) -> NetworkDraws:
+def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running) -> NetworkDraws:
     """From (chain, draw, group, edge) weights. The wide draws are recycled to match the sparse."""
-    shown, count = sample.focus_edges, int(sample.focus.sum())
+    chains, draws = sparse.shape[:2]
     people = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
     shares = (people / people.sum()).astype(np.float32)
-    nodes, sparse_nodes, strength = [], [], []
-    for c, chain in enumerate(sparse):
-        signs, sizes = np.sign(chain), wide[c % len(wide)][np.arange(len(chain)) % wide.shape[1]]
-        sizes += (shares @ (chain - sizes))[:, None]
-        sizes *= signs
-        strength.append(sizes.compress(sample.tested, axis=-1).sum(axis=-1))
-        signs, sizes = signs.compress(shown, axis=-1), sizes.compress(shown, axis=-1)
-        found = centralities(chain.compress(shown, axis=-1), count, sample.communities)
-        sparse_nodes.append(np.stack(list(found.values()), axis=-2))
-        signed = [name for name in found if name.endswith("expected_influence")]
-        found |= centralities(signs * sizes, count, sample.communities, signed)
-        # Sizes that noise has made negative stay so: clipping them would favour a smaller group.
-        sums = centralities(sizes, count, sample.communities, signed)
-        found |= {name.replace("expected_influence", "strength"): sums[name] for name in signed}
-        found |= centralities(np.maximum(sizes, 0), count, None, PATH_MEASURES)
-        nodes.append(np.stack(list(found.values()), axis=-2))
-    measures, measured, shrunk = tuple(found), np.array(nodes), np.array(sparse_nodes)
+
+    def measure(block: tuple[int, int]) -> NetworkDraws:
+        chain, start = block
+        places = np.arange(start, min(start + _BLOCK, draws))
+        own_wide = wide[chain % len(wide), places % wide.shape[1]]
+        return _measure(sample, shares, sparse[chain, places], own_wide)
+
+    blocks = in_threads(measure, product(range(chains), range(0, draws, _BLOCK)), running)
+
+    def whole(parts: list[Floats]) -> Floats:
+        return np.concatenate(parts).reshape(chains, draws, *parts[0].shape[1:])
+
+    measures = blocks[0].measures
+    measured, shrunk = whole([b.nodes for b in blocks]), whole([b.sparse_nodes for b in blocks])
     # Noise opens short cuts, more so in a smaller group, so closeness keeps the sparse fit's mean.
     closeness = np.s_[:, :, :, measures.index("closeness")]
     excess = (measured[closeness] - shrunk[closeness]).mean(axis=(0, 1))
     measured[closeness] = np.maximum(measured[closeness] - excess, 0)
-    return NetworkDraws(measures, measured, shrunk, np.array(strength))
+    return NetworkDraws(measures, measured, shrunk, whole([b.global_strength for b in blocks]))
+
+
+def _measure(sample: Sample, shares: Floats, sparse: Floats, sizes: Floats) -> NetworkDraws:
+    """One block of draws, with no chain axis. `sizes` holds the wide ones, and is overwritten."""
+    shown, count, communities = sample.focus_edges, int(sample.focus.sum()), sample.communities
+    signs = np.sign(sparse)
+    sizes += (shares @ (sparse - sizes))[:, None]
+    sizes *= signs
+    strength = sizes.compress(sample.tested, axis=-1).sum(axis=-1)
+    signs, sizes = signs.compress(shown, axis=-1), sizes.compress(shown, axis=-1)
+    found = centralities(sparse.compress(shown, axis=-1), count, communities)
+    sparse_nodes = np.stack(list(found.values()), axis=-2)
+    signed = [name for name in found if name.endswith("expected_influence")]
+    found |= centralities(signs * sizes, count, communities, signed)
+    # Sizes that noise has made negative stay so: clipping them would favour a smaller group.
+    sums = centralities(sizes, count, communities, signed)
+    found |= {name.replace("expected_influence", "strength"): sums[name] for name in signed}
+    found |= centralities(np.maximum(sizes, 0), count, None, PATH_MEASURES)
+    return NetworkDraws(
+        tuple(found), np.stack(list(found.values()), axis=-2), sparse_nodes, strength
+    )

@@ -8,6 +8,7 @@ from pymc.step_methods.compound import BlockedStep
 from pytensor.graph.traversal import ancestors
 
 from bayesnet.bayes.edge_prior import Point
+from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.model import NetworkModel
 from bayesnet.bayes.transition import Draw, advance, sweeps_per_draw
 from bayesnet.errors import InputError
@@ -28,6 +29,8 @@ class NetworkStep(BlockedStep):
     name = "network"
     stats_dtypes_shapes: ClassVar[dict[str, Any]] = {}  # type: ignore[misc]
     latest: Draw  # of the last step, to spare a caller from evaluating the model's deterministics
+    # Set by a caller that records no latent value, to spare translating them all at every step.
+    carried: Point | None = None
 
     def __init__(
         self,
@@ -62,9 +65,13 @@ class NetworkStep(BlockedStep):
                     f"The custom prior {name} took a value from {value.min():g} to {value.max():g}."
                     " Keep rates between 0 and 1, scales positive and means finite."
                 )
+        state = self.carried or self._likelihood.from_values(point)
         point, self.latest = advance(
-            self._edge_prior, self._likelihood, point, custom, self.sweeps, self.rng
+            self._edge_prior, self._likelihood, point | state, custom, self.sweeps, self.rng
         )
+        if not self.carried:
+            point |= self._likelihood.to_values(point)
+        point.pop(STATE, None)
         return point, [{}]
 
 

@@ -16,8 +16,10 @@ from bayesnet.bayes.design_effects import (
 )
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.likelihoods import Likelihood, Transition
+from bayesnet.bayes.likelihoods.dense import DenseNetworks
 from bayesnet.bayes.likelihoods.ising import MAX_ENUMERATED_ITEMS, IsingLikelihood
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.bayes.likelihoods.nodewise import NodewiseApproximation
 from bayesnet.bayes.likelihoods.normal import NormalLikelihood
 from bayesnet.bayes.monitors import wide_quantities
@@ -46,9 +48,8 @@ def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
     if not sample.is_simple:
         return None
     if model != "ising":
-        return LatentLikelihood(
-            sample.answers, latent_categories(sample.categories, model), sample.row_starts
-        )
+        categories = latent_categories(sample.categories, model)
+        return LatentLikelihood(LatentAnswers(sample.answers, categories, sample.row_starts))
     if len(sample.items) <= MAX_ENUMERATED_ITEMS:
         return IsingLikelihood(sample.answers, sample.row_starts)
     return None
@@ -72,7 +73,7 @@ def fit_wide(
         nodes += covariates.shape[1]
         categories = np.pad(latent_categories(sample.categories, model), (0, nodes - p))
         answers = np.hstack([sample.answers, covariates])
-        transition = LatentLikelihood(answers, categories, sample.row_starts, weights, dense=True)
+        transition = DenseNetworks(LatentAnswers(answers, categories, sample.row_starts, weights))
     among_items = edge_ends(nodes)[1] < p
     prior = Priors(differs_rate=1.0, own_sd=ISING_WIDE_SD)
     edge_prior = EdgePrior(prior, groups, len(among_items), linked=True)
@@ -84,7 +85,7 @@ def fit_wide(
     if nodes > p:
         draws["edge_weight"] = draws["edge_weight"].compress(among_items, axis=-1)
     edges = draws["edge_weight"]
-    if isinstance(transition, LatentLikelihood):
+    if isinstance(transition, DenseNetworks):
         _undo_shrinkage(edges, transition.freedom)
     if exact is not None:
         return WideFit(draws, convergence, exact)

@@ -1,41 +1,75 @@
 """What a predictive check compares between real and replicated answers."""
 
+import math
+
 import numpy as np
-from scipy.special import expit, ndtri, xlogy
+from scipy.special import expit
 
-from bayesnet.arrays import Floats, Ints, edge_ends, to_edges
-from bayesnet.estimation.correlations import cell_probabilities, correlate
+from bayesnet.arrays import Flags, Floats, Ints, to_edges
+from bayesnet.compiled import helper, kernel
+from bayesnet.estimation.correlations import correlate
+from bayesnet.estimation.lanes import workspace
+from bayesnet.estimation.normal import cell_terms, quantile
+from bayesnet.estimation.tables import code_answers, fill_tables, pack_rows
+
+_LEAST_EXPECTED = 0.01  # so that one stray answer in a corner does not decide the check alone
 
 
-def answer_shares(codes: Floats, categories: Ints, weights: Floats) -> Floats:
-    """The weighted share of each category, item after item."""
-    totals = weights @ _indicators(codes, categories)
-    answered = weights @ ~np.isnan(codes)
-    return totals / np.repeat(answered, categories)
-
-
-def table_deviances(codes: Floats, categories: Ints, weights: Floats, pairs: Ints) -> Floats:
-    """Each pair's G-squared against the bivariate normal that fits its own table.
+def table_deviances(answers: Floats, categories: Ints, weights: Floats, pairs: Flags) -> Floats:
+    """The G-squared of each of `pairs` against the bivariate normal that fits its own table.
 
     Refitting makes the statistic nearly free of the parameters, so its p-values are nearly uniform
     where a plain predictive p-value would be far too lenient.
     """
-    indicators = _indicators(codes, categories)
-    tables = indicators.T @ (indicators * weights[:, None].astype(np.float32))
-    correlations = np.nan_to_num(
-        correlate(codes, categories, None if np.ptp(weights) == 0 else weights)
+    weighted, most = bool((weights != 1).any()), int(categories.max())
+    correlations = to_edges(correlate(answers, categories, weights if weighted else None))
+    codes, _ = code_answers(
+        np.ascontiguousarray(answers), weights, np.arange(len(categories)), most
     )
-    starts = np.concatenate([[0], categories.cumsum()])
-    first, second = edge_ends(len(categories))
-    deviances = np.zeros(len(pairs))
-    for place, (j, k) in enumerate(zip(first[pairs], second[pairs], strict=True)):
-        table = tables[starts[j] : starts[j + 1], starts[k] : starts[k + 1]].astype(float)
-        rows, columns = table.sum(axis=1).cumsum(), table.sum(axis=0).cumsum()
-        cuts = ndtri(rows[:-1] / rows[-1]), ndtri(columns[:-1] / columns[-1])
-        # A floor, so that one stray answer in a corner does not decide the check alone.
-        expected = np.maximum(rows[-1] * cell_probabilities(*cuts, correlations[j, k]), 0.01)
-        deviances[place] = 2 * (xlogy(table, table / expected) - table + expected).sum()
+    return _deviances(codes, categories, most, weights, weighted, correlations, pairs)[pairs]
+
+
+@kernel
+def _deviances(
+    codes: Ints, categories: Ints, most: int, weights: Floats, weighted: bool,
+    correlations: Floats, pairs: Flags,
+) -> Floats:  # fmt: skip
+    p, edge = len(categories), 0
+    bits, tables = pack_rows(codes, most, weighted), workspace(most + 1, most + 1, p)
+    deviances = np.empty(len(pairs))
+    for i in range(p - 1):
+        fill_tables(codes, bits, weights, i, tables)
+        for j in range(i + 1, p):
+            if pairs[edge]:
+                table = tables[: categories[i], : categories[j], j - i - 1]
+                deviances[edge] = _deviance(table, correlations[edge])
+            edge += 1
     return deviances
+
+
+@helper
+def _row_cuts(table: Floats) -> tuple[Floats, float]:
+    """The normal quantiles around a table's rows, and its total."""
+    cuts, total = np.empty(len(table) + 1), 0.0
+    cuts[0] = 0.0
+    for a in range(table.shape[0]):
+        for b in range(table.shape[1]):
+            total += table[a, b]
+        cuts[a + 1] = total
+    for a in range(len(cuts)):
+        cuts[a] = quantile(cuts[a] / total)
+    return cuts, total
+
+
+@helper
+def _deviance(table: Floats, rho: float) -> float:
+    (first, total), (second, _) = _row_cuts(table), _row_cuts(table.T)
+    cells, deviance = cell_terms(first, second, rho), 0.0
+    for a in range(table.shape[0]):
+        for b in range(table.shape[1]):
+            seen, expected = table[a, b], max(total * cells[0, a, b], _LEAST_EXPECTED)
+            deviance += expected - seen + (seen * math.log(seen / expected) if seen else 0.0)
+    return 2 * deviance
 
 
 def interaction_scores(
@@ -51,8 +85,3 @@ def interaction_scores(
     total = centred.sum(axis=1, keepdims=True)
     scores = (errors * (total - centred)).T @ centred - errors.T @ centred**2
     return to_edges(scores + scores.T)
-
-
-def _indicators(codes: Floats, categories: Ints) -> Floats:
-    levels = np.concatenate([np.arange(count) for count in categories])
-    return (np.repeat(codes, categories, axis=1) == levels).astype(np.float32)

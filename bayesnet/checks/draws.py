@@ -10,6 +10,7 @@ from bayesnet.bayes.convergence import WARM_UP
 from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
@@ -36,9 +37,8 @@ def whole_networks(record: ComparisonRecord, rng: np.random.Generator, running: 
     categories = latent_categories(sample.categories, model)
     if sample.is_simple and (draws["thresholds"].size or not categories.any()):
         return draws
-    likelihood = LatentLikelihood(
-        sample.answers, categories, sample.row_starts, sample.effective_weights
-    )
+    answers = LatentAnswers(sample.answers, categories, sample.row_starts, sample.effective_weights)
+    likelihood = LatentLikelihood(answers)
     edge_prior = edge_prior_for(sample, resolve_priors(None, sample, model))
     chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
     return run_chains(chains, WARM_UP, _KEPT // 2, 4, running, "Whole networks")

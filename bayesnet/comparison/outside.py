@@ -15,6 +15,7 @@ from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.run import add_posterior
 from bayesnet.errors import InputError
+from bayesnet.parallel import Running
 from bayesnet.records import ComparisonRecord
 
 _DIMS = ("chain", "draw", "group", "edge")
@@ -37,7 +38,7 @@ def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) ->
     sample, settings = record.sample, record.settings
     wide, tree = kept_draws(record, "wide_posterior"), convert_to_datatree(idata)
     sparse = {"edge_weight": _edge_weights(tree, coordinates(sample, settings.model))}
-    networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"])
+    networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"], Running())
     quantities = chain(
         sparse_quantities(sample, settings.model, settings.rope, sparse),
         network_quantities(sample, networks),
@@ -48,16 +49,9 @@ def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) ->
         {"diverging": stats["diverging"].values} if "diverging" in stats else {}
     )
     fit = PosteriorFit(
-        sparse,
-        wide,
-        {},
-        networks,
-        diagnose(quantities),
-        "the analyst's own model",
-        {},
-        False,
-        notes,
-    )
+        sparse, wide, prior={}, networks=networks, convergence=diagnose(quantities, Running()),
+        likelihood="the analyst's own model", dims={}, exchangeable=False, notes=notes,
+    )  # fmt: skip
     # Checks of the posterior that is being replaced no longer describe the result.
     checks = tuple(check for check in record.checks if check.kind in ("stability", "power"))
     updated = add_posterior(replace(record, checks=checks), fit, priors)

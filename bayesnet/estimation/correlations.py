@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from bayesnet.arrays import Floats, Ints
-from bayesnet.estimation.normal import FAR, cell_terms
 from bayesnet.estimation.polychoric import fill_polychorics
 from bayesnet.estimation.polyserial import fill_polyserials
 from bayesnet.estimation.tables import code_answers
@@ -112,9 +111,3 @@ def partial_out(
     residual = np.clip(residual / np.outer(scale, scale), -1, 1)
     np.fill_diagonal(residual, 1.0)
     return residual, whitened.shape[1]
-
-
-def cell_probabilities(first: Floats, second: Floats, rho: float) -> Floats:
-    """The cross-table of two standard normals with correlation `rho`, cut at inner thresholds."""
-    edges = (np.concatenate([[-FAR], np.clip(cuts, -FAR, FAR), [FAR]]) for cuts in (first, second))
-    return np.maximum(cell_terms(*edges, float(rho))[0], 0.0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats, to_edges
+from bayesnet.arrays import Flags, Floats, aligned_zeros, to_edges
 from bayesnet.estimation.ising_missing import Completed, complete
 from bayesnet.estimation.ising_path import select_regressions
 from bayesnet.settings import Rule
@@ -189,8 +189,6 @@ def _patterns(
 def _by_row(columns: Floats) -> Floats:
     """The transpose as float32, with each of its rows padded to start a cache line."""
     n, p = columns.shape
-    width = n + -n % _ROW_MULTIPLE
-    memory = np.zeros(p * width + 16, np.float32)
-    padded = memory[-memory.ctypes.data // 4 % 16 :][: p * width].reshape(p, width)
+    padded = aligned_zeros(p, n + -n % _ROW_MULTIPLE)
     padded[:, :n] = columns.T
     return padded

@@ -11,7 +11,9 @@ from bayesnet.compiled import helper, kernel
 FAR = 30.0
 MAX_CORRELATION = 0.999
 
-_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(40)
+# Gauss-Legendre rules of 8 and 40 points, end to end. The first is exact to rounding up to _WEAK.
+_NODES, _NODE_WEIGHTS = np.hstack([np.polynomial.legendre.leggauss(count) for count in (8, 40)])
+_WEAK = 0.3
 
 
 @helper
@@ -51,12 +53,13 @@ def cell_terms(first: Floats, second: Floats, rho: float) -> Floats:
     rows, columns = len(first), len(second)
     sign = math.copysign(1.0, rho)
     start, stop = math.log(math.acos(abs(rho))), math.log(0.5 * math.pi)
-    nodes = np.empty((3, len(_NODES)))
-    for node in range(len(_NODES)):
-        u = math.exp(0.5 * (start + stop + (stop - start) * _NODES[node]))
+    skipped, count = (0, 8) if abs(rho) < _WEAK else (8, 40)
+    nodes = np.empty((3, count))
+    for node in range(count):
+        u = math.exp(0.5 * (start + stop + (stop - start) * _NODES[skipped + node]))
         nodes[0, node] = 0.5 / math.sin(u) ** 2
         nodes[1, node] = 1.0 / (1.0 + math.cos(u))
-        nodes[2, node] = _NODE_WEIGHTS[node] * u * (stop - start) / (4.0 * math.pi)
+        nodes[2, node] = _NODE_WEIGHTS[skipped + node] * u * (stop - start) / (4.0 * math.pi)
 
     spare = 1.0 - rho * rho
     terms = np.empty((3, rows, columns))
@@ -66,7 +69,7 @@ def cell_terms(first: Floats, second: Floats, rho: float) -> Floats:
             mass, slope, bend = below(h) * below(k), 0.0, 0.0
             if abs(h) < FAR and abs(k) < FAR:
                 gap, product = (h - sign * k) ** 2, sign * h * k
-                for node in range(len(_NODES)):
+                for node in range(count):
                     exponent = gap * nodes[0, node] + product * nodes[1, node]
                     mass += sign * nodes[2, node] * math.exp(-exponent)
                 distance = (h * h - 2.0 * rho * h * k + k * k) / spare

@@ -30,7 +30,7 @@ from bayesnet.estimation.normal import (
     cell_terms,
     density,
 )
-from bayesnet.estimation.tables import count_tables, pack_rows, weigh_tables
+from bayesnet.estimation.tables import fill_tables, pack_rows
 
 _TERMS = 128
 _SERIES_LIMIT = 0.85  # the largest correlation at which the last term is below the error allowed
@@ -209,14 +209,11 @@ def fill_polychorics(
     """Write the coded `items`' correlations into `matrix`; NaN where a table has no variation."""
     p, most = len(cuts), cuts.shape[1] - 1
     series = _series_terms(cuts)
-    bits = pack_rows(codes[: 0 if weighted else len(codes)], most)
+    bits = pack_rows(codes, most, weighted)
     tables = workspace(most + 1, most + 1, p)
     solved = workspace(1, 1, p)
     for i in range(p - 1):
-        if weighted:
-            weigh_tables(codes, weights, i, tables)
-        else:
-            count_tables(bits, i, p, tables)
+        fill_tables(codes, bits, weights, i, tables)
         for offset in range(0, p - i - 1, WIDTH):
             failed = _solve_by_series(tables, series, i, offset, solved)
             for position in range(min(WIDTH, p - i - 1 - offset)):

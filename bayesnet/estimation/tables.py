@@ -37,9 +37,9 @@ def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tu
 
 
 @helper
-def pack_rows(codes: Ints, most: int) -> Ints:
-    """(category, word, item): a bit for each row that gave that answer."""
-    rows, p = codes.shape
+def pack_rows(codes: Ints, most: int, weighted: bool) -> Ints:
+    """(category, word, item): a bit for each row that gave that answer. Weighted rows get none."""
+    rows, p = 0 if weighted else len(codes), codes.shape[1]
     bits = np.empty((most + 1, (rows + 63) // 64, p + WIDTH), np.int64)
     for k in range(most + 1):
         for word in range(bits.shape[1]):
@@ -53,8 +53,16 @@ def pack_rows(codes: Ints, most: int) -> Ints:
 
 
 @helper
-def count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
+def fill_tables(codes: Ints, bits: Ints, weights: Floats, i: int, tables: Floats) -> None:
     """Fill ``tables[a, b, j - i - 1]`` with the rows that answer a to item i and b to item j."""
+    if bits.shape[1]:
+        _count_tables(bits, i, codes.shape[1], tables)
+    else:
+        _weigh_tables(codes, weights, i, tables)
+
+
+@helper
+def _count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
     most = len(bits) - 1
     for a in range(most):
         for b in range(most):
@@ -66,8 +74,7 @@ def count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
 
 
 @helper
-def weigh_tables(codes: Ints, weights: Floats, i: int, tables: Floats) -> None:
-    """Like `count_tables`, with each row counting for its weight."""
+def _weigh_tables(codes: Ints, weights: Floats, i: int, tables: Floats) -> None:
     rows, p = codes.shape
     for a in range(tables.shape[0]):
         for b in range(tables.shape[1]):

@@ -16,7 +16,7 @@ from bayesnet.estimation.estimator import Estimator
 from bayesnet.parallel import Running, run_blocks
 from bayesnet.planning.population import Population
 from bayesnet.resampling.permutation import block_size
-from bayesnet.resampling.pvalues import adjusted_p_values, p_values
+from bayesnet.resampling.pvalues import SharedNull
 from bayesnet.settings import edge_unit
 from bayesnet.simulation.networks import plant_differences
 
@@ -78,7 +78,7 @@ def power_curve(
     count = max(2 * plan.simulations, round(_NULL_FLOOR / plan.alpha))
     work = partial(_null_studies, plan, sizes)
     alike = np.concatenate(list(run_blocks(work, count, block, rng, running, label)))
-    first, null = alike[:, 0], alike[:, 0] - alike[:, 1]
+    first, null = alike[:, 0], SharedNull(*(alike[:, 0] - alike[:, 1]).swapaxes(0, 1))
     power: dict[float, float] = {}
 
     def simulate(difference: float) -> float:
@@ -136,7 +136,7 @@ def _count_found(
     size: int,
     difference: float,
     first: Floats,
-    null: Floats,
+    null: SharedNull,
     rng: np.random.Generator,
     count: int,
 ) -> int:
@@ -146,7 +146,5 @@ def _count_found(
         network = _with_difference(plan, difference, rng)
         edge = np.flatnonzero(to_edges(network != plan.population.network)[plan.tested])[0]
         lasso, debiased = first[study] - plan.estimate(1, network, size, rng)
-        if p_values(lasso[edge], null[:, 0, edge]) <= plan.alpha:  # Adjusting only raises it.
-            adjusted = adjusted_p_values(lasso, null[:, 0], "fdr", (debiased, null[:, 1]))
-            found += adjusted[edge] <= plan.alpha
+        found += null.adjusted_p_value(edge, lasso, debiased) <= plan.alpha
     return int(found)

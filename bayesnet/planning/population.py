@@ -10,6 +10,7 @@ from bayesnet.arrays import Flags, Floats
 from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.sample import Sample
 from bayesnet.simulation.answers import cut, ising_population, latent_scores
+from bayesnet.weighted import category_shares
 
 _POOL = 20_000
 
@@ -62,18 +63,9 @@ class Population:
 
 def cumulative_shares(sample: Sample, group: int) -> list[Floats]:
     """For each item, the weighted share at or below each category but the last."""
-    shares: list[Floats] = []
-    weights = sample.group_weights(group)
-    for column, categories in zip(
-        sample.answers[sample.rows(group)].T, sample.categories, strict=True
-    ):
-        if not categories:
-            shares.append(np.empty(0))
-            continue
-        seen = ~np.isnan(column)
-        counts = np.bincount(column[seen].astype(int), weights[seen], categories)
-        shares.append(np.clip(np.cumsum(counts)[:-1] / counts.sum(), 0, 1))
-    return shares
+    answers, counts = sample.answers[sample.rows(group)], sample.categories
+    shares = category_shares(answers, counts, sample.group_weights(group))
+    return [np.clip(own.cumsum()[:-1], 0, 1) for own in np.split(shares, counts.cumsum()[:-1])]
 
 
 def group_with_shares(

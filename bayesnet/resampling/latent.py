@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from bayesnet.arrays import Floats, Ints
+from bayesnet.arrays import Floats, Ints, category_codes
 from bayesnet.compiled import kernel
 from bayesnet.estimation.normal import FAR
 from bayesnet.estimation.repair import repair
@@ -50,13 +50,11 @@ class Margins:
 
     def answers(self, scores: Floats) -> Floats | Ints:
         """The (row, item) answers that (item, row) `scores` give, as bytes if all are codes."""
-        codes = np.zeros(scores.shape, np.uint8)
-        for cut in self.cuts.T[1:-1]:
-            codes += scores > cut[:, None]
+        codes = category_codes(scores.T, self.cuts[:, 1:-1])
         continuous = self.categories == 0
         if not continuous.any():
-            return codes.T.copy()
-        answers = codes.T.astype(float, order="C")
+            return codes.copy()
+        answers = codes.astype(float, order="C")
         answers[:, continuous] = scores[continuous].T * self.spread[continuous]
         answers[:, continuous] += self.mean[continuous]
         return answers

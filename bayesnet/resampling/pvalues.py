@@ -5,7 +5,8 @@ and the observed value counts as one resample, so no p-value is 0.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -53,36 +54,63 @@ def resamples_needed(tests: int, alpha: float) -> int:
     return math.ceil(tests / alpha - 1e-9) - 1
 
 
-def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
-    """Each test's score against the scores of every test in every resample.
+class _NullScale:
+    """Each test's null moments, from which scores on a scale common to all tests are made.
 
     A score is the distance from zero or from the null's centre, whichever is less, in standard
     deviations. Unequal sizes or selective skipping move that centre and the observed value with
-    it; a real difference can move the centre alone. The observed values count as one more
-    resample throughout, which keeps them exchangeable.
+    it; a real difference can move the centre alone.
     """
-    count = len(null) + 1
-    mean = (observed + null.sum(axis=0, dtype=float)) / count
-    squares, non_zero = (observed - mean) ** 2, (observed != 0).astype(int)
-    for part in _pieces(null):
-        squares += ((part - mean) ** 2).sum(axis=0)
-        non_zero += (part != 0).sum(axis=0)
-    # An edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail, so
-    # each zero counts in the spread as a difference of the typical size.
-    typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
-    spread = np.sqrt((squares + (count - non_zero) * typical) / count + 1e-300)
-    # Aligned resamples keep a trace of the observed difference, so a small mean is no centre.
-    centre = mean - np.clip(mean, -spread, spread)
 
-    def scores(values: Floats) -> Floats:
-        return (np.minimum(np.abs(values), np.abs(values - centre)) / spread).ravel()
+    def __init__(self, null: Floats) -> None:
+        self._count, self.mean = len(null), null.mean(axis=0, dtype=float)
+        self._squares = sum(((part - self.mean) ** 2).sum(axis=0) for part in _pieces(null))
+        self._non_zero = sum((part != 0).sum(axis=0) for part in _pieces(null))
 
-    bar = scores(observed) * (1 - _TIE)
-    smaller = np.searchsorted(np.sort(scores(observed)), bar)
-    for part in _pieces(null):
-        smaller += np.searchsorted(np.sort(scores(part)), bar)
-    pool = observed.size * count
-    return ((pool - smaller) / pool).reshape(observed.shape)
+    def scorer(self, observed: Floats) -> Callable[[Floats], Floats]:
+        """`observed` counts as one more resample, which keeps it exchangeable with the rest."""
+        count = self._count + 1
+        mean = self.mean + (observed - self.mean) / count
+        squares = self._squares + (observed - self.mean) * (observed - mean)
+        non_zero = self._non_zero + (observed != 0)
+        # An edge that the lasso nearly always sets to zero has a tiny spread but an ordinary tail,
+        # so each zero counts in the spread as a difference of the typical size.
+        typical = squares.sum(-1, keepdims=True) / np.maximum(non_zero.sum(-1, keepdims=True), 1)
+        spread = np.sqrt((squares + (count - non_zero) * typical) / count + 1e-300)
+        # Aligned resamples keep a trace of the observed difference, so a small mean is no centre.
+        centre = mean - np.clip(mean, -spread, spread)
+        return lambda values: (np.minimum(np.abs(values), np.abs(values - centre)) / spread).ravel()
+
+
+def _share_as_large(scores: Floats, sorted_pools: Iterable[Floats]) -> Floats:
+    bar, as_large, total = scores * (1 - _TIE), np.zeros(len(scores)), 0
+    for pool in chain([np.sort(scores)], sorted_pools):
+        as_large += len(pool) - np.searchsorted(pool, bar)
+        total += len(pool)
+    return as_large / total
+
+
+def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
+    """Each test's score against the scores of every test in every resample."""
+    score = _NullScale(null).scorer(observed)
+    pools = (np.sort(score(part)) for part in _pieces(null))
+    return _share_as_large(score(observed), pools).reshape(observed.shape)
+
+
+class SharedNull:
+    """The "fdr" rule for many studies that share one null distribution, of (resample, test) values.
+
+    The null is scored and sorted once, so unlike in a real test no study's own values move it.
+    """
+
+    def __init__(self, lasso: Floats, debiased: Floats) -> None:
+        self._lasso, self._scale = lasso, _NullScale(debiased)
+        self._pool = np.sort(self._scale.scorer(self._scale.mean)(debiased))
+
+    def adjusted_p_value(self, test: int, lasso: Floats, debiased: Floats) -> float:
+        pooled = _share_as_large(self._scale.scorer(debiased)(debiased), [self._pool])
+        raw = p_values(lasso[test], self._lasso[:, test])
+        return max(float(benjamini_hochberg(pooled)[test]), float(raw))
 
 
 def benjamini_hochberg(p: Floats) -> Floats:

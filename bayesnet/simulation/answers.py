@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
-from bayesnet.arrays import Floats
+from bayesnet.arrays import Floats, category_codes
 from bayesnet.simulation.networks import implied_correlations
 
 Latent = Literal["normal", "skewed", "heavy"]
@@ -26,7 +26,7 @@ def latent_scores(
     elif latent == "heavy":
         noise = noise * np.sqrt((_TAIL_FREEDOM - 2) / rng.chisquare(_TAIL_FREEDOM, (len(noise), 1)))
     values, vectors = np.linalg.eigh(implied_correlations(network))
-    return noise @ (vectors * np.sqrt(values)) @ vectors.T
+    return noise @ ((vectors * np.sqrt(values)) @ vectors.T)
 
 
 def even_thresholds(categories: int) -> Floats:
@@ -36,11 +36,10 @@ def even_thresholds(categories: int) -> Floats:
 
 def cut(scores: Floats, thresholds: Sequence[Floats]) -> Floats:
     """Category codes from 0. An item with no thresholds stays continuous."""
-    answers = scores.copy()
-    for item, cuts in enumerate(thresholds):
-        if len(cuts):
-            answers[:, item] = np.searchsorted(cuts, scores[:, item])
-    return answers
+    counts = np.array([len(cuts) for cuts in thresholds])
+    cuts = np.full((len(counts), counts.max()), np.inf)
+    cuts[np.arange(counts.max()) < counts[:, None]] = np.concatenate(thresholds)
+    return np.where(counts > 0, category_codes(scores, cuts), scores)
 
 
 def ising_states(couplings: Floats, intercepts: Floats) -> tuple[Floats, Floats]:

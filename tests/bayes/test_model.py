@@ -6,6 +6,7 @@ from arviz_base import convert_to_datatree
 from scipy import stats
 
 import bayesnet as bn
+from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.transition import start_point
 
 
@@ -47,6 +48,8 @@ def test_what_the_step_records_is_what_the_model_defines(options):
 def test_with_continuous_items_the_likelihood_is_the_multivariate_normal():
     model = small(categories=0, missing_rate=0)
     point = start_point(model.edge_prior, model.likelihood, np.random.default_rng(0))
+    point |= model.likelihood.to_values(point)
+    del point[STATE]
     terms = model.replace_rvs_by_values([model["answers"], model["edge_weight"]])
     found, weights = model.compile_fn(terms, inputs=model.value_vars, on_unused_input="ignore")(
         point
@@ -127,3 +130,18 @@ def test_a_deterministic_of_the_users_is_allowed():
 def test_impossible_priors_are_named(priors, message):
     with pytest.raises(bn.InputError, match=message):
         small(priors)
+
+
+def test_carrying_the_latents_makes_the_same_moves_as_translating_them():
+    model = small(categories=[2, 4, 0])
+    steps = [bn.bayes.NetworkStep(model=model, sweeps=1, rng=1) for _ in range(2)]
+    start = start_point(model.edge_prior, model.likelihood, np.random.default_rng(0))
+    start |= model.likelihood.to_values(start)
+    steps[1].carried = {STATE: start.pop(STATE)}
+    for step in steps:
+        point = start
+        for _ in range(3):
+            point, _ = step.step(point)
+        assert set(point) == {variable.name for variable in model.value_vars}
+    for translated, carried in zip(steps[0].latest, steps[1].latest, strict=True):
+        np.testing.assert_allclose(translated, carried, atol=1e-4)

@@ -8,8 +8,10 @@ from bayesnet.arrays import to_matrices
 from bayesnet.bayes.chains import DirectChain, run_chains
 from bayesnet.bayes.convergence import rhat_and_ess
 from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.likelihoods.dense import DenseNetworks
 from bayesnet.bayes.likelihoods.ising import IsingLikelihood
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood
+from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.bayes.likelihoods.normal import NormalLikelihood
 from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
 from bayesnet.bayes.priors import Beta, LogNormal, Priors
@@ -68,10 +70,8 @@ def test_whole_network_draws_match_edge_by_edge_draws_under_a_flat_prior():
     sample = draw_study(scenario, np.random.default_rng(0)).sample()
     flat = EdgePrior(Priors(differs_rate=1.0, own_sd=50.0), 2, 6, linked=True)
     found = []
-    for dense in (True, False):
-        likelihood = LatentLikelihood(
-            sample.answers, sample.categories, sample.row_starts, None, dense
-        )
+    answers = LatentAnswers(sample.answers, sample.categories, sample.row_starts)
+    for likelihood in (DenseNetworks(answers), LatentLikelihood(answers)):
         draws = draws_of(flat, likelihood, 2500, sweeps=5)
         values = np.concatenate([draws["edge_weight"], draws["thresholds"]], axis=-1)
         found.append(mean_and_error(np.concatenate([values, values**2], axis=-1)))
@@ -95,7 +95,7 @@ def test_a_chain_started_at_zero_reaches_very_strong_edges():
     rng = np.random.default_rng(0)
     scores = rng.multivariate_normal([0, 0], [[1, 0.95], [0.95, 1]], 3000)
     likelihood = LatentLikelihood(
-        np.digitize(scores, [-1, 0, 1]) * 1.0, np.array([4, 4]), np.array([0, 3000])
+        LatentAnswers(np.digitize(scores, [-1, 0, 1]) * 1.0, np.array([4, 4]), np.array([0, 3000]))
     )
     chain = DirectChain(EdgePrior(Priors("shared", 0.5, None, 0.5), 1, 1), likelihood, rng)
     chain._point |= {"present": np.array([0])}

@@ -5,6 +5,7 @@ from scipy.signal import lfilter
 
 from bayesnet.bayes.convergence import diagnose, rhat_and_ess
 from bayesnet.bayes.summaries import bayes_factors, discoveries, intervals
+from bayesnet.parallel import Running
 
 
 @pytest.mark.parametrize("draws", [200, 151])
@@ -21,9 +22,9 @@ def test_diagnostics_are_arvizs(draws):
 
 def test_a_chain_stuck_apart_fails_and_is_named():
     values = np.random.default_rng(0).normal(size=(4, 1000, 3))
-    assert diagnose([("abc", values)]).converged
+    assert diagnose([("abc", values)], Running(1)).converged
     values[0, :, 1] += 1
-    found = diagnose([("abc", values)])
+    found = diagnose([("abc", values)], Running(1))
     assert not found.converged
     assert found.rhat[1] == "b"
 

@@ -6,7 +6,13 @@ from scipy.optimize import minimize_scalar
 from scipy.special import ndtr, ndtri
 from scipy.stats import multivariate_normal
 
-from bayesnet.estimation.correlations import cell_probabilities, correlate, partial_out
+from bayesnet.estimation.correlations import correlate, partial_out
+from bayesnet.estimation.normal import FAR, cell_terms
+
+
+def cell_probabilities(first, second, rho):
+    edges = (np.r_[-FAR, np.clip(cuts, -FAR, FAR), FAR] for cuts in (first, second))
+    return np.maximum(cell_terms(*edges, float(rho))[0], 0.0)
 
 
 def from_table(table):
@@ -35,13 +41,20 @@ def latent_pair(rng, rho, n):
     return rng.multivariate_normal([0, 0], [[1, rho], [rho, 1]], n).T
 
 
-@pytest.mark.parametrize("rho", [-0.999, -0.9, -0.3, 0, 0.5, 0.85, 0.99, 0.999])
+@pytest.mark.parametrize("rho", [-0.999, -0.9, -0.3, -0.299, 0, 0.1, 0.299, 0.5, 0.85, 0.99, 0.999])
 def test_cell_probabilities_match_scipy(rho):
     first, second = [-2.5, -0.4, 0.0, 1.3], [-1.31, -0.39, 0.05, 3.0]
     corners = np.stack(np.meshgrid([-9, *first, 9], [-9, *second, 9], indexing="ij"), axis=-1)
     below = multivariate_normal([0, 0], [[1, rho], [rho, 1]]).cdf(corners)
     expected = np.diff(np.diff(below, axis=0), axis=1)
     assert_allclose(cell_probabilities(first, second, rho), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_short_quadrature_meets_the_long_one(sign):
+    cuts = np.linspace(-5, 5, 21)
+    short, long = (cell_probabilities(cuts, cuts, sign * r) for r in (np.nextafter(0.3, 0), 0.3))
+    assert_allclose(short, long, rtol=0, atol=1e-15)
 
 
 @pytest.mark.parametrize("rho", [-0.995, -0.86, -0.5, 0, 0.3, 0.7, 0.84, 0.95, 0.998])

@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import false_discovery_control
 
 from bayesnet.resampling.pvalues import (
+    SharedNull,
     adjusted_p_values,
     familywise_p_values,
     p_values,
@@ -71,3 +72,18 @@ def test_a_precise_contrast_is_not_drowned_by_a_noisy_one():
 
 def test_a_single_contrast_is_not_adjusted():
     assert_allclose(familywise_p_values(np.array([97.0]), LADDER[:, :1]), 0.04)
+
+
+@pytest.mark.parametrize("tests", [6, 300])
+def test_a_shared_null_decides_as_the_real_rule_does(tests):
+    rng = np.random.default_rng(0)
+    debiased = rng.normal(0, rng.uniform(0.5, 2, tests), (700, tests))
+    debiased[400:, 0] += np.linspace(0, 7, 300) * debiased[:, 0].std()
+    lasso = np.sign(debiased) * np.maximum(np.abs(debiased) - 0.4, 0)
+    shared, found = SharedNull(lasso[:400], debiased[:400]), []
+    for one, other in zip(lasso[400:], debiased[400:], strict=True):
+        real = adjusted_p_values(one, lasso[:400], "fdr", (other, debiased[:400]))[0]
+        found.append((real <= 0.05, shared.adjusted_p_value(0, one, other) <= 0.05))
+    real, quick = np.transpose(found)
+    assert 0.3 < real.mean() < 0.7
+    assert (real != quick).mean() <= 0.01

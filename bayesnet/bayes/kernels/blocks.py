@@ -23,6 +23,7 @@ from bayesnet.bayes.kernels.edge_prior import (
 from bayesnet.bayes.kernels.matrices import cholesky, dot, invert
 from bayesnet.compiled import helper
 
+CLUSTER_SIZE = 8  # at most
 _MOST_VALUES = 64
 _FIRST, _SECOND, _EDGE, _GROUP = range(4)  # group -1 is the shared value
 
@@ -58,7 +59,7 @@ def _whitened_gradient(
 def _carry_to_all(cluster: Ints, old: Floats, inverse: Floats, new: Floats, whole: Floats) -> None:
     """Update the `whole` covariance, given the cluster's block before (and inverted) and after."""
     size, p = len(cluster), len(whole)
-    loadings, change = np.zeros((size, p)), np.zeros((size, p))
+    loadings, change = np.zeros((CLUSTER_SIZE, p)), np.zeros((CLUSTER_SIZE, p))
     for a in range(size):
         for b in range(size):
             factor, row = inverse[a, b], cluster[b]
@@ -70,10 +71,11 @@ def _carry_to_all(cluster: Ints, old: Floats, inverse: Floats, new: Floats, whol
             for i in range(p):
                 change[a, i] += factor * loadings[b, i]
     for k in range(p):
-        for a in range(size):
-            factor = loadings[a, k]
-            for i in range(p):
-                whole[k, i] += factor * change[a, i]
+        for i in range(p):
+            total = whole[k, i]
+            for a in range(CLUSTER_SIZE):  # a constant, so that this loop unrolls
+                total += loadings[a, k] * change[a, i]
+            whole[k, i] = total
 
 
 @helper

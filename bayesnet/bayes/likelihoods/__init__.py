@@ -13,13 +13,17 @@ if TYPE_CHECKING:
     from bayesnet.bayes.kernels.edge_prior import PriorArrays
 
 
+# A point's key for arrays that are no variable of a model. They are changed in place.
+STATE = "kernel state"
+
+
 class Transition(Protocol):
     """What a chain needs. `cost` is a sweep's rough time in microseconds, from its size alone."""
 
     cost: float
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
-        """Rough (group, edge) weights, and the likelihood's own variables."""
+        """Rough (group, edge) weights, and the likelihood's own variables or `STATE`."""
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
@@ -34,3 +38,11 @@ class Likelihood(Transition, Protocol):
 
     def declare(self, model: pm.Model, weights: Any) -> None:
         """Add variables and potentials to `model`, given the (group, edge) tensor of weights."""
+
+    def to_values(self, point: Point) -> Point:
+        """The model's value variables that the point's `STATE` stands for."""
+        return {}
+
+    def from_values(self, point: Point) -> Point:
+        """The reverse of `to_values`."""
+        return {}

@@ -11,6 +11,7 @@ from bayesnet.arrays import Flags, Floats, Ints, edge_ends, to_edges, to_matrice
 from bayesnet.bayes.edge_prior import Point, weights_of
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, IsingArrays, sweep_ising
+from bayesnet.bayes.likelihoods import Likelihood
 from bayesnet.estimation.ising_ridge import fit_ridge
 from bayesnet.weighted import yes_rates
 
@@ -21,7 +22,7 @@ MAX_ENUMERATED_ITEMS = 10
 _EDGE_PASSES = 4
 
 
-class IsingLikelihood:
+class IsingLikelihood(Likelihood):
     """P(x) is proportional to ``exp(thresholds . x + sum of weight[j, k] x[j] x[k])``, x in 0/1."""
 
     description = "the exact likelihood of an Ising model"

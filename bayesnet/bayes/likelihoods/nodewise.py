@@ -9,6 +9,7 @@ from bayesnet.arrays import Floats, Ints, to_edges
 from bayesnet.bayes.edge_prior import Point
 from bayesnet.bayes.kernels.edge_prior import OWN, PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
+from bayesnet.bayes.likelihoods import STATE
 from bayesnet.weighted import yes_rates
 
 _FITTING_ROUNDS = 30
@@ -126,15 +127,13 @@ class NodewiseApproximation:
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         p = len(self._roots[0])
         weights = np.array([to_edges(fit.coefficients[:, :p]) for fit in self._fits])
-        return weights, {"states": [(fit.predictors, fit.coefficients) for fit in self._fits]}
+        return weights, {STATE: [(fit.predictors, fit.coefficients) for fit in self._fits]}
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
         states, intercepts = [], []
-        for g, (fit, (predictors, mode)) in enumerate(
-            zip(self._fits, point["states"], strict=True)
-        ):
+        for g, (fit, (predictors, mode)) in enumerate(zip(self._fits, point[STATE], strict=True)):
             p = len(mode)
             for _ in range(sweeps if len(fit.gaps) else 0):
                 predictors = fit.filled(predictors, self._draw(g, mode, rng), rng)
@@ -143,7 +142,7 @@ class NodewiseApproximation:
             parts[:, OWN + 2 * g] = to_edges(draw[:, :p])
             states.append((predictors, mode))
             intercepts.append(draw.diagonal())
-        return {"states": states}, np.array(intercepts)
+        return {STATE: states}, np.array(intercepts)
 
     def _draw(self, group: int, mode: Floats, rng: np.random.Generator) -> Floats:
         p = len(mode)

@@ -9,6 +9,7 @@ import numpy as np
 from bayesnet.arrays import Floats
 from bayesnet.bayes.edge_prior import Point
 from bayesnet.bayes.kernels.edge_prior import PriorArrays, sweep_normal
+from bayesnet.bayes.likelihoods import Likelihood
 
 if TYPE_CHECKING:
     import pymc as pm
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _EDGE_PASSES = 2
 
 
-class NormalLikelihood:
+class NormalLikelihood(Likelihood):
     """``estimates[g, e] = weight[g, e] + an error of the group's + an error common to all groups``.
 
     The common error carries what pairing and shared clusters cancel from a difference. It is the

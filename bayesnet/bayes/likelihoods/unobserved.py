@@ -10,13 +10,15 @@ from bayesnet.arrays import Floats
 from bayesnet.bayes.edge_prior import EdgePrior, Point
 from bayesnet.bayes.kernels.edge_prior import PriorArrays
 from bayesnet.bayes.kernels.partials import unpack
+from bayesnet.bayes.likelihoods import STATE, Likelihood
 from bayesnet.bayes.likelihoods.latent import LatentLikelihood, declare_precisions
+from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 
 if TYPE_CHECKING:
     import pymc as pm
 
 
-class NoLikelihood:
+class NoLikelihood(Likelihood):
     """Positive definiteness truncates the whole prior, rates and scales included, so it is sampled.
 
     A fresh draw from the unrestricted prior is an independence proposal that is accepted whenever
@@ -27,12 +29,10 @@ class NoLikelihood:
 
     def __init__(self, edge_prior: EdgePrior, n_items: int, restricted: bool) -> None:
         self._edge_prior, self._n_items, self._restricted = edge_prior, n_items, restricted
-        nobody = np.zeros(edge_prior.groups + 1, int)
-        self._latent = LatentLikelihood(np.empty((0, n_items)), np.full(n_items, 2), nobody)
-        self._latent_point = {
-            "cut_center": np.zeros((edge_prior.groups, n_items)),
-            "position": np.empty((n_items, 0)),
-        }
+        nobody = LatentAnswers.of_nobody(np.full(n_items, 2), edge_prior.groups)
+        self._latent = LatentLikelihood(nobody)
+        cuts = np.zeros((edge_prior.groups, n_items))
+        self._latent_point = {STATE: (cuts, nobody.blank_latents())}
         self.cost = np.inf  # one sweep a draw is enough
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
