@@ -9,6 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+ROW_MULTIPLE = 32  # Kernels' rows are padded to this, so that no loop has a scalar remainder.
+
 
 def edge_ends(n_items: int) -> tuple[Ints, Ints]:
     """The two items of each edge: the upper triangle, row by row."""
@@ -35,6 +37,14 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     """Single-precision zeros that start a cache line, as vector loads are slower across two."""
     memory = np.zeros(rows * columns + 16, np.float32)
     return memory[-memory.ctypes.data // 4 % 16 :][: rows * columns].reshape(rows, columns)
+
+
+def padded_transpose(columns: Floats) -> Floats:
+    """In single precision, with each row aligned and filled with zeros to whole vectors."""
+    length, count = columns.shape
+    rows = aligned_zeros(count, length + -length % ROW_MULTIPLE)
+    rows[:, :length] = columns.T
+    return rows
 
 
 def category_codes(scores: Floats, cuts: Floats) -> Ints:

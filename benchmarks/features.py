@@ -35,6 +35,8 @@ SIMULATED: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "zero-to-ten": ({"categories": 11}, {}),
     "mixed": ({"categories": [0, 2, 5] * 12}, {}),
     "yes-no": ({"model": "ising"}, {}),
+    "yes-no-missing": ({"model": "ising", "missing_rate": 0.1}, {}),
+    "full-yes-no": ({"model": "ising", "sizes": (2878, 2879), "items": 128}, {}),
     "three-groups": ({"sizes": (333, 333, 334)}, {}),
     "weighted": ({"selection": 1}, {"weights": "weight"}),
     "clustered": ({"clusters": 40, "strata": 4}, {"cluster": "cluster", "strata": "stratum"}),

@@ -7,7 +7,7 @@ import numpy as np
 from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.model import NetworkModel, assemble_model
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
-from bayesnet.bayes.wide import exact_likelihood, fit_wide
+from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.options import Data, Seed, SurveyOptions, make_settings, warn_of
 from bayesnet.parallel import Running
 from bayesnet.survey import prepare
@@ -36,8 +36,6 @@ def build_model(
     settings = make_settings(sample, method="bayes", correlation=correlation, rng=rng)
     resolved = resolve_priors(priors, sample, settings.model)
     warn_of(sample.notes)
-    likelihood = exact_likelihood(sample, settings.model)
-    if likelihood is None:
-        stream = np.random.default_rng(settings.seed)
-        likelihood = fit_wide(sample, settings, stream, Running()).likelihood
+    stream = np.random.default_rng(settings.seed)
+    likelihood, _ = sparse_likelihood(sample, settings, stream, Running())
     return assemble_model(sample, settings.model, edge_prior_for(sample, resolved), likelihood)

@@ -1,6 +1,7 @@
 """The Bayesian engine: a wide fit, a sparse fit and the prior, from a checked sample."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.priors import Priors
-from bayesnet.bayes.summaries import Columns, difference_columns
-from bayesnet.bayes.wide import WideFit, fit_wide
+from bayesnet.bayes.wide import fit_wide
 from bayesnet.parallel import Running
 from bayesnet.sample import Note, Sample
 from bayesnet.settings import Settings
@@ -95,41 +95,20 @@ def sample_prior(
     return {"edge_weight": draws["edge_weight"]}
 
 
-def refit_edges(
+def refit_sparse(
     sample: Sample,
     settings: Settings,
     priors: Priors,
-    wide: WideFit,
+    likelihood: Likelihood,
     rng: np.random.Generator,
     running: Running,
-) -> tuple[Columns, Convergence]:
-    """The edge table's posterior columns alone, for the many fits of a check or a study."""
-
-    def monitor(draws: Draws) -> Named:
-        return sparse_quantities(sample, settings.model, settings.rope, draws)
-
-    edge_prior = edge_prior_for(sample, priors)
-    chains = _chains(sample, settings, edge_prior, wide.likelihood, rng, False)
-    sparse, convergence = sample_until_converged(
-        chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
+) -> tuple[Draws, Convergence]:
+    """The sparse fit alone, converged on its edges, for the many fits of a check or a study."""
+    chains = _chains(sample, settings, edge_prior_for(sample, priors), likelihood, rng, False)
+    monitor = partial(sparse_quantities, sample, settings.model, settings.rope)
+    return sample_until_converged(
+        chains, likelihood, monitor, settings.draws, running, "Sparse posterior"
     )
-    return edge_columns(sample, settings, sparse, wide.draws), convergence & wide.convergence
-
-
-def edge_columns(sample: Sample, settings: Settings, sparse: Draws, wide: Draws) -> Columns:
-    """Each column is (pair of groups, tested edge)."""
-    pairs = []
-    for a, b in sample.group_pairs:
-        differences = (
-            (weights[:, :, a] - weights[:, :, b]).compress(sample.tested, axis=-1)
-            for weights in (sparse["edge_weight"], wide["edge_weight"])
-        )
-        pairs.append(
-            difference_columns(
-                next(differences), next(differences), settings.rope, settings.ci_prob
-            )
-        )
-    return {name: np.array([pair[name] for pair in pairs]) for name in pairs[0]}
 
 
 def _chains(

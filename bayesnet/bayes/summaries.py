@@ -1,8 +1,12 @@
 """Posterior draws to table columns and decisions, for every model and design."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from bayesnet.arrays import Flags, Floats
+from bayesnet.sample import Sample
+from bayesnet.settings import Settings
 
 Columns = dict[str, Floats]
 _BLOCK = 512
@@ -27,15 +31,37 @@ def share(events: Flags) -> Floats:
     return np.count_nonzero(events, axis=(0, 1)) / (events.shape[0] * events.shape[1])
 
 
-def difference_columns(
-    sparse: Floats, wide: Floats, rope: float | Floats, ci_prob: float
-) -> Columns:
-    """Whether a difference exists comes from `sparse` draws of it; its size from `wide` ones."""
-    return intervals(wide, ci_prob) | {
-        "prob_positive": share(wide > 0),
-        "prob_differs": share(np.abs(sparse) > rope),
-        "prob_equivalent": share(np.abs(wide) <= rope),
+def size_columns(differences: Floats, rope: float | Floats, ci_prob: float) -> Columns:
+    """How large a difference is, from the wide fit's draws of it."""
+    return intervals(differences, ci_prob) | {
+        "prob_positive": share(differences > 0),
+        "prob_equivalent": share(np.abs(differences) <= rope),
     }
+
+
+def edge_differences(sample: Sample, weights: Floats) -> Iterator[Floats]:
+    """For each pair of groups, (chain, draw, tested edge) from (chain, draw, group, edge)."""
+    for a, b in sample.group_pairs:
+        differences = weights[:, :, a] - weights[:, :, b]
+        yield differences if sample.tested.all() else differences.compress(sample.tested, axis=-1)
+
+
+def prob_differs(sample: Sample, rope: float, weights: Floats) -> Floats:
+    """(pair of groups, tested edge): how often a difference lies beyond the `rope`."""
+    return np.array([share(np.abs(each) > rope) for each in edge_differences(sample, weights)])
+
+
+def edge_columns(sample: Sample, settings: Settings, sparse: Floats, wide: Floats) -> Columns:
+    """Whether a difference exists comes from the `sparse` weights; its size from the `wide` ones.
+
+    Each column is (pair of groups, tested edge).
+    """
+    pairs = [
+        size_columns(each, settings.rope, settings.ci_prob)
+        for each in edge_differences(sample, wide)
+    ]
+    columns = {name: np.array([pair[name] for pair in pairs]) for name in pairs[0]}
+    return columns | {"prob_differs": prob_differs(sample, settings.rope, sparse)}
 
 
 def bayes_factors(posterior: Floats, draws: int, prior: Floats, prior_draws: int) -> Floats:

@@ -106,6 +106,16 @@ def fit_wide(
     return WideFit(draws, convergence, NormalLikelihood(estimates, covariances, description))
 
 
+def sparse_likelihood(
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
+) -> tuple[Likelihood, Convergence]:
+    """What the sparse fit is run on. Only an approximate likelihood needs the wide fit first."""
+    if exact := exact_likelihood(sample, settings.model):
+        return exact, Convergence()
+    wide = fit_wide(sample, settings, rng, running)
+    return wide.likelihood, wide.convergence
+
+
 def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
     """The covariates made uncorrelated within each group.
 

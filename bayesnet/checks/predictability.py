@@ -4,10 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from bayesnet.arrays import Floats, to_matrices
-from bayesnet.bayes.kernels.ising import fill_missing
 from bayesnet.bayes.summaries import intervals
 from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.tables import fill, grid
+from bayesnet.estimation.ising_missing import fill_missing
 from bayesnet.parallel import Running
 from bayesnet.records import CheckRecord, ComparisonRecord
 
@@ -58,7 +58,7 @@ def _explained_yeses(
     filled, found = np.nan_to_num(answers).copy(), []
     for draw, own in zip(edges, intercepts, strict=True):
         couplings = to_matrices(draw, len(own))
-        fill_missing(filled, gaps, couplings + np.diag(own), rng)
+        fill_missing(filled, gaps, couplings + np.diag(own), rng.random(len(gaps)))
         shares = (weights * rng.standard_exponential(len(weights)))[:, None] * given
         shares /= shares.sum(axis=0)
         rate = (shares * filled).sum(axis=0)

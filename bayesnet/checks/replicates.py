@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.arrays import Flags, Floats, Ints, to_matrices
-from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
+from bayesnet.bayes.kernels.ising import INTERCEPT_SD
 from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.checks.discrepancies import interaction_scores, table_deviances
 from bayesnet.checks.draws import latent_covariance, spaced
 from bayesnet.comparison.outside import kept_draws
+from bayesnet.estimation.ising_missing import fill_missing
 from bayesnet.records import ComparisonRecord
 from bayesnet.simulation.answers import cut, ising_answers, latent_scores
 from bayesnet.weighted import category_shares, standard_scores
@@ -59,7 +60,7 @@ class GroupAnswers:
         couplings, filled = to_matrices(edges, len(thresholds)), np.nan_to_num(codes).copy()
         gaps, coefficients = np.argwhere(np.isnan(codes)).copy(), couplings + np.diag(thresholds)
         for _ in range(10):
-            fill_missing(filled, gaps, coefficients, rng)
+            fill_missing(filled, gaps, coefficients, rng.random(len(gaps)))
         rates = np.nanmean(self.answers, axis=0)
         return interaction_scores(filled, couplings, thresholds, self.weights, rates)[self.pairs]
 

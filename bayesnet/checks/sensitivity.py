@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.bayes.fit import refit_edges
+from bayesnet.bayes.fit import refit_sparse
 from bayesnet.bayes.priors import Beta, LogNormal, Priors, PriorsLike, resolve_priors
-from bayesnet.bayes.wide import fit_wide
+from bayesnet.bayes.summaries import prob_differs
+from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
 from bayesnet.parallel import Running
@@ -24,14 +25,15 @@ def check_priors(
     table = record.edges[
         ["item_a", "item_b", "group_a", "group_b", "verdict", "prob_differs"]
     ].copy()
-    wide, unsettled = fit_wide(sample, settings, rng, running), []
+    (likelihood, settled), unsettled = sparse_likelihood(sample, settings, rng, running), []
     for name, factor in _FACTORS.items():
         changed = _scaled(used, factor)
-        columns, convergence = refit_edges(sample, settings, changed, wide, rng, running)
-        refitted = fill(record.edges, {"prob_differs": columns["prob_differs"]})
+        sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
+        differs = prob_differs(sample, settings.rope, sparse.pop("edge_weight"))
+        refitted = fill(record.edges, {"prob_differs": differs})
         table[f"verdict_{name}"] = with_verdicts(refitted, settings.alpha)["verdict"]
-        table[f"prob_differs_{name}"] = columns["prob_differs"].ravel()
-        unsettled += [] if convergence.converged else [name]
+        table[f"prob_differs_{name}"] = differs.ravel()
+        unsettled += [] if (convergence & settled).converged else [name]
     moved = table[["verdict_tighter", "verdict_wider"]].ne(table["verdict"], axis=0).any(axis=1)
     changes = table[moved].reset_index(drop=True)
     summary = f"No verdict among the {len(table):,} changes under a tighter or a wider prior."

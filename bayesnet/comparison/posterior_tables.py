@@ -1,13 +1,24 @@
 """The posterior's columns of each table."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from bayesnet.arrays import Floats
 from bayesnet.bayes.coordinates import threshold_index
-from bayesnet.bayes.fit import PosteriorFit, edge_columns
+from bayesnet.bayes.fit import PosteriorFit
 from bayesnet.bayes.network_draws import PATH_MEASURES, NetworkDraws
-from bayesnet.bayes.summaries import Columns, bayes_factors, difference_columns, intervals, share
+from bayesnet.bayes.summaries import (
+    Columns,
+    bayes_factors,
+    edge_columns,
+    edge_differences,
+    intervals,
+    prob_differs,
+    share,
+    size_columns,
+)
 from bayesnet.comparison.tables import Tables, fill, grid, pair_axis
 from bayesnet.sample import Sample
 from bayesnet.settings import Settings
@@ -16,7 +27,7 @@ _PATH_REGION = 0.1  # of the average node's value, as closeness and betweenness 
 
 
 def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: PosteriorFit) -> Tables:
-    edges = edge_columns(sample, settings, fit.sparse, fit.wide)
+    edges = edge_columns(sample, settings, fit.sparse["edge_weight"], fit.wide["edge_weight"])
     edges["bf_difference"] = _bayes_factors(sample, settings, fit, edges["prob_differs"])
     contrasts, omnibus = _overall(sample, fit)
     return {
@@ -46,34 +57,27 @@ def _pairwise(sample: Sample, draws: Floats) -> Floats:
 
 
 def _bayes_factors(
-    sample: Sample, settings: Settings, fit: PosteriorFit, prob_differs: Floats
+    sample: Sample, settings: Settings, fit: PosteriorFit, differs: Floats
 ) -> Floats:
     if not fit.prior:
-        return np.full(prob_differs.shape, np.nan)
+        return np.full(differs.shape, np.nan)
     weights = fit.prior["edge_weight"]
-    prior = np.array(
-        [
-            share(np.abs(weights[:, :, a] - weights[:, :, b]) > settings.rope)
-            for a, b in sample.group_pairs
-        ]
-    )
     prior_draws = weights[..., 0, 0].size
-    if fit.exchangeable:
-        prior, prior_draws = np.full(prior.shape, prior.mean()), prior_draws * prior.size
-    draws = fit.sparse["edge_weight"][..., 0, 0].size
-    return bayes_factors(prob_differs, draws, prior[:, sample.tested], prior_draws)
+    if fit.exchangeable:  # every edge, tested or not, then speaks of the same probability
+        pooled = prob_differs(
+            replace(sample, tested=np.ones_like(sample.tested)), settings.rope, weights
+        )
+        prior, prior_draws = np.full(differs.shape, pooled.mean()), prior_draws * pooled.size
+    else:
+        prior = prob_differs(sample, settings.rope, weights)
+    return bayes_factors(differs, fit.sparse["edge_weight"][..., 0, 0].size, prior, prior_draws)
 
 
 def _overall(sample: Sample, fit: PosteriorFit) -> tuple[Floats, Floats]:
     """Draws by (chain, draw, test, pair), and of the omnibus statistics by (chain, draw, test)."""
     weights = fit.sparse["edge_weight"]
-    structure = np.stack(
-        [
-            np.abs(weights[:, :, a] - weights[:, :, b]).max(axis=-1, where=sample.tested, initial=0)
-            for a, b in sample.group_pairs
-        ],
-        axis=-1,
-    )
+    largest = [np.abs(each).max(axis=-1) for each in edge_differences(sample, weights)]
+    structure = np.stack(largest, axis=-1)
     contrasts = np.stack([structure, _pairwise(sample, fit.networks.global_strength)], axis=2)
     if len(sample.group_pairs) == 1:
         return contrasts, contrasts[..., 0]
@@ -94,7 +98,7 @@ def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> 
     differs = np.max(
         [np.minimum(share(side * sparse > region), share(side * wide > 0)) for side in (1, -1)], 0
     )
-    return difference_columns(sparse, wide, region, settings.ci_prob) | {"prob_differs": differs}
+    return size_columns(wide, region, settings.ci_prob) | {"prob_differs": differs}
 
 
 def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats, aligned_zeros, to_edges
+from bayesnet.arrays import Flags, Floats, padded_transpose, to_edges
 from bayesnet.estimation.ising_missing import Completed, complete
 from bayesnet.estimation.ising_path import select_regressions
 from bayesnet.settings import Rule
@@ -13,7 +13,6 @@ from bayesnet.weighted import kish_scaled, whiten
 _TOLERANCE = 2e-7
 _STEP_RIDGE = 0.01  # For items that copy each other.
 _PATTERN_ITEMS = 20  # With more items, few rows repeat.
-_ROW_MULTIPLE = 32  # Rows are padded to whole vectors.
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +106,12 @@ class Regressions:
         y = answers[:, self.usable]
         self._means = weights @ y / weights.sum()
         self._spreads = np.sqrt(self._means * (1 - self._means))
-        self._x = _by_row(np.column_stack([free, (y - self._means) / self._spreads]))
-        self._gram = ((self._x * _by_row(weights[:, None] / weights.sum())) @ self._x.T).astype(
-            float
-        )
-        self._y = _by_row(y)
-        self._weights = _by_row(item_weights[:, self.usable] / self._totals[self.usable])
+        self._x = padded_transpose(np.column_stack([free, (y - self._means) / self._spreads]))
+        self._gram = (
+            (self._x * padded_transpose(weights[:, None] / weights.sum())) @ self._x.T
+        ).astype(float)
+        self._y = padded_transpose(y)
+        self._weights = padded_transpose(item_weights[:, self.usable] / self._totals[self.usable])
 
     def select(
         self, gamma: float, rule: Rule, offsets: Floats | None = None, exhaustive: bool = False
@@ -184,11 +183,3 @@ def _patterns(
     starts = np.flatnonzero(np.r_[True, np.diff(codes[order]) > 0])
     merged = (np.add.reduceat(values[order], starts) for values in (weights, item_weights))
     return answers[order[starts]], next(merged), next(merged)
-
-
-def _by_row(columns: Floats) -> Floats:
-    """The transpose as float32, with each of its rows padded to start a cache line."""
-    n, p = columns.shape
-    padded = aligned_zeros(p, n + -n % _ROW_MULTIPLE)
-    padded[:, :n] = columns.T
-    return padded

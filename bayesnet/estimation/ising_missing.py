@@ -1,11 +1,12 @@
 """Missing yes/no answers: chained imputation from lightly ridged nodewise regressions."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from bayesnet.arrays import Flags, Floats, Ints
+from bayesnet.compiled import kernel
 from bayesnet.estimation.ising_ridge import information, ridge_step
 from bayesnet.weighted import yes_rates
 
@@ -54,18 +55,38 @@ def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
     coefficients[:, 0] = np.log(rates / (1 - rates))
 
     rng = np.random.default_rng(0)
-    holes = [np.flatnonzero(~column) for column in observed.T]
+    item, row = np.nonzero(~observed.T)
+    holes, free_count = np.column_stack([row, item]), design.shape[1] - p
+    # The copies of a gap share one random number, and spread it evenly over (0, 1). That removes
+    # most of their noise.
+    copy, person = np.divmod(row - len(whole), len(partial))
+    draw = (gaps[partial].T.cumsum() - 1)[item * len(partial) + person]
     one_copy = answered[source[: len(answers)]].astype(np.float32)
     for done in range(_rounds(answered, gaps)):
         # The curvature is most of the work. It only steers, so one copy, now and then, will do.
         if done < 3 or done % 3 == 0:
             curvature = information(design[: len(answers)], one_copy, coefficients)
         coefficients += ridge_step(design, item_weights, coefficients, curvature)
-        for item, rows in enumerate(holes):
-            # Spreading one row's draws evenly over (0, 1) removes most of their noise.
-            uniform = (rng.random(len(rows) // _COPIES) + np.arange(_COPIES)[:, None] / _COPIES) % 1
-            design[rows, item - p] = uniform.ravel() < expit(design[rows] @ coefficients[item])
+        uniforms = rng.random(len(holes) // _COPIES)[draw] + copy / _COPIES
+        fill_missing(design, holes, coefficients, uniforms - (uniforms >= 1), free_count)
     return Completed(design[:, -p:].astype(float), observed, shares, source)
+
+
+@kernel
+def fill_missing(
+    rows: Floats, gaps: Ints, coefficients: Floats, uniforms: Floats, first: int = 0
+) -> None:
+    """Redraw each (row, item) of `gaps` in turn, from its logistic regression on the row.
+
+    Item j is in column ``first + j``, where its own coefficient counts as an intercept.
+    """
+    for gap in range(len(gaps)):
+        i, j = gaps[gap, 0], gaps[gap, 1]
+        rows[i, first + j] = 1.0
+        field = 0.0
+        for k in range(rows.shape[1]):
+            field += coefficients[j, k] * rows[i, k]
+        rows[i, first + j] = uniforms[gap] * (1 + math.exp(-field)) < 1
 
 
 def _rounds(answered: Floats, gaps: Flags) -> int:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from bayesnet.arrays import Floats
+from bayesnet.arrays import Floats, aligned_zeros, padded_transpose
+from bayesnet.compiled import kernel
+from bayesnet.estimation.products import cross_products
 
 SLOPE_PRECISION = 1 / 2.5**2  # A weak normal prior keeps slopes finite beside an empty cell.
 FREE_PRECISION = 1e-4
@@ -29,12 +31,24 @@ def information(design: Floats, weights: Floats, coefficients: Floats) -> Floats
     """The curvatures (item, predictor, predictor) of the nodewise log likelihoods."""
     p, q = coefficients.shape
     chance = fitted(design, coefficients)
-    columns = np.ascontiguousarray(design.T)
-    variances = np.ascontiguousarray((weights * chance * (1 - chance)).T)
-    curvature = np.stack([(columns * variance) @ design for variance in variances])
+    curvature = curvatures(design, weights * chance * (1 - chance))
     item, own = np.arange(p), np.arange(q - p, q)
     curvature[item, own] = curvature[item, :, own] = 0.0
     return curvature
+
+
+def curvatures(design: Floats, variances: Floats) -> Floats:
+    """(item, predictor, predictor): the design's cross-products under each item's row weights."""
+    columns, weights, q = padded_transpose(design), padded_transpose(variances), design.shape[1]
+    products = np.empty((len(weights), q + 2, q + 2))
+    _fill_products(columns, weights, aligned_zeros(3, columns.shape[1]), products)
+    return products[:, :q, :q]
+
+
+@kernel
+def _fill_products(columns: Floats, weights: Floats, scratch: Floats, out: Floats) -> None:
+    for item in range(len(weights)):
+        cross_products(columns, weights[item], 0, columns.shape[1], scratch, out[item])
 
 
 def ridge_precisions(n_items: int, n_predictors: int) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
 from bayesnet.arrays import Floats, category_codes
+from bayesnet.compiled import kernel
 from bayesnet.simulation.networks import implied_correlations
 
 Latent = Literal["normal", "skewed", "heavy"]
@@ -58,9 +59,19 @@ def centred_intercepts(couplings: Floats, yes_rates: Floats) -> Floats:
 
 def gibbs_sweep(answers: Floats, couplings: Floats, intercepts: Floats, uniform: Floats) -> None:
     """Redraw each item in place, given the rest. `intercepts` is (item,) or (row, item)."""
-    needed = logit(uniform) - intercepts
+    with np.errstate(divide="ignore"):
+        needed = np.log(uniform / (1 - uniform)) - intercepts
+    _redraw_items(answers, np.ascontiguousarray(couplings), np.ascontiguousarray(needed))
+
+
+@kernel
+def _redraw_items(answers: Floats, couplings: Floats, needed: Floats) -> None:
     for item in range(len(couplings)):
-        answers[:, item] = answers @ couplings[item] > needed[:, item]
+        for row in range(len(answers)):
+            field = 0.0
+            for other in range(len(couplings)):
+                field += couplings[item, other] * answers[row, other]
+            answers[row, item] = field > needed[row, item]
 
 
 def ising_answers(
@@ -70,15 +81,15 @@ def ising_answers(
     if len(couplings) <= EXACT_ITEMS and intercepts.ndim == 1:
         states, probabilities = ising_states(couplings, intercepts)
         return states[rng.choice(len(states), size, p=probabilities)]
-    answers = np.asfortranarray(rng.integers(0, 2, (size, len(couplings))), float)
+    answers = rng.integers(0, 2, (size, len(couplings))).astype(float)
     for sweep in range(_SWEEPS):
         gibbs_sweep(answers, couplings, intercepts, rng.random(answers.shape))
         # Strong couplings make two opposite camps, between which single flips cross too slowly.
         if sweep % 4 == 0:
-            gain = ((1 - 2 * answers) * (intercepts + couplings.sum(0) / 2)).sum(1)
+            gain = np.vecdot(1 - 2 * answers, intercepts + couplings.sum(0) / 2)
             flip = gain > rng.logistic(size=size)
             answers[flip] = 1 - answers[flip]
-    return np.ascontiguousarray(answers)
+    return answers
 
 
 def ising_population(

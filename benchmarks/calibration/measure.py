@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.arrays import Flags, Floats
-from bayesnet.bayes.fit import refit_edges
+from bayesnet.bayes.fit import refit_sparse
 from bayesnet.bayes.priors import resolve_priors
-from bayesnet.bayes.summaries import discoveries
+from bayesnet.bayes.summaries import discoveries, edge_columns
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.networks import estimate_networks, stacked_edges
 from bayesnet.errors import InputError
@@ -109,7 +109,8 @@ def _posterior(
 ) -> Counts:
     priors = resolve_priors(None, sample, settings.model)
     wide = fit_wide(sample, settings, rng, _SERIAL)
-    columns, _ = refit_edges(sample, settings, priors, wide, rng, _SERIAL)
+    sparse, _ = refit_sparse(sample, settings, priors, wide.likelihood, rng, _SERIAL)
+    columns = edge_columns(sample, settings, sparse["edge_weight"], wide.draws["edge_weight"])
     covered = (columns["post_low"] <= truth) & (truth <= columns["post_high"])
     equivalent = columns["prob_equivalent"] >= 1 - settings.alpha
     return _findings(discoveries(columns["prob_differs"], settings.alpha), truth != 0) | {

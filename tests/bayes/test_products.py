@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bayesnet.arrays import to_matrices
-from bayesnet.bayes.kernels.products import PANEL, conditional_mean, cross_products
+from bayesnet.bayes.kernels.means import PANEL, conditional_mean
+from bayesnet.estimation.products import cross_products
 
 START = 32
 # Only compiled code can call these.

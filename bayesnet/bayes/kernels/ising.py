@@ -18,6 +18,7 @@ from bayesnet.bayes.kernels.edge_prior import (
     weight,
 )
 from bayesnet.compiled import helper, kernel
+from bayesnet.estimation.ising_missing import fill_missing
 
 INTERCEPT_SD = 10.0
 
@@ -29,18 +30,6 @@ class IsingArrays(NamedTuple):
     row_group: Ints  # of the incomplete rows
     gaps: Ints  # (missing answer, 2): incomplete row and item
     gap_starts: Ints  # (group + 1,)
-
-
-@kernel
-def fill_missing(rows: Floats, gaps: Ints, coefficients: Floats, rng: Generator) -> None:
-    """Redraw each (row, item) in `gaps` given the rest. The diagonal holds the intercepts."""
-    for gap in range(len(gaps)):
-        i, j = gaps[gap, 0], gaps[gap, 1]
-        rows[i, j] = 1.0
-        field = 0.0
-        for k in range(rows.shape[1]):
-            field += coefficients[j, k] * rows[i, k]
-        rows[i, j] = rng.random() * (1 + math.exp(-field)) < 1
 
 
 @helper
@@ -178,7 +167,7 @@ def sweep_ising(
             for j in range(intercepts.shape[1]):
                 couplings[g, j, j] = intercepts[g, j]
             gaps = data.gaps[data.gap_starts[g] : data.gap_starts[g + 1]]
-            fill_missing(rows, gaps, couplings[g], rng)
+            fill_missing(rows, gaps, couplings[g], rng.random(len(gaps)))
         _count_yeses(data, rows, counts)
         for _ in range(edge_passes):
             learn(parts, prior, rng)

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.random import Generator
 
 from bayesnet.arrays import Flags, Floats, Ints
-from bayesnet.bayes.kernels import lanes
+from bayesnet.bayes.kernels import single
 from bayesnet.bayes.kernels.cuts import slide_free_cuts, stretch_cuts
-from bayesnet.bayes.kernels.products import PANEL, conditional_mean, cross_products
+from bayesnet.bayes.kernels.means import PANEL, conditional_mean
 from bayesnet.compiled import helper
+from bayesnet.estimation.products import cross_products
 
 F = np.float32
 FAR = F(1e30)  # an open end of a category
@@ -66,9 +67,9 @@ def _slice_latents(z: Floats, mean: Floats, low: Floats, high: Floats, key: np.u
     a fresh draw would. A missing answer's value never is: its distance would never change.
     """
     for i in range(len(z)):
-        height, place = lanes.uniform_pair(key, i)
+        height, place = single.uniform_pair(key, i)
         residual = z[i] - mean[i]
-        radius = np.sqrt(residual * residual + F(2) * abs(lanes.log(height)))
+        radius = np.sqrt(residual * residual + F(2) * abs(single.log(height)))
         left, right = max(low[i], mean[i] - radius), min(high[i], mean[i] + radius)
         fresh_share = F(1) if high[i] - low[i] > F(1.5) * FAR else _FRESH_SHARE
         mirror, place = place > fresh_share, place / fresh_share

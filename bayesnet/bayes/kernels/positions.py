@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesnet.arrays import Floats
-from bayesnet.bayes.kernels import lanes
+from bayesnet.bayes.kernels import single
 from bayesnet.bayes.kernels.latents import FAR, LatentArrays, fill_bounds
 from bayesnet.compiled import kernel
 
@@ -36,13 +36,13 @@ def convert(data: LatentArrays, cuts: Floats, position: Floats, z: Floats, to_la
             elif to_latent:
                 for i in range(rows):
                     t, a, b = F(place[i]), low[i], high[i]
-                    odds = lanes.exp(t)
-                    above = a + odds if b == FAR else a + (b - a) * (odds / (lanes.ONE + odds))
-                    below = t if b == FAR else b - lanes.ONE / odds
+                    odds = single.exp(t)
+                    above = a + odds if b == FAR else a + (b - a) * (odds / (single.ONE + odds))
+                    below = t if b == FAR else b - single.ONE / odds
                     values[i] = below if a == -FAR else above
             else:
                 for i in range(rows):
                     value, a, b = values[i], low[i], high[i]
-                    above = lanes.ONE if a == -FAR else max(value - a, _TINY)
-                    below = lanes.ONE if b == FAR else max(b - value, _TINY)
-                    place[i] = value if codes[i] < 0 else lanes.log(above / below)
+                    above = single.ONE if a == -FAR else max(value - a, _TINY)
+                    below = single.ONE if b == FAR else max(b - value, _TINY)
+                    place[i] = value if codes[i] < 0 else single.log(above / below)

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from bayesnet.arrays import Floats, Ints, aligned_zeros, to_edges
+from bayesnet.arrays import ROW_MULTIPLE, Floats, Ints, aligned_zeros, to_edges
 from bayesnet.bayes.kernels.blocks import CLUSTER_SIZE
 from bayesnet.bayes.kernels.cuts import CENTER_SD, SPAN_SD
 from bayesnet.bayes.kernels.latents import WORK_ROWS, LatentArrays
 from bayesnet.bayes.scores import normal_scores, shrunk_precision
 from bayesnet.weighted import standard_scores
 
-_LANES = 32
 _CLUSTER_CORRELATION = 0.35
 
 
@@ -42,7 +41,7 @@ class LatentAnswers:
 
         self.codes = np.where(np.isnan(answers), -1, np.where(continuous, 1, answers)).T
         self.codes = self.codes.astype(np.int8)
-        padded_starts = np.concatenate([[0], np.cumsum(-(-sizes // _LANES) * _LANES)])
+        padded_starts = np.concatenate([[0], np.cumsum(sizes + -sizes % ROW_MULTIPLE)])
         self.columns = np.arange(rows) + (padded_starts - row_starts)[self.row_group]
         codes = np.full((p, padded_starts[-1]), -1, np.int8)
         codes[:, self.columns] = self.codes

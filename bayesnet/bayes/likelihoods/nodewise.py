@@ -8,8 +8,10 @@ from scipy.special import expit, logit
 from bayesnet.arrays import Floats, Ints, to_edges
 from bayesnet.bayes.edge_prior import Point
 from bayesnet.bayes.kernels.edge_prior import OWN, PriorArrays
-from bayesnet.bayes.kernels.ising import INTERCEPT_SD, fill_missing
+from bayesnet.bayes.kernels.ising import INTERCEPT_SD
 from bayesnet.bayes.likelihoods import STATE
+from bayesnet.estimation.ising_missing import fill_missing
+from bayesnet.estimation.ising_ridge import curvatures
 from bayesnet.weighted import yes_rates
 
 _FITTING_ROUNDS = 30
@@ -50,16 +52,17 @@ class _Regressions:
 
     def information(self) -> Floats:
         fitted = self.fitted(self.predictors, self.coefficients)
-        found = np.empty_like(self.covariance)
-        for j, spread in enumerate(np.sqrt(self.weights * (fitted * (1 - fitted)).T)):
-            design = self.predictors * spread[:, None]
-            design[:, j] = spread
-            found[j] = design.T @ design + np.diag(self.prior_precision[j])
-        return found
+        design = np.column_stack([self.predictors, np.ones(len(fitted))])
+        whole = curvatures(design, self.weights[:, None] * fitted * (1 - fitted))
+        p, width = self.coefficients.shape
+        # The column of ones takes the place of each item's own.
+        place = np.where(np.eye(p, width), width, np.arange(width))
+        found = whole[np.arange(p)[:, None, None], place[:, :, None], place[:, None, :]]
+        return found + self.prior_precision[:, None, :] * np.eye(width)
 
     def filled(self, predictors: Floats, coefficients: Floats, rng: np.random.Generator) -> Floats:
         predictors, coefficients = predictors.copy(), coefficients.copy()
-        fill_missing(predictors, self.gaps, coefficients, rng)
+        fill_missing(predictors, self.gaps, coefficients, rng.random(len(self.gaps)))
         return predictors
 
 
