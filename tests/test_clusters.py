@@ -1,12 +1,14 @@
-"""The same numbers from threads, spawned processes and a Dask cluster."""
+"""The same numbers from threads, spawned processes, a notebook and a Dask cluster."""
 
 import os
 import subprocess
 import sys
 
 import joblib
+import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
 
 import bayesnet as bn
 from bayesnet.simulation import simulate
@@ -94,3 +96,35 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
     assert done.stdout.split() == ["True"], done.stderr
+
+
+def test_a_live_notebook_runs_both_engines_and_shows_html():
+    cells = [
+        "import joblib, bayesnet as bn\n"
+        "data, _ = bn.simulate([200, 200], items=4, rng=0)\n"
+        "options = dict(items='q*', permutations=120, draws=50, chains=2, rng=1, n_jobs=2)\n"
+        "(threads := bn.compare(data, 'group', **options))",
+        "with joblib.parallel_config(backend='loky'):\n"
+        "    assert bn.compare(data, 'group', **options).edges.equals(threads.edges)",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, timeout=300).execute()
+    outputs = notebook.cells[0].outputs
+    assert any("Permutations" in str(output) for output in outputs)  # the progress bar
+    (answer,) = (output.data for output in outputs if output.output_type == "execute_result")
+    assert "<table" in answer["text/html"] and "Global strength" in answer["text/plain"]
+
+
+def test_the_step_samples_alike_in_spawned_processes():
+    import pymc as pm
+    from arviz_base import convert_to_datatree
+
+    data, _ = simulate([60, 60], items=3, rng=0)
+    options = dict(tune=5, chains=2, random_seed=1, var_names=["edge_weight"], quiet=True)
+    options |= dict(mp_ctx="spawn", compute_convergence_checks=False)
+    with bn.bayes.build_model(data, "group", items="q*"):
+        here, spawned = (
+            convert_to_datatree(pm.sample(20, step=bn.bayes.NetworkStep(), cores=n, **options))
+            for n in (1, 2)
+        )
+    np.testing.assert_array_equal(*(run["posterior"]["edge_weight"] for run in (here, spawned)))
