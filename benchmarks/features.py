@@ -3,9 +3,10 @@
     python -m benchmarks.features FOLDER [--features NAME ...] [--inputs NAME ...]
 
 Each measurement is a fresh process on all cores, so it includes the imports. The "call" column
-leaves out the package's import and any comparison that the feature starts from. FOLDER holds
-spi.csv; the other inputs are simulated. Names may be patterns such as "cli-*". With no selection
-the run takes hours.
+leaves out the package's import and any comparison that the feature starts from. "simulate" and
+"compare" also write the files that later features read, outside their call. FOLDER holds spi.csv;
+the other inputs are simulated. Names may be patterns such as "cli-*". With no selection the run
+takes hours.
 """
 
 import argparse
@@ -17,6 +18,8 @@ from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 import bayesnet as bn
 from benchmarks.measuring import measure
@@ -56,9 +59,14 @@ ON_DATA: dict[str, Callable[..., Any]] = {
     "pearson": lambda path, **design: compare(
         path, method="permutation", correlation="pearson", **design
     ),
+    "build-model": lambda path, **design: bn.bayes.build_model(
+        path, "group", items="q*", rng=1, **design
+    ),
     "bayes": lambda path, **design: compare(path, method="bayes", **design),
     "compare": lambda path, **design: compare(path, **design),
     "overview": lambda path, **design: bn.overview(path, ["group"], items="q*", rng=1, **design),
+    "permutation-one-core": lambda path, **design: one_core(path, method="permutation", **design),
+    "bayes-one-core": lambda path, **design: one_core(path, method="bayes", **design),
 }
 # These take a finished comparison and the file that it was saved in.
 ON_RESULT: dict[str, Callable[[Any, Path], Any]] = {
@@ -70,7 +78,6 @@ ON_RESULT: dict[str, Callable[[Any, Path], Any]] = {
     "plot": lambda result, saved: result.plot().figure.savefig(saved.with_suffix(".png")),
     "report": lambda result, saved: result.report(saved.with_suffix(".html")),
     "save": lambda result, saved: result.save(saved.with_suffix(".copy.nc")),
-    "load": lambda _, saved: bn.load(saved),
     "csv": lambda result, saved: result.to_csv(saved.with_suffix("")),
     "excel": lambda result, saved: result.to_excel(saved.with_suffix(".xlsx")),
     "graphml": lambda result, saved: result.to_graphml(saved.with_suffix(".graphml")),
@@ -82,27 +89,33 @@ COMMANDS = {
     "cli-compare": "compare {data} --by group --items q* --rng 1 {design}",
     "cli-overview": "overview {data} --by group --items q* --rng 1 {design}",
     "cli-report": "report {saved}",
+    "cli-export": "report {saved} --csv {data}.tables --excel {data}.xlsx --graphml {data}.xml",
+    "cli-checks": "compare {data} --by group --items q* --rng 1 {design} "
+    "--checks stability fit priors predictability power",
     "cli-demo": "demo",
 }
-FEATURES = [*ON_DATA, *ON_RESULT, *COMMANDS]
+FEATURES = ["simulate", *ON_DATA, "load", *ON_RESULT, *COMMANDS]
 
 
 def compare(path: Path, **options: Any) -> Any:
     return bn.compare(path, "group", items="q*", rng=1, **options)
 
 
+def one_core(path: Path, **options: Any) -> Any:
+    with threadpool_limits(1):
+        return compare(path, n_jobs=1, **options)
+
+
 def design_of(name: str) -> dict[str, Any]:
     return SIMULATED[name][1] if name in SIMULATED else {}
 
 
-def write_input(name: str, folder: Path, path: Path) -> None:
+def make_input(name: str, folder: Path) -> Any:
     import pandas as pd
 
     if name == "spi":
-        frame = pd.read_csv(folder / "spi.csv").rename(columns={"sex": "group"})
-    else:
-        frame, _ = bn.simulate(**TYPICAL | SIMULATED[name][0], rng=1)
-    frame.to_csv(path, index=False)
+        return pd.read_csv(folder / "spi.csv").rename(columns={"sex": "group"})
+    return bn.simulate(**TYPICAL | SIMULATED[name][0], rng=1).data
 
 
 def run_step(step: str, name: str, folder: Path, data: Path) -> None:
@@ -111,15 +124,21 @@ def run_step(step: str, name: str, folder: Path, data: Path) -> None:
     saved, load = data.with_suffix(".nc"), bn.load  # Looking up `load` imports the package.
     result = load(saved) if step in ON_RESULT else None
     start = time.perf_counter()
-    if step == "write-input":
-        write_input(name, folder, data)
-    elif step == "write-result":
-        compare(data, **design_of(name)).save(saved)
+    if step == "simulate":
+        found = make_input(name, folder)
+    elif step == "load":
+        found = load(saved)
     elif step in ON_DATA:
-        ON_DATA[step](data, **design_of(name))
+        found = ON_DATA[step](data, **design_of(name))
     else:
-        ON_RESULT[step](result, saved)
-    print(f"{time.perf_counter() - start:.2f}")
+        found = ON_RESULT[step](result, saved)
+    seconds = time.perf_counter() - start
+    if step == "simulate":
+        found.to_csv(data, index=False)
+    elif step == "compare":
+        found.save(saved)
+    sampling = getattr(found, "sampling", None) if step in ON_DATA else None
+    print(f"{seconds:.2f}", *["unconverged"] * bool(sampling and not sampling.converged))
 
 
 def command_for(step: str, name: str, folder: Path, data: Path) -> list[str]:
@@ -134,10 +153,11 @@ def command_for(step: str, name: str, folder: Path, data: Path) -> list[str]:
 
 def benchmark(name: str, features: list[str], folder: Path, data: Path) -> bool:
     """Print a row for each feature on one input. Says whether all of them succeeded."""
-    from_result = any(one in ON_RESULT or "{saved}" in COMMANDS.get(one, "") for one in features)
-    succeeded = True
+    from_result = {"load", *ON_RESULT, *(one for one in COMMANDS if "{saved}" in COMMANDS[one])}
     # Inputs are made in children too: on Linux a child's peak memory starts from its parent's.
-    for step in ["write-input", *["write-result"] * from_result, *features]:
+    needed = {"simulate", *features, *(["compare"] if from_result & {*features} else [])}
+    succeeded = True
+    for step in sorted(needed, key=FEATURES.index):
         cost = measure(command_for(step, name, folder, data))
         last_line = cost.output.strip().rpartition("\n")[2]
         if cost.exit_code:

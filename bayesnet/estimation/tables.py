@@ -64,9 +64,9 @@ def fill_tables(codes: Ints, bits: Ints, weights: Floats, i: int, tables: Floats
 @helper
 def _count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
     most = len(bits) - 1
-    for a in range(most):
-        for b in range(most):
-            for offset in range(0, p - i - 1, WIDTH):
+    for b in range(most):
+        for offset in range(0, p - i - 1, WIDTH):
+            for a in range(most):  # innermost, so that the later items' bits stay in the cache
                 count = zeros()
                 for word in range(bits.shape[1]):
                     count += shared_bits(bits, (b, word, i + 1 + offset), bits[a, word, i])
