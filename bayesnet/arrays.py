@@ -1,4 +1,4 @@
-"""Array aliases, and how edges, vectors and categories are held in arrays."""
+"""Array aliases, and the small array operations that every layer shares."""
 
 from typing import Any
 
@@ -39,11 +39,11 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     return memory[-memory.ctypes.data // 4 % 16 :][: rows * columns].reshape(rows, columns)
 
 
-def padded_transpose(columns: Floats) -> Floats:
-    """In single precision, with each row aligned and filled with zeros to whole vectors."""
-    length, count = columns.shape
-    rows = aligned_zeros(count, length + -length % ROW_MULTIPLE)
-    rows[:, :length] = columns.T
+def padded_transpose(*blocks: Floats) -> Floats:
+    """The blocks' columns as single-precision rows, aligned and padded with zeros."""
+    length, widths = len(blocks[0]), [block.shape[1] for block in blocks]
+    rows = aligned_zeros(sum(widths), length + -length % ROW_MULTIPLE)
+    np.concatenate([block.T for block in blocks], out=rows[:, :length])
     return rows
 
 
@@ -53,3 +53,8 @@ def category_codes(scores: Floats, cuts: Floats) -> Ints:
     for cut in cuts.T:
         codes += scores > cut
     return codes
+
+
+def logistic(log_odds: Floats) -> Floats:
+    """Through tanh, which NumPy vectorises. It loses digits only in chances below about 1e-6."""
+    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)

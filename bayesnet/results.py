@@ -16,7 +16,7 @@ from bayesnet.checks.predictability import predictability
 from bayesnet.checks.sensitivity import check_priors
 from bayesnet.comparison.outside import with_outside_posterior
 from bayesnet.errors import InputError
-from bayesnet.options import Seed, make_running, seed_from, warn_of, whole
+from bayesnet.options import Seed, make_running, seed_from, warn_of
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import summary
 from bayesnet.reporting.blocks import Sections, as_html, as_text
@@ -314,7 +314,7 @@ def _stability(
     record = stability(
         sample,
         settings,
-        resamples=whole("resamples", resamples, 20),
+        resamples=resamples,
         measures=measures,
         rng=np.random.default_rng(seed_from(rng)),
         running=make_running(n_jobs, progress),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.arrays import Flags, Floats, padded_transpose, to_edges
-from bayesnet.estimation.ising_missing import Completed, complete
+from bayesnet.estimation.ising_missing import Imputed, impute
 from bayesnet.estimation.ising_path import select_regressions
 from bayesnet.settings import Rule
 from bayesnet.weighted import kish_scaled, whiten
@@ -65,7 +65,7 @@ class Regressions:
 
     Attributes
     ----------
-    rows : Completed
+    rows : Imputed
         The rows with their gaps filled. Their weights sum to Kish's effective size.
     free : (row, predictor)
         The intercept and covariates of `rows`.
@@ -88,7 +88,7 @@ class Regressions:
         if covariates is not None:
             free = np.hstack([free, whiten(covariates[kept], weights)])
         self.usable: Flags = np.minimum((answers == 1).sum(0), (answers == 0).sum(0)) >= 2
-        self.rows: Completed = complete(answers, weights, free)
+        self.rows: Imputed = impute(answers, weights, free)
         self.free = free[self.rows.source]
         self._sizes = _pairwise_sizes(answers, weights)
         if effective_n is not None:
@@ -106,10 +106,9 @@ class Regressions:
         y = answers[:, self.usable]
         self._means = weights @ y / weights.sum()
         self._spreads = np.sqrt(self._means * (1 - self._means))
-        self._x = padded_transpose(np.column_stack([free, (y - self._means) / self._spreads]))
-        self._gram = (
-            (self._x * padded_transpose(weights[:, None] / weights.sum())) @ self._x.T
-        ).astype(float)
+        self._x = padded_transpose(free, (y - self._means) / self._spreads)
+        shares = padded_transpose(weights[:, None] / weights.sum())
+        self._gram = ((self._x * shares) @ self._x.T).astype(float)
         self._y = padded_transpose(y)
         self._weights = padded_transpose(item_weights[:, self.usable] / self._totals[self.usable])
 

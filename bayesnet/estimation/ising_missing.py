@@ -16,7 +16,7 @@ _MAX_ROUNDS = 25
 
 
 @dataclass(frozen=True, eq=False)
-class Completed:
+class Imputed:
     """Rows without gaps. One that had gaps appears several times, sharing its weight.
 
     `source` is each row's position in the input, and `observed` marks the real answers.
@@ -28,7 +28,7 @@ class Completed:
     source: Ints
 
 
-def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
+def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
     """Draw each missing answer given the person's other answers and the predictors in `free`.
 
     This is right when answers are missing at random, also where that depends on other answers.
@@ -37,7 +37,7 @@ def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
     """
     gaps = np.isnan(answers)
     if not gaps.any():
-        return Completed(answers, ~gaps, weights, np.arange(len(answers)))
+        return Imputed(answers, ~gaps, weights, np.arange(len(answers)))
     p = answers.shape[1]
     codes = np.where(gaps, 2, answers).astype(np.int8)
     whole, partial = np.flatnonzero(~gaps.any(1)), np.flatnonzero(gaps.any(1))
@@ -69,7 +69,7 @@ def complete(answers: Floats, weights: Floats, free: Floats) -> Completed:
         coefficients += ridge_step(design, item_weights, coefficients, curvature)
         uniforms = rng.random(len(holes) // _COPIES)[draw] + copy / _COPIES
         fill_missing(design, holes, coefficients, uniforms - (uniforms >= 1), free_count)
-    return Completed(design[:, -p:].astype(float), observed, shares, source)
+    return Imputed(design[:, -p:].astype(float), observed, shares, source)
 
 
 @kernel
@@ -82,8 +82,7 @@ def fill_missing(
     """
     for gap in range(len(gaps)):
         i, j = gaps[gap, 0], gaps[gap, 1]
-        rows[i, first + j] = 1.0
-        field = 0.0
+        field = coefficients[j, first + j] * (1 - rows[i, first + j])
         for k in range(rows.shape[1]):
             field += coefficients[j, k] * rows[i, k]
         rows[i, first + j] = uniforms[gap] * (1 + math.exp(-field)) < 1

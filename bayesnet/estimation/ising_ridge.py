@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesnet.arrays import Floats, aligned_zeros, padded_transpose
+from bayesnet.arrays import Floats, aligned_zeros, logistic, padded_transpose
 from bayesnet.compiled import kernel
 from bayesnet.estimation.products import cross_products
 
@@ -12,7 +12,7 @@ _MAX_STEP, _MAX_STEPS = 2.0, 30
 
 
 def fitted(design: Floats, coefficients: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(design @ coefficients.T.astype(design.dtype) / 2)
+    return logistic(design @ coefficients.T.astype(design.dtype))
 
 
 def scores(design: Floats, weights: Floats, coefficients: Floats) -> Floats:

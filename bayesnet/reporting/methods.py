@@ -97,7 +97,7 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
         "We fitted one Bayesian model of all groups in PyMC (Abril-Pla et al., 2023). Likelihood: "
         f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
         f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
-        f"{terms.edge_unit(settings.model)}, and we report as different the largest set whose "
+        f"{terms.unit_name(settings.model)}, and we report as different the largest set whose "
         f"expected share of false discoveries is at most {percent(settings.alpha)}, with each "
         f"edge's own probability at least {max(0.5, 1 - 4 * settings.alpha):g}. Posterior "
         f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "

@@ -66,7 +66,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
         lasso = ["group_a", "group_b", "difference"]
         shown["difference"] = replace(shown["difference"], heading="lasso")
     wanted = [*lasso, "p_adjusted", "posterior", "prob_differs", "verdict"]
-    unit = terms.edge_unit(comparison.settings.model)
+    unit = terms.unit_name(comparison.settings.model)
     return [
         Paragraph(f"{title} ({unit}; differences are first group minus second):"),
         Table([*ends, *(shown[name] for name in wanted if name in shown)]),
@@ -101,7 +101,7 @@ def of_network(network: NetworkRecord) -> Sections:
     edges = [
         tables.text_column("item a", network.matrix.index[first[top]]),
         tables.text_column("item b", network.matrix.index[second[top]]),
-        tables.number_column(terms.edge_unit(network.model), weights[first[top], second[top]]),
+        tables.number_column(terms.unit_name(network.model), weights[first[top], second[top]]),
     ]
     central = network.centralities.nlargest(5, "strength").rename_axis("item")
     return [
@@ -140,7 +140,7 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
             Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
             *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(sample)),
         ],
-        [Paragraph(f"Strongest edges ({terms.edge_unit(settings.model)}):"), Table(columns)],
+        [Paragraph(f"Strongest edges ({terms.unit_name(settings.model)}):"), Table(columns)],
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",

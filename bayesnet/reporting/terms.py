@@ -18,7 +18,7 @@ MODEL_NAMES = {
 TEST_NAMES = {"structure": "Structure", "global_strength": "Global strength"}
 
 
-def edge_unit(model: Model) -> str:
+def unit_name(model: Model) -> str:
     return "log odds" if model == "ising" else "partial correlation"
 
 

@@ -8,7 +8,7 @@ from scipy.linalg import block_diag
 from bayesnet.arrays import Floats, Ints
 from bayesnet.estimation.estimator import Estimator, Fit
 from bayesnet.estimation.ising import Regressions
-from bayesnet.estimation.ising_missing import Completed, complete
+from bayesnet.estimation.ising_missing import Imputed, impute
 from bayesnet.estimation.ising_ridge import fit_ridge, fitted, information, ridge_precisions, scores
 from bayesnet.resampling.replicates import DesignReplicates
 from bayesnet.resampling.scheme import group_data
@@ -108,7 +108,7 @@ class _Group:
         """How far a replicate moves the score. Gaps are imputed afresh, which adds their noise."""
         weights = self._weights * factors[self._slice]
         drawn = np.flatnonzero(weights)
-        rows = complete(self._answers[drawn], weights[drawn], self._free[drawn])
+        rows = impute(self._answers[drawn], weights[drawn], self._free[drawn])
         source = drawn[rows.source]
         design = np.column_stack([self._free[source], rows.answers])
         enlarged = _item_weights(rows) * self._enlarged[source]
@@ -120,5 +120,5 @@ class _Group:
         return Fit.of_ising(self.regressions.select(estimator.gamma, estimator.rule, offsets))
 
 
-def _item_weights(rows: Completed) -> Floats:
+def _item_weights(rows: Imputed) -> Floats:
     return rows.observed * rows.weights[:, None]

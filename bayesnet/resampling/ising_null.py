@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 
 from bayesnet.arrays import Floats, Ints
 from bayesnet.estimation.estimator import Estimator, Fit
-from bayesnet.estimation.ising_missing import complete
+from bayesnet.estimation.ising_missing import impute
 from bayesnet.resampling.ising_bootstrap import ScoreBootstrap
 from bayesnet.resampling.scheme import NullScheme
 from bayesnet.sample import Sample
@@ -76,7 +76,7 @@ def group_log_chances(answers: Floats, group: Ints) -> Floats:
     from scipy.optimize import minimize
 
     n, gaps = len(answers), np.isnan(answers)
-    rows = complete(answers, np.ones(n), np.ones((n, 1)))
+    rows = impute(answers, np.ones(n), np.ones((n, 1)))
     expected = np.zeros(answers.shape)
     np.add.at(expected, rows.source, rows.answers * rows.weights[:, None])
     features = np.column_stack([expected, gaps[:, gaps.any(0)]])

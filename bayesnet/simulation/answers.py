@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
-from bayesnet.arrays import Floats, category_codes
+from bayesnet.arrays import Floats, category_codes, logistic
 from bayesnet.compiled import kernel
 from bayesnet.simulation.networks import implied_correlations
 
@@ -101,7 +101,7 @@ def ising_population(
     for _ in range(_SWEEPS):
         for item, row in enumerate(couplings.astype(np.float32)):
             field = answers @ row + np.float32(intercepts[item])
-            chance = 0.5 + 0.5 * np.tanh(field / 2)
+            chance = logistic(field)
             intercepts[item] += logit(yes_rates[item]) - logit(
                 np.clip(chance.mean(), 1e-6, 1 - 1e-6)
             )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
-from bayesnet.arrays import Floats, Ints, to_edges
+from bayesnet.arrays import Floats, Ints, logistic, to_edges
 from bayesnet.bayes.edge_prior import Point
 from bayesnet.bayes.kernels.edge_prior import OWN, PriorArrays
 from bayesnet.bayes.kernels.ising import INTERCEPT_SD
@@ -34,7 +34,7 @@ class _Regressions:
     def fitted(self, predictors: Floats, coefficients: Floats) -> Floats:
         intercepts = coefficients.diagonal()
         p = len(intercepts)
-        return expit(predictors @ coefficients.T + (1 - predictors[:, :p]) * intercepts)
+        return logistic(predictors @ coefficients.T + (1 - predictors[:, :p]) * intercepts)
 
     def newton_step(self, predictors: Floats, coefficients: Floats) -> Floats:
         p = len(coefficients)
@@ -116,6 +116,7 @@ class NodewiseApproximation:
         p = answers.shape[1]
         rows = map(slice, row_starts[:-1], row_starts[1:])
         self._fits = [_fit(answers[r], covariates[r], weights[r], wide_sd, rng) for r in rows]
+        self._upper = np.triu(np.ones((p, p), bool))
         self._roots, self._corrections = [], []
         for fit in self._fits:
             eigenvalues, vectors = np.linalg.eigh(fit.covariance)
@@ -150,7 +151,7 @@ class NodewiseApproximation:
     def _draw(self, group: int, mode: Floats, rng: np.random.Generator) -> Floats:
         p = len(mode)
         noise = rng.standard_normal(mode.shape)
-        noise[:, :p] = np.triu(noise[:, :p]) + np.triu(noise[:, :p], 1).T
+        noise[:, :p] = np.where(self._upper, noise[:, :p], noise[:, :p].T)
         error = np.matvec(self._roots[group], noise)
         draw = mode + error
         draw[:, :p] = (mode[:, :p] + mode[:, :p].T) / 2

@@ -54,7 +54,7 @@ def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Option
             )
     canvas.label_rows(ax, canvas.edge_labels(edges, tested))
     title = "Edge differences" + canvas.selection(len(edges), len(tested), "by evidence")
-    unit = terms.edge_unit(settings.model)
+    unit = terms.unit_name(settings.model)
     canvas.describe(ax, title, f"{contrast_name(comparison, pair)}\n{what}, in {unit}")
     canvas.legend(ax, entries)
     return ax

@@ -43,7 +43,7 @@ def _draw(networks: Sequence[NetworkRecord], shown: Sequence[str], ax: Target) -
     panels = network_panels(networks)
     guide: list[tuple[Stroke | None, str]] = []
     if largest := _largest(networks):
-        guide.append((None, f"{terms.edge_unit(networks[0].model).capitalize()}:"))
+        guide.append((None, f"{terms.unit_name(networks[0].model).capitalize()}:"))
         for weight in (largest, largest / 4, -largest / 4):
             guide.append((signed_stroke(weight, largest), typeset(f"{weight:+.2f}")))
     return draw_diagram(ax, map_nodes(networks), [panels[label] for label in shown], guide)

@@ -21,7 +21,7 @@ def plot_power(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axe
         entries.append((line, f"n = {first:,.0f} and {second:,.0f}"))
     ax.axhline(check.details["target"], color=palette.MUTED, linewidth=0.7, linestyle="--")
     ax.set_ylim(-0.02, 1.02)
-    axis = f"True difference in {terms.edge_unit(check.details['model'])}"
+    axis = f"True difference in {terms.unit_name(check.details['model'])}"
     canvas.describe(
         ax, "Power to find one edge difference", axis, "Power, with Monte Carlo interval"
     )
