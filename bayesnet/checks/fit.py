@@ -17,10 +17,8 @@ _REPLICATES, _BLOCK = 200, 10
 
 def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> CheckRecord:
     sample, settings = record.sample, record.settings
-    ising, categories = (
-        settings.model == "ising",
-        latent_categories(sample.categories, settings.model),
-    )
+    ising = settings.model == "ising"
+    categories = latent_categories(sample.categories, settings.model)
     posterior = whole_networks(record, rng, running)
     weights, pairs = sample.effective_weights, sample.tested
     inflation = variance_inflation(sample)

@@ -117,3 +117,15 @@ def test_ising_chains_reach_strongly_tied_items(from_zero):
     assert rhat_and_ess(weights)[:, 0].max() < 1.05
     # By symmetry all true couplings are equal.
     assert weights.mean(axis=(0, 1)).std() < 2 * weights.std(axis=(0, 1)).mean()
+
+
+def test_weighted_chains_start_with_latents_that_match_the_answers():
+    rng = np.random.default_rng(0)
+    answers = np.column_stack([rng.integers(4, size=200), rng.normal(size=200)])
+    weights = np.exp(answers.sum(axis=1))
+    laid_out = LatentAnswers(answers, np.array([4, 0]), np.array([0, 200]), weights)
+    _, (cuts,), z = laid_out.start(rng)
+    bounds, codes = np.r_[-np.inf, cuts[:3], np.inf], answers[:, 0].astype(int)
+    assert z[0, :200] == pytest.approx(z[0, :200].clip(bounds[codes], bounds[codes + 1]), abs=1e-6)
+    scores = (z[1, :200] - cuts[3]) / (cuts[4] - cuts[3])
+    assert np.average([scores, scores**2], 1, weights) == pytest.approx([0, 1], abs=1e-5)

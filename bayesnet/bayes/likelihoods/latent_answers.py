@@ -9,6 +9,7 @@ from bayesnet.arrays import ROW_MULTIPLE, Floats, Ints, aligned_zeros, to_edges
 from bayesnet.bayes.kernels.blocks import CLUSTER_SIZE
 from bayesnet.bayes.kernels.cuts import CENTER_SD, SPAN_SD
 from bayesnet.bayes.kernels.latents import WORK_ROWS, LatentArrays
+from bayesnet.bayes.kernels.positions import convert
 from bayesnet.bayes.scores import normal_scores, shrunk_precision
 from bayesnet.weighted import standard_scores
 
@@ -120,4 +121,8 @@ class LatentAnswers:
                 )
                 cuts[g, self.cut_item == j] = scale[j] * np.array(standard)
             z[:p, data.padded_starts[g] :][:, : len(scores)] = (scores * scale).T
+        # Rough scores ignore the weights. There and back puts each latent where its answer is.
+        position = np.empty(self.codes.shape)
+        for to_latent in (False, True):
+            convert(data, cuts, position, z, to_latent)
         return weights, cuts, z
