@@ -43,9 +43,10 @@ def sparse_quantities(sample: Sample, model: Model, rope: float, draws: Draws) -
 def network_quantities(sample: Sample, found: NetworkDraws) -> Named:
     items = [item.name for item in sample.focus_items]
     names = np.array([f"{m} of {item}" for m in found.measures for item in items], object)
-    nodes = found.nodes.reshape(*found.nodes.shape[:3], -1)
-    values = np.concatenate([nodes, found.global_strength[..., None]], axis=-1)
-    names = np.append(names, "global strength")
+    values = found.nodes.reshape(*found.nodes.shape[:3], -1)
+    if sample.group_pairs:  # One group's result does not report it.
+        values = np.concatenate([values, found.global_strength[..., None]], axis=-1)
+        names = np.append(names, "global strength")
     for label, series in _contrasts(sample, names, values, np.arange(len(names))):
         varies = (series != np.median(series, axis=(0, 1))).mean(axis=(0, 1)) > _RARE
         yield np.array(label)[varies], series[..., varies]

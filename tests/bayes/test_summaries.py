@@ -4,8 +4,12 @@ from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 
 from bayesnet.bayes.convergence import diagnose, rhat_and_ess
+from bayesnet.bayes.monitors import network_quantities
+from bayesnet.bayes.network_draws import network_draws
 from bayesnet.bayes.summaries import bayes_factors, discoveries, intervals
 from bayesnet.parallel import Running
+from bayesnet.simulation.scenario import Scenario
+from bayesnet.simulation.study import draw_study
 
 
 @pytest.mark.parametrize("draws", [200, 151])
@@ -58,3 +62,13 @@ def test_bayes_factor_is_the_change_in_odds_and_stays_finite():
     assert factors[0] == pytest.approx(4, rel=1e-3)
     assert 0 < factors[1] < 0.001
     assert 10_000 < factors[2] < np.inf
+
+
+@pytest.mark.parametrize("groups", [1, 2])
+def test_global_strength_must_converge_only_where_it_is_reported(groups):
+    rng = np.random.default_rng(0)
+    sample = draw_study(Scenario([50] * groups, 3), rng).sample()
+    sparse, wide = rng.normal(size=(2, 2, 130, groups, 3)).astype(np.float32)
+    ((names, _),) = network_quantities(sample, network_draws(sample, sparse, wide, Running(1)))
+    assert any(name.startswith("strength of q1") for name in names)
+    assert any(name.startswith("global strength") for name in names) == (groups == 2)
