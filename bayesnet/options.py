@@ -21,7 +21,6 @@ from bayesnet.settings import (
     Rule,
     Scheme,
     Settings,
-    default_gamma,
     edge_unit,
 )
 
@@ -105,11 +104,10 @@ def make_settings(
     rng: Seed = None,
 ) -> Settings:
     model = choose_model(sample, correlation)
-    gamma = default_gamma(model) if gamma is None else gamma
     rope = 0.05 * edge_unit(model) if rope is None else rope
     settings = Settings(
         model=model,
-        gamma=between("gamma", gamma, 0, np.inf, closed=True),
+        gamma=checked_gamma(gamma, model),
         rule=one_of("rule", rule, get_args(Rule)),
         method=one_of("method", method, get_args(Method)),
         permutations=whole("permutations", permutations, 1),
@@ -124,6 +122,12 @@ def make_settings(
     )
     _refuse_past_memory(sample, settings)
     return settings
+
+
+def checked_gamma(gamma: float | None, model: Model) -> float:
+    if gamma is None:
+        return 0.25 if model == "ising" else 0.5
+    return between("gamma", gamma, 0, np.inf, closed=True)
 
 
 def make_running(n_jobs: int | None, progress: bool | None) -> Running:

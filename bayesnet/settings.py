@@ -39,8 +39,8 @@ def edge_unit(model: Model) -> float:
     return 4.0 if model == "ising" else 1.0
 
 
-def default_gamma(model: Model) -> float:
-    return 0.25 if model == "ising" else 0.5
+def unit_name(model: Model) -> str:
+    return "log odds" if model == "ising" else "partial correlation"
 
 
 def latent_categories(categories: Ints, model: Model) -> Ints:

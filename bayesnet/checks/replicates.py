@@ -13,6 +13,7 @@ from bayesnet.comparison.outside import kept_draws
 from bayesnet.estimation.ising_missing import fill_missing
 from bayesnet.records import ComparisonRecord
 from bayesnet.simulation.answers import cut, ising_answers, latent_scores
+from bayesnet.simulation.networks import margin
 from bayesnet.weighted import category_shares, standard_scores
 
 _BANDS = np.array([-1.0, 0.0, 1.0])  # a continuous item is checked in these bands of SDs
@@ -92,7 +93,7 @@ def prior_draws(
     if group.ising:
         return [edges, rng.normal(0, INTERCEPT_SD, (count, p))]
     # A design-based fit's prior is not held to positive definite networks; answers need one.
-    edges = edges * [[np.linalg.eigvalsh(to_matrices(each, p))[-1] < 0.999] for each in edges]
+    edges = edges * [[margin(to_matrices(each, p)) > 0.001] for each in edges]
     spread = np.sqrt([latent_covariance(each, p).diagonal() for each in edges])
     nobody = LatentAnswers.of_nobody(group.categories, 1)
     return [edges, nobody.draw_thresholds(spread, rng)]

@@ -8,6 +8,7 @@ import pandas as pd
 from bayesnet.parallel import Running
 from bayesnet.planning.curves import Curve, Plan, Sizes, power_curve
 from bayesnet.records import CheckRecord
+from bayesnet.settings import unit_name
 
 FEWEST_ROWS = 10
 _SEARCHED_ROWS = 20_000  # In the larger group, unless the study itself is larger.
@@ -98,7 +99,7 @@ def _power_table(curve: Curve, plan: Plan) -> pd.DataFrame:
 
 
 def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
-    unit = "log odds" if plan.ising else "partial correlation"
+    unit = unit_name(plan.estimator.model)
     people = f"With {curve.sizes[0]:,} and {curve.sizes[1]:,} people"
     smallest = curve.detectable(plan.target)
     sentences = [

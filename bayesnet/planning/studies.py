@@ -11,7 +11,7 @@ from scipy.special import expit, ndtr
 from bayesnet.arrays import Flags, Ints, to_edges, to_matrices
 from bayesnet.errors import InputError
 from bayesnet.estimation.estimator import Estimator
-from bayesnet.options import between
+from bayesnet.options import checked_gamma
 from bayesnet.parallel import Running
 from bayesnet.planning.answer import FEWEST_ROWS, answer
 from bayesnet.planning.curves import Plan, Sizes, possible
@@ -24,7 +24,7 @@ from bayesnet.planning.population import (
 from bayesnet.records import CheckRecord
 from bayesnet.resampling.scheme import fit_groups
 from bayesnet.sample import Sample
-from bayesnet.settings import Model, Settings, default_gamma
+from bayesnet.settings import Model, Settings
 from bayesnet.simulation.answers import even_thresholds
 from bayesnet.simulation.networks import checked_network
 from bayesnet.simulation.scenario import Kind, Scenario
@@ -57,14 +57,11 @@ def stated_power(
     among, pair = _candidates(edge, names, tested), _checked_sizes(sizes)
     _check_decisions(alpha, target, simulations)
     counts = np.array(scenario.item_categories)
+    kind: Model = "ising" if ising else "polychoric" if counts.all() else "mixed"
+    estimator = Estimator(kind, counts, checked_gamma(gamma, kind))
     link = expit if ising else ndtr
     shares = [link(even_thresholds(count) - ceiling) for count in counts]
     population = Population(matrix, [group_with_shares(matrix, shares, ising, rng)] * 2)
-    kind: Model = "ising" if ising else "polychoric" if counts.all() else "mixed"
-    gamma = (
-        default_gamma(kind) if gamma is None else between("gamma", gamma, 0, np.inf, closed=True)
-    )
-    estimator = Estimator(kind, counts, gamma)
     plan = Plan(population, estimator, tested, among, alpha, target, simulations)
     return answer(plan, pair, _checked_differences(difference, plan), "", rng, running)
 

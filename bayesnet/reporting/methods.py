@@ -4,6 +4,7 @@ from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import percent
+from bayesnet.settings import unit_name
 
 # How each work is cited in the text, and its entry in the list.
 _REFERENCES = {
@@ -97,7 +98,7 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
         "We fitted one Bayesian model of all groups in PyMC (Abril-Pla et al., 2023). Likelihood: "
         f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
         f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
-        f"{terms.unit_name(settings.model)}, and we report as different the largest set whose "
+        f"{unit_name(settings.model)}, and we report as different the largest set whose "
         f"expected share of false discoveries is at most {percent(settings.alpha)}, with each "
         f"edge's own probability at least {max(0.5, 1 - 4 * settings.alpha):g}. Posterior "
         f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "

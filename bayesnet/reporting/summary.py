@@ -14,6 +14,7 @@ from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.tables import Column, Table
 from bayesnet.sample import Note
+from bayesnet.settings import unit_name
 
 _TOP_EDGES = 6
 _TOP_NOTES = 3
@@ -66,7 +67,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
         lasso = ["group_a", "group_b", "difference"]
         shown["difference"] = replace(shown["difference"], heading="lasso")
     wanted = [*lasso, "p_adjusted", "posterior", "prob_differs", "verdict"]
-    unit = terms.unit_name(comparison.settings.model)
+    unit = unit_name(comparison.settings.model)
     return [
         Paragraph(f"{title} ({unit}; differences are first group minus second):"),
         Table([*ends, *(shown[name] for name in wanted if name in shown)]),
@@ -101,7 +102,7 @@ def of_network(network: NetworkRecord) -> Sections:
     edges = [
         tables.text_column("item a", network.matrix.index[first[top]]),
         tables.text_column("item b", network.matrix.index[second[top]]),
-        tables.number_column(terms.unit_name(network.model), weights[first[top], second[top]]),
+        tables.number_column(unit_name(network.model), weights[first[top], second[top]]),
     ]
     central = network.centralities.nlargest(5, "strength").rename_axis("item")
     return [
@@ -140,7 +141,7 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
             Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
             *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(sample)),
         ],
-        [Paragraph(f"Strongest edges ({terms.unit_name(settings.model)}):"), Table(columns)],
+        [Paragraph(f"Strongest edges ({unit_name(settings.model)}):"), Table(columns)],
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",

@@ -4,7 +4,6 @@ import pandas as pd
 
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers
-from bayesnet.settings import Model
 from bayesnet.storage.characters import without_controls
 
 DISCOVERIES = ("both", "permutation_only", "bayes_only")
@@ -16,10 +15,6 @@ MODEL_NAMES = {
     "ising": "Ising model, with edges in log odds",
 }
 TEST_NAMES = {"structure": "Structure", "global_strength": "Global strength"}
-
-
-def unit_name(model: Model) -> str:
-    return "log odds" if model == "ising" else "partial correlation"
 
 
 def one_line(label: object) -> str:
