@@ -1,0 +1,44 @@
+"""Sentences that advise on options, kept as fields so that each interface can word them."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option in a message: its name and, if it is to be pasted, its whole value as JSON."""
+
+    name: str
+    value: Any = None
+
+    def __str__(self) -> str:
+        value = "" if self.value is None else json.dumps(self.value, ensure_ascii=False)
+        return f"{self.name}={value}"
+
+
+class Message(str):
+    """Text worded for Python, which keeps the parts that it was made of.
+
+    Build a longer one as ``Message(first, " ", second)``: an f-string would lose the parts.
+    """
+
+    parts: tuple[str | Option, ...]
+
+    def __new__(cls, *parts: str | Option) -> Self:
+        flat = [x for part in parts for x in (part.parts if isinstance(part, Message) else [part])]
+        message = super().__new__(cls, "".join(map(str, flat)))
+        message.parts = tuple(flat)
+        return message
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.parts
+
+    @classmethod
+    def joined(cls, separator: str, parts: Iterable[str | Option]) -> Self:
+        return cls(*[x for part in parts for x in (separator, part)][1:])
+
+    def worded(self, spell: Callable[[Option], str]) -> str:
+        """The text with each option spelt another way, as for the command line."""
+        return "".join(spell(part) if isinstance(part, Option) else part for part in self.parts)
