@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bayesnet import planning, storage
+from bayesnet import storage
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
+from bayesnet.checks.power import stated_power
 from bayesnet.comparison.networks import estimate_networks
 from bayesnet.comparison.overview import overview_samples, overview_table
 from bayesnet.comparison.run import run_comparison
 from bayesnet.comparison.single import single_posterior
 from bayesnet.errors import InputError
-from bayesnet.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.options import (
     Data,
     MethodOptions,
@@ -279,7 +280,7 @@ def power(
     target, simulations
         The power wanted, and the simulated studies behind each point of a curve.
     """
-    record = planning.stated_power(
+    record = stated_power(
         network, sizes=sizes, difference=difference, edge=edge, model=model, categories=categories,
         ceiling=ceiling, gamma=gamma, alpha=alpha, target=target, simulations=simulations,
         rng=np.random.default_rng(seed_from(rng)), running=make_running(n_jobs, progress),

@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.errors import BayesnetWarning, InputError
-from bayesnet.parallel import Running
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import SamplingRecord
-from bayesnet.sample import Note, Sample
 from bayesnet.settings import (
     Adjust,
     Method,
@@ -23,6 +22,7 @@ from bayesnet.settings import (
     Settings,
     edge_unit,
 )
+from bayesnet.survey.sample import Note, Sample
 
 Data = pd.DataFrame | str | os.PathLike[str]
 Seed = int | np.random.Generator | np.random.SeedSequence | None

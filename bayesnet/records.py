@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
 
-    from bayesnet.arrays import Floats
-    from bayesnet.sample import Item, Note, Sample
+    from bayesnet.numerics.arrays import Floats
     from bayesnet.settings import Model, Settings
+    from bayesnet.survey.sample import Item, Note, Sample
 
 VERDICTS = ("both", "permutation_only", "bayes_only", "equivalent", "undecided")
 CheckKind = Literal["stability", "fit", "priors", "predictability", "power"]

@@ -20,9 +20,9 @@ from bayesnet.options import Seed, make_running, seed_from, warn_of
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import summary
 from bayesnet.reporting.blocks import Sections, as_html, as_text
-from bayesnet.sample import Sample
 from bayesnet.settings import Settings
 from bayesnet.storage.atomic import PathLike
+from bayesnet.survey.sample import Sample
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -73,7 +73,7 @@ class Check(CheckRecord, _Printed):
 
     def with_measures(self, *measures: str) -> Check:
         """A stability check for other centralities, from the resampled networks that were kept."""
-        from bayesnet.resampling.stability_tables import with_measures
+        from bayesnet.checks.stability_tables import with_measures
 
         return wrap(Check, with_measures(self._only("stability"), measures))
 
@@ -246,7 +246,7 @@ class Comparison(ComparisonRecord, _Printed):
         progress: bool | None = None,
     ) -> Check:
         """What could a study like this one find? By default, at this one's own group sizes."""
-        from bayesnet.planning import pilot_power
+        from bayesnet.checks.power import pilot_power
 
         record = pilot_power(
             self.sample, self.settings, sizes=sizes, difference=difference, edge=edge,
@@ -309,7 +309,7 @@ def _stability(
     n_jobs: int | None,
     progress: bool | None,
 ) -> Check:
-    from bayesnet.resampling.stability import stability
+    from bayesnet.checks.stability import stability
 
     record = stability(
         sample,

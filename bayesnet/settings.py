@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bayesnet.arrays import Ints
+from bayesnet.numerics.arrays import Ints
 
 Model = Literal["polychoric", "mixed", "pearson", "ising"]
 Method = Literal["both", "permutation", "bayes"]

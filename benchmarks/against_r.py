@@ -21,8 +21,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import bayesnet as bn
-from bayesnet.estimation.estimator import Estimator
-from bayesnet.resampling.replicates import DesignReplicates
+from bayesnet.families.estimator import Estimator
+from bayesnet.families.replicates import DesignReplicates
 from bayesnet.survey import prepare
 from benchmarks.measuring import ONE_THREAD
 

@@ -12,7 +12,7 @@ from bayesnet.bayes.chains import run_chains
 from bayesnet.bayes.convergence import DEFAULT_DRAWS, WARM_UP
 from bayesnet.bayes.model_chain import ModelChain
 from bayesnet.bayes.transition import sweeps_per_draw
-from bayesnet.parallel import Running
+from bayesnet.numerics.parallel import Running
 
 
 def effective_draws_per_second(

@@ -13,14 +13,14 @@ from scipy import stats
 from scipy.special import softmax
 
 import bayesnet as bn
-from bayesnet.arrays import to_matrices
 from bayesnet.bayes.chains import DirectChain, run_chains
 from bayesnet.bayes.convergence import rhat_and_ess
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods.ising import IsingLikelihood
-from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
-from bayesnet.parallel import Running
+from bayesnet.families.ising.posterior.exact import IsingLikelihood
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.numerics.arrays import to_matrices
+from bayesnet.numerics.parallel import Running
 
 SMALL = {
     "ordinal": dict(sizes=[25, 30], items=3, categories=[3, 4, 3], missing_rate=0.08),

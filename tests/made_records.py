@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from bayesnet.arrays import edge_ends, to_edges, to_matrices
+from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.records import (
     CheckRecord,
     ComparisonRecord,
@@ -15,8 +15,8 @@ from bayesnet.records import (
     NullRecord,
     SamplingRecord,
 )
-from bayesnet.sample import Item, Note, Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Item, Note, Sample
 
 AWKWARD_ITEMS = (
     "<b>x</b>",

@@ -11,10 +11,14 @@ LAYERS = [
     {"reporting"},
     {"storage"},
     {"checks"},
-    {"comparison", "planning"},
+    {"comparison"},
     {"resampling", "bayes"},
-    {"estimation", "simulation"},
+    {"simulation", "options"},
+    {"records"},
+    {"families"},
+    {"measures", "settings"},
     {"survey"},
+    {"numerics"},
 ]
 
 

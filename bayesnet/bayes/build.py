@@ -8,8 +8,8 @@ from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.model import NetworkModel, assemble_model
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
 from bayesnet.bayes.wide import sparse_likelihood
+from bayesnet.numerics.parallel import Running
 from bayesnet.options import Data, Seed, SurveyOptions, make_settings, warn_of
-from bayesnet.parallel import Running
 from bayesnet.survey import prepare
 
 

@@ -11,11 +11,11 @@ from joblib import effective_n_jobs
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
-from bayesnet.arrays import Floats
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods import Transition
 from bayesnet.bayes.transition import Draw, advance, start_point
-from bayesnet.parallel import Running
+from bayesnet.families.posterior import Transition
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running
 
 Draws = dict[str, Floats]  # by variable; (chain, draw, ...) once chains are joined
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from bayesnet.arrays import Floats
 from bayesnet.bayes.chains import Chain, Draws, run_chains
-from bayesnet.bayes.kernels.diagnostics import rank_diagnostics
-from bayesnet.bayes.likelihoods import Transition
+from bayesnet.bayes.diagnostics import rank_diagnostics
 from bayesnet.bayes.transition import sweeps_per_draw
-from bayesnet.parallel import Running, in_threads
+from bayesnet.families.posterior import Transition
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running, in_threads
 
 MAX_RHAT, MIN_ESS = 1.01, 400
 DEFAULT_DRAWS, WARM_UP = 1000, 150

@@ -1,8 +1,8 @@
 """The labels of the posterior's dimensions."""
 
-from bayesnet.arrays import edge_ends
-from bayesnet.sample import Sample
+from bayesnet.numerics.arrays import edge_ends
 from bayesnet.settings import Model, latent_categories
+from bayesnet.survey.sample import Sample
 
 
 def threshold_index(sample: Sample, model: Model) -> list[tuple[int, int]]:

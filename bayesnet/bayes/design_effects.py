@@ -11,12 +11,12 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtri, stdtrit
 
-from bayesnet.arrays import Floats, edge_ends
 from bayesnet.bayes.coordinates import threshold_index
-from bayesnet.bayes.scores import normal_scores, shrunk_precision
-from bayesnet.sample import Sample
+from bayesnet.families.latent_normal.posterior.scores import normal_scores, shrunk_precision
+from bayesnet.numerics.arrays import Floats, edge_ends
+from bayesnet.numerics.weighted import standard_scores
 from bayesnet.settings import Model
-from bayesnet.weighted import standard_scores
+from bayesnet.survey.sample import Sample
 
 _BLOCK = 4_000_000  # numbers held at a time
 

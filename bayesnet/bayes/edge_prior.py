@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayesnet.arrays import Floats
-from bayesnet.bayes.kernels.edge_prior import (
+from bayesnet.bayes.priors import PARAMETERS, Beta, LogNormal, Priors
+from bayesnet.families.posterior import Point
+from bayesnet.families.posterior.edge_prior import (
     DIFFERS,
     DIFFERS_RATE,
     OWN,
@@ -22,17 +23,10 @@ from bayesnet.bayes.kernels.edge_prior import (
     PriorArrays,
     redraw_unused,
 )
-from bayesnet.bayes.priors import PARAMETERS, Beta, LogNormal, Priors
+from bayesnet.numerics.arrays import Floats
 
 if TYPE_CHECKING:
     import pymc as pm
-
-Point = dict[str, Any]  # PyMC's value variables, by name
-
-
-def weights_of(parts: Floats) -> Floats:
-    """(group, edge) weights from the kernels' packed state."""
-    return parts[:, PRESENT] * parts[:, SHARED] + (parts[:, DIFFERS::2] * parts[:, OWN::2]).T
 
 
 class EdgePrior:

@@ -8,16 +8,16 @@ import numpy as np
 from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
 from bayesnet.bayes.convergence import Convergence, sample_until_converged
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods import Likelihood
-from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.bayes.wide import fit_wide
-from bayesnet.parallel import Running
-from bayesnet.sample import Note, Sample
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.posterior import Likelihood
+from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Note, Sample
 
 _PRIOR_CHAINS, _PRIOR_DRAWS = 2, 500
 

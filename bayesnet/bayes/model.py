@@ -8,9 +8,9 @@ import pymc as pm
 
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods import Likelihood
-from bayesnet.sample import Sample
+from bayesnet.families.posterior import Likelihood
 from bayesnet.settings import Model
+from bayesnet.survey.sample import Sample
 
 
 class NetworkModel(pm.Model):

@@ -13,10 +13,10 @@ from arviz_base import convert_to_datatree
 from pymc.sampling.mcmc import assign_step_methods, instantiate_steppers
 
 from bayesnet.bayes.chains import Recorder
-from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.model import NetworkModel
 from bayesnet.bayes.step import NetworkStep
 from bayesnet.bayes.transition import start_point
+from bayesnet.families.posterior import STATE
 
 # PyTensor builds and compiles graphs in one thread at a time. Stepping needs no such care.
 _GRAPH_WORK = threading.Lock()

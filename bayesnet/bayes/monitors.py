@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates, threshold_index
 from bayesnet.bayes.network_draws import NetworkDraws
-from bayesnet.sample import Sample
+from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.settings import Model
+from bayesnet.survey.sample import Sample
 
 Named = Iterator[tuple[Sequence[str], Floats]]
 # R-hat and ESS say nothing useful of an event that almost never happens, or almost always.

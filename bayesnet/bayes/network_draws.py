@@ -10,10 +10,10 @@ from itertools import product
 
 import numpy as np
 
-from bayesnet.arrays import Floats
-from bayesnet.estimation.centrality import centralities
-from bayesnet.parallel import Running, in_threads
-from bayesnet.sample import Sample
+from bayesnet.measures.centrality import centralities
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running, in_threads
+from bayesnet.survey.sample import Sample
 
 PATH_MEASURES = ("closeness", "betweenness")
 _BLOCK = 100  # draws measured at a time

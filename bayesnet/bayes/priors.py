@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import to_edges
 from bayesnet.errors import InputError
-from bayesnet.sample import Sample
+from bayesnet.numerics.arrays import to_edges
 from bayesnet.settings import Model, edge_unit
+from bayesnet.survey.sample import Sample
 
 
 @dataclass(frozen=True)

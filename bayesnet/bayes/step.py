@@ -8,10 +8,10 @@ from pymc.step_methods.compound import BlockedStep
 from pytensor.graph.traversal import ancestors
 
 from bayesnet.bayes.edge_prior import Point
-from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.model import NetworkModel
 from bayesnet.bayes.transition import Draw, advance, sweeps_per_draw
 from bayesnet.errors import InputError
+from bayesnet.families.posterior import STATE
 
 
 class NetworkStep(BlockedStep):

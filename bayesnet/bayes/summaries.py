@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats
-from bayesnet.sample import Sample
+from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Sample
 
 Columns = dict[str, Floats]
 _BLOCK = 512

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bayesnet.arrays import Floats
-from bayesnet.bayes.edge_prior import EdgePrior, Point, weights_of
-from bayesnet.bayes.kernels.edge_prior import redraw_unused
-from bayesnet.bayes.likelihoods import Transition
+from bayesnet.bayes.edge_prior import EdgePrior, Point
+from bayesnet.families.posterior import Transition
+from bayesnet.families.posterior.edge_prior import redraw_unused, weights_of
+from bayesnet.numerics.arrays import Floats
 
 Draw = tuple[Floats, Floats]  # (group, edge) weights and (group, threshold) thresholds
 

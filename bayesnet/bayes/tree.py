@@ -7,8 +7,8 @@ from bayesnet import __version__
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.fit import PosteriorFit
-from bayesnet.sample import Sample
 from bayesnet.settings import Model
+from bayesnet.survey.sample import Sample
 
 _DIMS = {"edge_weight": ("group", "edge"), "thresholds": ("group", "threshold")}
 

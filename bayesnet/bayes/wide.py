@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from bayesnet.arrays import Floats, edge_ends
 from bayesnet.bayes.chains import DirectChain, Draws
 from bayesnet.bayes.convergence import Convergence, sample_until_converged
 from bayesnet.bayes.coordinates import threshold_index
@@ -15,19 +14,20 @@ from bayesnet.bayes.design_effects import (
     threshold_design_effects,
 )
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods import Likelihood, Transition
-from bayesnet.bayes.likelihoods.dense import DenseNetworks
-from bayesnet.bayes.likelihoods.ising import MAX_ENUMERATED_ITEMS, IsingLikelihood
-from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
-from bayesnet.bayes.likelihoods.nodewise import NodewiseApproximation
-from bayesnet.bayes.likelihoods.normal import NormalLikelihood
 from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
-from bayesnet.parallel import Running
-from bayesnet.sample import Sample
+from bayesnet.families.ising.posterior.exact import MAX_ENUMERATED_ITEMS, IsingLikelihood
+from bayesnet.families.ising.posterior.nodewise import NodewiseApproximation
+from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.normal import NormalLikelihood
+from bayesnet.numerics.arrays import Floats, edge_ends
+from bayesnet.numerics.parallel import Running
+from bayesnet.numerics.weighted import whiten
 from bayesnet.settings import Model, Settings, latent_categories
-from bayesnet.weighted import whiten
+from bayesnet.survey.sample import Sample
 
 ISING_WIDE_SD = 1.5
 # The share of the normal-theory shrinkage that simulated studies show, from 18 to 128 items.

@@ -5,12 +5,12 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from bayesnet.arrays import Flags, Floats, Ints, to_edges
-from bayesnet.compiled import helper, kernel
-from bayesnet.estimation.correlations import correlate
-from bayesnet.estimation.lanes import workspace
-from bayesnet.estimation.normal import cell_terms, quantile
-from bayesnet.estimation.tables import code_answers, fill_tables, pack_rows
+from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.tables import code_answers, fill_tables, pack_rows
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
+from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.lanes import workspace
+from bayesnet.numerics.normal import cell_terms, quantile
 
 _LEAST_EXPECTED = 0.01  # so that one stray answer in a corner does not decide the check alone
 

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from bayesnet.arrays import Floats, to_matrices
 from bayesnet.bayes.chains import DirectChain, Draws, run_chains
 from bayesnet.bayes.convergence import WARM_UP
 from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.fit import edge_prior_for
-from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
-from bayesnet.parallel import Running
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord
-from bayesnet.sample import Sample
 from bayesnet.settings import latent_categories
+from bayesnet.survey.sample import Sample
 
 _KEPT = 500
 

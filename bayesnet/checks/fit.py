@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from bayesnet.arrays import Floats
 from bayesnet.checks.draws import spaced, variance_inflation, whole_networks
 from bayesnet.checks.fit_tables import pair_table, share_table, summarise
 from bayesnet.checks.replicates import GroupAnswers, prior_draws, replicate_block
-from bayesnet.parallel import Running, run_blocks
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.settings import latent_categories
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincc, ndtr
 
-from bayesnet.arrays import Flags, Floats, Ints, edge_ends
 from bayesnet.checks.replicates import BAND_NAMES
 from bayesnet.comparison.tables import edge_axis, fill, grid
+from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends
 from bayesnet.phrases import joined
 from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.resampling.pvalues import benjamini_hochberg

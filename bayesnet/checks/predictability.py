@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.special import expit
 
-from bayesnet.arrays import Floats, to_matrices
 from bayesnet.bayes.summaries import intervals
 from bayesnet.checks.draws import latent_covariance, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.tables import fill, grid
-from bayesnet.estimation.ising_missing import fill_missing
-from bayesnet.parallel import Running
+from bayesnet.families.ising.missing import fill_missing
+from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import CheckRecord, ComparisonRecord
 
 

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats, Ints, to_matrices
-from bayesnet.bayes.kernels.ising import INTERCEPT_SD
-from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
 from bayesnet.checks.discrepancies import interaction_scores, table_deviances
 from bayesnet.checks.draws import latent_covariance, spaced
 from bayesnet.comparison.outside import kept_draws
-from bayesnet.estimation.ising_missing import fill_missing
+from bayesnet.families.ising.missing import fill_missing
+from bayesnet.families.ising.posterior.kernels import INTERCEPT_SD
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_matrices
+from bayesnet.numerics.weighted import category_shares, standard_scores
 from bayesnet.records import ComparisonRecord
 from bayesnet.simulation.answers import cut, ising_answers, latent_scores
 from bayesnet.simulation.networks import margin
-from bayesnet.weighted import category_shares, standard_scores
 
 _BANDS = np.array([-1.0, 0.0, 1.0])  # a continuous item is checked in these bands of SDs
 BAND_NAMES = ("below -1 SD", "-1 to 0 SD", "0 to 1 SD", "above 1 SD")

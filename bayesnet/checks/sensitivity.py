@@ -11,7 +11,7 @@ from bayesnet.bayes.summaries import prob_differs
 from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
-from bayesnet.parallel import Running
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import CheckRecord, ComparisonRecord
 
 _FACTORS = {"tighter": 0.5, "wider": 2.0}

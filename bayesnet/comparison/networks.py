@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Floats, to_edges, to_matrices
-from bayesnet.estimation.centrality import centralities
-from bayesnet.estimation.estimator import Estimator, Fit
+from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.scheme import fit_groups
+from bayesnet.measures.centrality import centralities
+from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.records import NetworkRecord
-from bayesnet.resampling.scheme import fit_groups
-from bayesnet.sample import Note, Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Note, Sample
 
 
 def estimate_networks(sample: Sample, settings: Settings) -> dict[str, NetworkRecord]:

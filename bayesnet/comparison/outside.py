@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.arrays import Floats
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.convergence import diagnose
 from bayesnet.bayes.coordinates import coordinates
@@ -15,7 +14,8 @@ from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.run import add_posterior
 from bayesnet.errors import InputError
-from bayesnet.parallel import Running
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord
 
 _DIMS = ("chain", "draw", "group", "edge")

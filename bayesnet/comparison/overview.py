@@ -8,10 +8,8 @@ import pandas as pd
 from bayesnet.errors import InputError
 from bayesnet.options import Data
 from bayesnet.records import ComparisonRecord
-from bayesnet.sample import Sample
-from bayesnet.survey import prepare
-from bayesnet.survey.columns import Table
-from bayesnet.survey.files import as_frame
+from bayesnet.survey import Table, as_frame, prepare
+from bayesnet.survey.sample import Sample
 
 
 def overview_samples(

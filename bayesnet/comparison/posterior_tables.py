@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Floats
 from bayesnet.bayes.coordinates import threshold_index
 from bayesnet.bayes.fit import PosteriorFit
 from bayesnet.bayes.network_draws import PATH_MEASURES, NetworkDraws
@@ -20,8 +19,9 @@ from bayesnet.bayes.summaries import (
     size_columns,
 )
 from bayesnet.comparison.tables import Tables, fill, grid, pair_axis
-from bayesnet.sample import Sample
+from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Sample
 
 _PATH_REGION = 0.1  # of the average node's value, as closeness and betweenness have no fixed unit
 

@@ -12,11 +12,11 @@ from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.networks import estimate_networks, stacked_edges
 from bayesnet.comparison.posterior_tables import with_posterior
 from bayesnet.comparison.tables import Tables, blank_tables, fill, with_verdicts
-from bayesnet.parallel import Running
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord, SamplingRecord
 from bayesnet.resampling.permutation import PermutationResult, permutation_test
-from bayesnet.sample import Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Sample
 
 _CITED = ("numpy", "scipy", "pandas", "numba", "pymc", "arviz")
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import to_matrices
 from bayesnet.bayes.fit import fit_posterior
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import intervals, share
@@ -11,10 +10,11 @@ from bayesnet.comparison.networks import estimate_networks, stacked_edges
 from bayesnet.comparison.posterior_tables import hub_probabilities
 from bayesnet.comparison.run import sampling_record
 from bayesnet.comparison.tables import edge_axis, fill, grid
-from bayesnet.parallel import Running
+from bayesnet.numerics.arrays import to_matrices
+from bayesnet.numerics.parallel import Running
 from bayesnet.records import PosteriorRecord
-from bayesnet.sample import Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Sample
 
 
 def single_posterior(

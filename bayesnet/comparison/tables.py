@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Flags, Floats, edge_ends
 from bayesnet.bayes.summaries import discoveries
+from bayesnet.measures.statistics import differences
+from bayesnet.numerics.arrays import Flags, Floats, edge_ends
 from bayesnet.records import NetworkRecord
-from bayesnet.resampling.statistics import differences
-from bayesnet.sample import Sample
+from bayesnet.survey.sample import Sample
 
 Tables = dict[str, pd.DataFrame]
 TESTS = ("structure", "global_strength")

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bayesnet.arrays import to_edges
+from bayesnet.numerics.arrays import to_edges
 from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
 from bayesnet.reporting import terms
 from bayesnet.reporting.terms import group_name
-from bayesnet.sample import Note, Sample
+from bayesnet.survey.sample import Note, Sample
 
 _NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.records import NetworkRecord
 from bayesnet.reporting.labels import columns, short_labels
 from bayesnet.reporting.palette import community_fill

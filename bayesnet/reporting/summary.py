@@ -13,8 +13,8 @@ from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.tables import Column, Table
-from bayesnet.sample import Note
 from bayesnet.settings import unit_name
+from bayesnet.survey.sample import Note
 
 _TOP_EDGES = 6
 _TOP_NOTES = 3

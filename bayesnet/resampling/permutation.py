@@ -5,24 +5,24 @@ from functools import partial
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints
-from bayesnet.estimation.estimator import Estimator
-from bayesnet.parallel import Running, run_blocks
+from bayesnet.families.estimator import Estimator
+from bayesnet.families.ising.null import ising_scheme
+from bayesnet.families.latent_normal.nulls.aligned import AlignedScheme
+from bayesnet.families.latent_normal.nulls.recentred import RecentredScheme
+from bayesnet.families.scheme import NullScheme, fit_groups
+from bayesnet.families.shuffling import PlainScheme
+from bayesnet.measures.statistics import Differences, differences
+from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.records import NullRecord
-from bayesnet.resampling.aligned import AlignedScheme
-from bayesnet.resampling.ising_null import ising_scheme
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
     familywise_p_values,
     p_values,
     resamples_needed,
 )
-from bayesnet.resampling.recentred import RecentredScheme
-from bayesnet.resampling.scheme import NullScheme, fit_groups
-from bayesnet.resampling.shuffling import PlainScheme
-from bayesnet.resampling.statistics import Differences, differences
-from bayesnet.sample import Note, Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Note, Sample
 
 
 @dataclass(frozen=True, eq=False)

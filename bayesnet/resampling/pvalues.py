@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from bayesnet.arrays import Floats
+from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Adjust
 
 # Values this close are tied: resamples are kept in single precision.

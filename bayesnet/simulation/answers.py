@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit, ndtr, ndtri
 
-from bayesnet.arrays import Floats, category_codes, logistic
-from bayesnet.compiled import kernel
+from bayesnet.numerics.arrays import Floats, category_codes, logistic
+from bayesnet.numerics.compiled import kernel
 from bayesnet.simulation.networks import implied_correlations
 
 Latent = Literal["normal", "skewed", "heavy"]

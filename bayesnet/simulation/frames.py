@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bayesnet.arrays import Floats, edge_ends, to_edges
+from bayesnet.numerics.arrays import Floats, edge_ends, to_edges
 from bayesnet.simulation.answers import Latent
 from bayesnet.simulation.networks import checked_network
 from bayesnet.simulation.scenario import Kind, Missingness, Scenario

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnet.arrays import Floats, Ints, edge_ends, to_matrices
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Floats, Ints, edge_ends, to_matrices
 from bayesnet.settings import edge_unit
 
 # The smallest eigenvalue of a random precision matrix, and of one with planted differences.

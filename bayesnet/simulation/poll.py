@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
-from bayesnet.arrays import Floats
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Floats
 from bayesnet.simulation.answers import centred_intercepts, cut, ising_answers, latent_scores
 from bayesnet.simulation.frames import Simulation, labelled_truth
 from bayesnet.simulation.networks import random_network

@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.simulation.answers import Latent
 
 Kind = Literal["ordinal", "ising"]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from bayesnet.arrays import Flags, Floats, Ints, to_edges
 from bayesnet.errors import InputError
-from bayesnet.sample import Item, ItemKind, Sample
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
+from bayesnet.numerics.weighted import standard_scores
 from bayesnet.simulation import answers as draw
 from bayesnet.simulation.networks import plant_differences, random_network
 from bayesnet.simulation.scenario import Scenario
-from bayesnet.weighted import standard_scores
+from bayesnet.survey.sample import Item, ItemKind, Sample
 
 COVARIATES = ("age", "urban")
 _NEIGHBOURS = 3.5  # Of an average item in a sparse network.

@@ -16,8 +16,8 @@ from bayesnet.records import (
     NullRecord,
     SamplingRecord,
 )
-from bayesnet.sample import Item, Note, Sample
 from bayesnet.settings import Settings
+from bayesnet.survey.sample import Item, Note, Sample
 
 FORMAT_VERSION = 1
 
@@ -85,7 +85,9 @@ def _pack_record(record: Any, arrays: Arrays, name: str) -> dict[str, Any]:
     for tag, (kind, listed) in RECORDS.items():
         if isinstance(record, kind):
             keys = listed.split()
-            if changed := set(keys) ^ {field.name for field in dataclasses.fields(kind)}:
+            if changed := set(keys) ^ {field.name for field in dataclasses.fields(kind)} - {
+                "source"
+            }:
                 raise TypeError(f"{kind.__name__} and the saved format differ in {sorted(changed)}")
             prefix = f"{name}." if name else ""
             fields = {key: pack(getattr(record, key), arrays, prefix + key) for key in keys}

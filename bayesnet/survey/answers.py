@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
-from bayesnet.sample import Note
+from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.survey import overlap, selection
 from bayesnet.survey.batteries import advice_on_items, advice_on_scales
 from bayesnet.survey.coded import Coded
@@ -16,6 +15,7 @@ from bayesnet.survey.limits import MAX_ITEMS, check_size
 from bayesnet.survey.notes import item_notes, left_out_note
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.rows import Rows
+from bayesnet.survey.sample import Note
 from bayesnet.survey.text import as_list, listed, quoted
 
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from bayesnet.arrays import Floats
-from bayesnet.sample import ItemKind
+from bayesnet.numerics.arrays import Floats
 from bayesnet.survey.columns import Column
+from bayesnet.survey.sample import ItemKind
 from bayesnet.survey.text import listed, quoted, tidy
 
 Fault = Literal["empty", "constant", "nominal", "unordered", "stray", "mismatch"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesnet.arrays import Floats
+from bayesnet.numerics.arrays import Floats
 from bayesnet.phrases import counted
 from bayesnet.survey import scales
 from bayesnet.survey.codebook import Codebook

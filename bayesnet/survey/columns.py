@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.survey.codebook import Codebook
 from bayesnet.survey.text import as_list, as_number, fold, json_text, suggestion, tidy
 

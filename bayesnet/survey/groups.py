@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Ints
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, Ints
 from bayesnet.survey.columns import Column
 from bayesnet.survey.limits import MAX_GROUPS
 from bayesnet.survey.options import AnswerOptions

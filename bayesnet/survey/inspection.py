@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.sample import Note
 from bayesnet.survey.batteries import find_batteries
 from bayesnet.survey.coded import Coded
 from bayesnet.survey.coding import code_columns
@@ -18,6 +17,7 @@ from bayesnet.survey.limits import MAX_GROUPS, MIN_ROWS
 from bayesnet.survey.listing import inspection_text
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.roles import role_of
+from bayesnet.survey.sample import Note
 from bayesnet.survey.text import quoted, tidy
 
 _FAULT_TYPES = {"stray": "unclear", "mismatch": "unclear", "unordered": "nominal"}
@@ -54,6 +54,8 @@ def inspect(
     missing: Any = None,
     levels: Any = None,
     types: Any = None,
+    repair: Any = None,
+    accept: Any = None,
 ) -> Inspection:
     """Describe every column, or those in `items`, as `prepare` would read it from all rows."""
     table = Table(as_frame(data))

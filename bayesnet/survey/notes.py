@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from bayesnet.phrases import counted
-from bayesnet.sample import Note, NoteKind
 from bayesnet.survey.codebook import TICK_LIST, Codebook
 from bayesnet.survey.coded import Coded
+from bayesnet.survey.sample import Note, NoteKind
 from bayesnet.survey.text import listed, quoted, tidy
 
 _ORDERS: dict[str, tuple[NoteKind, str]] = {

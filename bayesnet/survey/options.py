@@ -6,8 +6,8 @@ from typing import Any, get_args
 import numpy as np
 
 from bayesnet.errors import InputError
-from bayesnet.sample import ItemKind
 from bayesnet.survey.columns import Column, Table
+from bayesnet.survey.sample import ItemKind
 from bayesnet.survey.scales import no_answers
 from bayesnet.survey.text import as_list, fold, json_text
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Flags, Floats, Ints
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.phrases import counted
-from bayesnet.sample import Note
 from bayesnet.survey.limits import MIN_JOINT_ANSWERS
+from bayesnet.survey.sample import Note
 from bayesnet.survey.text import listed, quoted
 
 FEW_JOINT_ANSWERS = 30

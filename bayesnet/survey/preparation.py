@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Floats, Ints
 from bayesnet.errors import InputError
-from bayesnet.sample import Item, Note, Sample
-from bayesnet.survey import design, selection
+from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.survey import design_columns as design
+from bayesnet.survey import selection
 from bayesnet.survey.answers import read_items
 from bayesnet.survey.columns import Table
 from bayesnet.survey.files import as_frame
 from bayesnet.survey.limits import check_size
 from bayesnet.survey.options import AnswerOptions
 from bayesnet.survey.rows import Rows
+from bayesnet.survey.sample import Item, Note, Sample
 from bayesnet.survey.text import listed, quoted
 
 
@@ -31,6 +32,8 @@ def prepare(
     missing: Any = None,
     levels: Any = None,
     types: Any = None,
+    repair: Any = None,
+    accept: Any = None,
     weights: str | None = None,
     pair_by: str | None = None,
     cluster: str | None = None,

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.arrays import Flags, Ints
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, Ints
 from bayesnet.phrases import counted
-from bayesnet.sample import Note
 from bayesnet.survey.columns import Column, Table
 from bayesnet.survey.groups import assign_groups
 from bayesnet.survey.limits import MIN_ROWS
 from bayesnet.survey.options import AnswerOptions
+from bayesnet.survey.sample import Note
 from bayesnet.survey.text import listed, quoted
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayesnet.arrays import Flags
+from bayesnet.numerics.arrays import Flags
 from bayesnet.survey import vocabulary as words
 from bayesnet.survey.columns import Column, split_code
 from bayesnet.survey.text import as_number, fold

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.arrays import Flags, to_edges
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, to_edges
 from bayesnet.survey.coded import Coded
 from bayesnet.survey.coding import stem
 from bayesnet.survey.columns import Table

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesnet.arrays import Floats, Ints
+from bayesnet.numerics.arrays import Floats, Ints
 
 LONGEST_SCALE = 11
 _USUAL_CODE = re.compile(r"-[1-9]|[789]|-?(9+[5-9]|66+|77+|88+|89)")

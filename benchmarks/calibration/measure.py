@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.arrays import Flags, Floats
 from bayesnet.bayes.fit import refit_sparse
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.summaries import discoveries, edge_columns
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.networks import estimate_networks, stacked_edges
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Flags, Floats
+from bayesnet.numerics.parallel import Running
 from bayesnet.options import make_settings
-from bayesnet.parallel import Running
 from bayesnet.resampling.permutation import permutation_test
-from bayesnet.sample import Sample
 from bayesnet.settings import Settings
 from bayesnet.simulation.study import draw_study
 from bayesnet.survey import prepare
+from bayesnet.survey.sample import Sample
 from benchmarks.calibration.cells import Cell
 
 Counts = dict[str, tuple[float, int]]  # A rate's numerator and denominator.

@@ -7,8 +7,8 @@ import pytest
 
 from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.wide import fit_wide
+from bayesnet.numerics.parallel import Running
 from bayesnet.options import make_settings
-from bayesnet.parallel import Running
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 

@@ -6,8 +6,8 @@ from arviz_base import convert_to_datatree
 from scipy import stats
 
 import bayesnet as bn
-from bayesnet.bayes.likelihoods import STATE
 from bayesnet.bayes.transition import start_point
+from bayesnet.families.posterior import STATE
 
 
 @pytest.fixture(autouse=True)

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bayesnet.arrays import to_matrices
 from bayesnet.bayes.chains import DirectChain, run_chains
 from bayesnet.bayes.convergence import rhat_and_ess
 from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.likelihoods.dense import DenseNetworks
-from bayesnet.bayes.likelihoods.ising import IsingLikelihood
-from bayesnet.bayes.likelihoods.latent import LatentLikelihood
-from bayesnet.bayes.likelihoods.latent_answers import LatentAnswers
-from bayesnet.bayes.likelihoods.normal import NormalLikelihood
-from bayesnet.bayes.likelihoods.unobserved import NoLikelihood
 from bayesnet.bayes.priors import Beta, LogNormal, Priors
-from bayesnet.parallel import Running
+from bayesnet.bayes.unobserved import NoLikelihood
+from bayesnet.families.ising.posterior.exact import IsingLikelihood
+from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.posterior.normal import NormalLikelihood
+from bayesnet.numerics.arrays import to_matrices
+from bayesnet.numerics.parallel import Running
 from bayesnet.simulation.answers import ising_answers
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study

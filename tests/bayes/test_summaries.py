@@ -7,7 +7,7 @@ from bayesnet.bayes.convergence import diagnose, rhat_and_ess
 from bayesnet.bayes.monitors import network_quantities
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.bayes.summaries import bayes_factors, discoveries, intervals
-from bayesnet.parallel import Running
+from bayesnet.numerics.parallel import Running
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 

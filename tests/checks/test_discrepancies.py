@@ -3,11 +3,11 @@ import pytest
 from scipy.special import ndtri, xlogy
 from scipy.stats import multivariate_normal
 
-from bayesnet.arrays import edge_ends
 from bayesnet.checks.discrepancies import table_deviances
-from bayesnet.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.numerics.arrays import edge_ends
+from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.simulation import simulate
-from bayesnet.weighted import kish_scaled
 
 
 def slow_deviance(pair, shape, weights, rho):

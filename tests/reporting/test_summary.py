@@ -10,7 +10,7 @@ from bayesnet.records import PosteriorRecord
 from bayesnet.reporting import methods, prose, summary
 from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
-from bayesnet.sample import Note
+from bayesnet.survey.sample import Note
 from tests.made_records import (
     AWKWARD_GROUPS,
     AWKWARD_ITEMS,

@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayesnet.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.errors import InputError
-from bayesnet.estimation.estimator import Estimator
-from bayesnet.parallel import Running
+from bayesnet.families.estimator import Estimator
+from bayesnet.families.scheme import fit_groups
+from bayesnet.measures.statistics import differences
+from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
+from bayesnet.numerics.parallel import Running
 from bayesnet.resampling.permutation import choose_scheme, permutation_test
-from bayesnet.resampling.scheme import fit_groups
-from bayesnet.resampling.statistics import differences
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study

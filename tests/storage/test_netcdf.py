@@ -8,8 +8,8 @@ import pytest
 import xarray as xr
 
 from bayesnet.errors import InputError
-from bayesnet.sample import Note
 from bayesnet.storage import layout, load, save
+from bayesnet.survey.sample import Note
 from tests.made_records import AWKWARD_GROUPS, AWKWARD_ITEMS, made_checks, made_comparison
 
 

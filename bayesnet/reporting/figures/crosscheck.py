@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from bayesnet.arrays import Floats
+from bayesnet.numerics.arrays import Floats
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from bayesnet.arrays import Floats
 from bayesnet.errors import InputError
+from bayesnet.numerics.arrays import Floats
 from bayesnet.records import ComparisonRecord, NullRecord
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas

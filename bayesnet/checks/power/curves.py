@@ -1,0 +1,150 @@
+"""Power curves, by simulating studies through the real estimator and the default decision rule.
+
+Rerunning a permutation test in every simulated study would cost a thousand times more. Instead,
+all studies of one size are judged against one null distribution, simulated from the population.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import ndtri
+
+from bayesnet.checks.power.population import Population
+from bayesnet.errors import InputError
+from bayesnet.families.estimator import Estimator
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
+from bayesnet.numerics.parallel import Running, run_blocks
+from bayesnet.resampling.permutation import block_size
+from bayesnet.resampling.pvalues import SharedNull
+from bayesnet.settings import edge_unit
+from bayesnet.simulation.networks import plant_differences
+
+Sizes = tuple[int, int]
+
+_STEP = 1.25  # Between neighbouring differences on a curve.
+_LOW, _HIGH = 0.15, 0.95  # A curve spans at least these powers, where it can.
+_NULL_FLOOR = 10  # Null studies that exceed the decision threshold, at the least.
+_LARGEST = 0.9  # As a partial correlation.
+_TYPICAL_Z = 4.5
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A lone edge, one of `among`, differs in the second group. The `tested` edges are a family."""
+
+    population: Population
+    estimator: Estimator
+    tested: Flags
+    among: Ints
+    alpha: float
+    target: float
+    simulations: int
+
+    @property
+    def ising(self) -> bool:
+        return self.estimator.model == "ising"
+
+    def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
+        """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
+        fit = self.estimator.fit(self.population.draw(group, network, size, rng))
+        return np.stack([fit.edges, fit.debiased])[:, self.tested]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The power at each of some ascending differences."""
+
+    sizes: Sizes
+    differences: Floats
+    power: Floats
+
+    def detectable(self, target: float) -> float:
+        """Where a rising fit to the curve reaches the target; NaN if it never does."""
+        from scipy.optimize import isotonic_regression
+
+        rising = isotonic_regression(self.power).x if len(self.power) else self.power
+        if not (rising >= target).any():
+            return np.nan
+        probits = ndtri(np.clip(rising, 1e-3, 1 - 1e-3))
+        return float(np.interp(ndtri(target), probits, self.differences))
+
+
+def power_curve(
+    plan: Plan, sizes: Sizes, wanted: list[float], rng: np.random.Generator, running: Running
+) -> Curve:
+    """Walk up and down from a likely difference, and add the `wanted` ones that can exist."""
+    block, label = block_size(len(plan.population.network)), f"Power at {sizes[0]} and {sizes[1]}"
+    count = max(2 * plan.simulations, round(_NULL_FLOOR / plan.alpha))
+    work = partial(_null_studies, plan, sizes)
+    alike = np.concatenate(list(run_blocks(work, count, block, rng, running, label)))
+    first, null = alike[:, 0], SharedNull(*(alike[:, 0] - alike[:, 1]).swapaxes(0, 1))
+    power: dict[float, float] = {}
+
+    def simulate(difference: float) -> float:
+        if difference not in power:
+            studies = partial(_count_found, plan, sizes[1], difference, first, null)
+            found = run_blocks(studies, plan.simulations, block, rng, running, label)
+            power[difference] = sum(found) / plan.simulations
+        return power[difference]
+
+    scale = edge_unit(plan.estimator.model)
+    error = np.sqrt(plan.population.design_effect * (1 / sizes[0] + 1 / sizes[1]))
+    start = scale * min(_TYPICAL_Z * error, _LARGEST / 2)
+    for step in range(30):
+        difference = float(f"{start * _STEP**step:.2g}")
+        if difference > scale * _LARGEST or not possible(plan, difference):
+            break
+        if simulate(difference) >= max(_HIGH, plan.target):
+            break
+    for step in range(1, 30):
+        difference = float(f"{start / _STEP**step:.2g}")
+        if possible(plan, difference) and simulate(difference) <= min(_LOW, plan.target):
+            break
+    for difference in wanted:
+        if possible(plan, difference):
+            simulate(difference)
+    ascending = sorted(power)
+    return Curve(sizes, np.array(ascending), np.array([power[size] for size in ascending]))
+
+
+def possible(plan: Plan, difference: float) -> bool:
+    """Whether any candidate edge can move that far. The order of trying them does not matter."""
+    try:
+        _with_difference(plan, difference, np.random.default_rng(0))
+    except InputError:
+        return False
+    return True
+
+
+def _with_difference(plan: Plan, difference: float, rng: np.random.Generator) -> Floats:
+    return plant_differences(plan.population.network, 1, difference, plan.ising, rng, plan.among)
+
+
+def _null_studies(plan: Plan, sizes: Sizes, rng: np.random.Generator, count: int) -> Floats:
+    """(study, group, 2, tested edge), from groups with the same network."""
+    network = plan.population.network
+    studies = [
+        [plan.estimate(group, network, size, rng) for group, size in enumerate(sizes)]
+        for _ in range(count)
+    ]
+    return np.array(studies, np.float32)
+
+
+def _count_found(
+    plan: Plan,
+    size: int,
+    difference: float,
+    first: Floats,
+    null: SharedNull,
+    rng: np.random.Generator,
+    count: int,
+) -> int:
+    """The first group does not change, so its networks are reused from the null studies."""
+    found = 0
+    for study in rng.choice(len(first), count, replace=count > len(first)):
+        network = _with_difference(plan, difference, rng)
+        edge = np.flatnonzero(to_edges(network != plan.population.network)[plan.tested])[0]
+        lasso, debiased = first[study] - plan.estimate(1, network, size, rng)
+        found += null.adjusted_p_value(edge, lasso, debiased) <= plan.alpha
+    return int(found)

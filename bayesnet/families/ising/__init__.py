@@ -1,0 +1,1 @@
+"""Yes/no answers as an Ising model, whose edges are log odds ratios."""

@@ -1,0 +1,1 @@
+"""The Ising likelihoods and their moves."""

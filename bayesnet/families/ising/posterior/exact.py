@@ -1,0 +1,98 @@
+"""The exact Ising likelihood, for as many items as can be enumerated."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import softmax
+
+from bayesnet.families.ising.posterior.kernels import INTERCEPT_SD, IsingArrays, sweep_ising
+from bayesnet.families.ising.ridge import fit_ridge
+from bayesnet.families.posterior import Likelihood, Point
+from bayesnet.families.posterior.edge_prior import PriorArrays, weights_of
+from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_edges, to_matrices
+from bayesnet.numerics.weighted import yes_rates
+
+if TYPE_CHECKING:
+    import pymc as pm
+
+MAX_ENUMERATED_ITEMS = 10
+_EDGE_PASSES = 4
+
+
+class IsingLikelihood(Likelihood):
+    """P(x) is proportional to ``exp(thresholds . x + sum of weight[j, k] x[j] x[k])``, x in 0/1."""
+
+    description = "the exact likelihood of an Ising model"
+
+    def __init__(self, answers: Floats, row_starts: Ints) -> None:
+        p, sizes = answers.shape[1], np.diff(row_starts)
+        group = np.repeat(np.arange(len(sizes)), sizes)
+        incomplete = np.isnan(answers).any(axis=1)
+        self._rows = np.nan_to_num(answers[incomplete])
+        self._gaps = np.nonzero(np.isnan(answers[incomplete]))
+        complete = [answers[(group == g) & ~incomplete] for g in range(len(sizes))]
+        patterns = (np.arange(2**p) >> np.arange(p)[:, None] & 1).astype(float)
+        first, second = edge_ends(p)
+        self._pattern_pairs = patterns[first] * patterns[second]
+        self._data = IsingArrays(
+            patterns,
+            np.array([rows.T @ rows for rows in complete]),
+            sizes.astype(float),
+            group[incomplete],
+            np.column_stack(self._gaps).copy(),
+            np.searchsorted(group[incomplete][self._gaps[0]], np.arange(len(row_starts))),
+        )
+        self._pilots = np.array([_pilot(rows) for rows in np.split(answers, row_starts[1:-1])])
+        edge_cost = len(sizes) * len(first) * (0.2 + 2**p / 3000)
+        self.cost = _EDGE_PASSES * edge_cost + 0.005 * self._rows.size
+
+    def _point(self, intercepts: Floats, filled: Floats | Flags) -> Point:
+        return {"thresholds": intercepts} | ({"filled": filled.astype(int)} if len(filled) else {})
+
+    def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
+        slopes = self._pilots[:, :, 1:]
+        weights = rng.normal(to_edges(slopes + slopes.mT) / 2, 0.1)
+        filled = rng.random(len(self._gaps[0])) < 0.5
+        return weights, self._point(self._pilots[:, :, 0].copy(), filled)
+
+    def advance(
+        self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
+    ) -> tuple[Point, Floats]:
+        weights, intercepts = weights_of(parts), np.array(point["thresholds"], order="C")
+        energies = weights @ self._pattern_pairs + intercepts @ self._data.patterns
+        rows = self._rows.copy()
+        rows[self._gaps] = point.get("filled", 0)
+        couplings = to_matrices(weights, intercepts.shape[1])
+        tables = softmax(energies, axis=1)
+        sweep_ising(
+            self._data, parts, prior, couplings, intercepts, tables, rows, sweeps, _EDGE_PASSES, rng
+        )
+        return self._point(intercepts, rows[self._gaps]), intercepts
+
+    def declare(self, model: pm.Model, weights: Any) -> None:
+        import pymc as pm
+        import pytensor.tensor as pt
+
+        data = self._data
+        intercepts = pm.Normal("thresholds", 0, INTERCEPT_SD, dims=("group", "threshold"))
+        energies = weights @ self._pattern_pairs + intercepts @ data.patterns
+        density = (weights * to_edges(data.complete)).sum()
+        density += (intercepts * data.complete.diagonal(0, 1, 2)).sum()
+        density -= data.sizes @ pt.logsumexp(energies, axis=1)
+        if len(self._rows):
+            model.add_coords({"missing_answer": range(len(data.gaps))})
+            filled = pm.Bernoulli("filled", 0.5, dims="missing_answer")
+            rows = pt.as_tensor(self._rows)[self._gaps].set(filled)
+            pattern = (rows @ 2.0 ** np.arange(len(data.patterns))).astype("int64")
+            density += energies[data.row_group, pattern].sum() + len(data.gaps) * np.log(2)
+        pm.Potential("answers", density)
+
+
+def _pilot(answers: Floats) -> Floats:
+    """(item, intercept and slopes). From zero, strongly tied items would overshoot together."""
+    given = ~np.isnan(answers)
+    rates = yes_rates(answers, np.ones(len(answers)))
+    design = np.column_stack([np.ones(len(answers)), np.where(given, answers, rates)])
+    return fit_ridge(design, given.astype(float))

@@ -1,0 +1,1 @@
+"""Answers as normal attitudes, seen directly or cut at thresholds."""

@@ -1,0 +1,86 @@
+"""Counting answers: each item's thresholds, and its cross-tables with the later items."""
+
+import numpy as np
+
+from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.lanes import WIDTH, shared_bits, store, zeros
+from bayesnet.numerics.normal import FAR, quantile
+
+
+@kernel
+def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tuple[Ints, Floats]:
+    """The `items`' codes (row, item) and thresholds (item, most + 1) on the normal scale.
+
+    A missing answer gets the code `most`, the largest number of categories. Thresholds start at
+    ``-FAR`` and end at ``FAR``, and an unused category lies between two equal ones.
+    """
+    codes = np.empty((len(answers), len(items)), np.uint8)
+    cuts = np.empty((len(items), most + 1))
+    for j in range(len(items)):
+        for k in range(most + 1):
+            cuts[j, k] = 0.0
+    for row in range(len(answers)):
+        for j in range(len(items)):
+            answer = answers[row, np.uint64(items[j])]
+            code = np.uint8(answer if 0.0 <= answer < most else most)
+            codes[row, j] = code
+            cuts[j, code] += weights[row]
+    for j in range(len(items)):
+        passed = 0.0
+        for k in range(most + 1):
+            cuts[j, k], passed = passed, passed + cuts[j, k]
+        answered = cuts[j, most]
+        for k in range(most + 1):
+            cuts[j, k] = FAR if cuts[j, k] >= answered else quantile(cuts[j, k] / answered)
+    return codes, cuts
+
+
+@helper
+def pack_rows(codes: Ints, most: int, weighted: bool) -> Ints:
+    """(category, word, item): a bit for each row that gave that answer. Weighted rows get none."""
+    rows, p = 0 if weighted else len(codes), codes.shape[1]
+    bits = np.empty((most + 1, (rows + 63) // 64, p + WIDTH), np.int64)
+    for k in range(most + 1):
+        for word in range(bits.shape[1]):
+            for j in range(p + WIDTH):
+                bits[k, word, j] = 0
+    for row in range(rows):
+        place, bit = np.uint64(row >> 6), 1 << (row & 63)
+        for j in range(p):
+            bits[codes[row, j], place, j] |= bit
+    return bits
+
+
+@helper
+def fill_tables(codes: Ints, bits: Ints, weights: Floats, i: int, tables: Floats) -> None:
+    """Fill ``tables[a, b, j - i - 1]`` with the rows that answer a to item i and b to item j."""
+    if bits.shape[1]:
+        _count_tables(bits, i, codes.shape[1], tables)
+    else:
+        _weigh_tables(codes, weights, i, tables)
+
+
+@helper
+def _count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
+    most = len(bits) - 1
+    for b in range(most):
+        for offset in range(0, p - i - 1, WIDTH):
+            for a in range(most):  # innermost, so that the later items' bits stay in the cache
+                count = zeros()
+                for word in range(bits.shape[1]):
+                    count += shared_bits(bits, (b, word, i + 1 + offset), bits[a, word, i])
+                store(tables, (a, b, offset), count)
+
+
+@helper
+def _weigh_tables(codes: Ints, weights: Floats, i: int, tables: Floats) -> None:
+    rows, p = codes.shape
+    for a in range(tables.shape[0]):
+        for b in range(tables.shape[1]):
+            for offset in range(0, p - i - 1, WIDTH):
+                store(tables, (a, b, offset), zeros())
+    for row in range(rows):
+        code, weight = codes[row, i], weights[row]
+        for offset in range(p - i - 1):
+            tables[code, codes[row, np.uint64(i + 1 + offset)], offset] += weight

@@ -1,0 +1,1 @@
+"""Latent-normal data without group differences."""

@@ -1,0 +1,50 @@
+"""Permutations that keep each group's answer levels and exchange only what lies beneath them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesnet.families.estimator import Estimator, Fit, pair_coverage
+from bayesnet.families.latent_normal.nulls.latent import precision_of, redraw, starting_scores
+from bayesnet.families.latent_normal.nulls.missingness import complete
+from bayesnet.families.shuffling import Shuffler
+from bayesnet.survey.sample import Sample
+
+_WARM_UP = 20
+
+
+class AlignedScheme:
+    """Shuffles latent scores, and cuts each at the thresholds of the group that it lands in.
+
+    Scores are drawn given the row's answers, its group's thresholds and the pooled correlations.
+    Gaps stay where they were, so every resample has the observed pairwise sample sizes.
+    """
+
+    def __init__(self, sample: Sample, estimator: Estimator, rng: np.random.Generator) -> None:
+        within = "" if sample.person is None else " within people"
+        self.description = f"aligned permutations of latent scores{within}"
+        self._estimator = estimator
+        self._shuffler = Shuffler(sample)
+        answers = [sample.answers[sample.rows(g)] for g in range(len(sample.group_labels))]
+        self._gaps = [np.flatnonzero(np.isnan(own)) for own in answers]
+        self._sizes = [float(pair_coverage(own).sum()) for own in answers]
+        self._groups = [complete(estimator, own, None, None, rng) for own in answers]
+
+        pooled = np.average([group.latent for group in self._groups], axis=0, weights=self._sizes)
+        bounds = [g.margins.bounds(own) for g, own in zip(self._groups, answers, strict=True)]
+        low, high = (np.hstack(side) for side in zip(*bounds, strict=True))
+        self._target = low, high, precision_of(pooled)
+        self._scores = redraw(starting_scores(low, high), *self._target, rng, _WARM_UP)
+
+    def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
+        # One draw of the scores gives a valid test. A fresh sweep per block only steadies it.
+        scores = redraw(self._scores, *self._target, rng, 1)
+        as_answered_in = [group.margins.answers(scores) for group in self._groups]
+        for _ in range(count):
+            fits = []
+            for g, rows in enumerate(self._shuffler.deal(rng)):
+                answers = as_answered_in[g].take(rows, axis=0).astype(float, copy=False)
+                answers.reshape(-1)[self._gaps[g]] = np.nan
+                matrix = self._estimator.correlate(answers)[0] + self._groups[g].bias
+                fits.append(self._estimator.select(matrix, self._sizes[g]))
+            yield fits

@@ -1,0 +1,74 @@
+"""A bootstrap of the survey design, moved so that the groups share one correlation matrix."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.latent_normal.nulls.missingness import complete
+from bayesnet.families.replicates import DesignReplicates
+from bayesnet.families.scheme import fit_groups, group_data
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.weighted import kish_scaled
+from bayesnet.survey.sample import Sample
+
+_PILOT_REPLICATES = 30
+
+
+class RecentredScheme:
+    """For weights, clusters, strata and covariates, under which rows are not exchangeable.
+
+    A replicate shows how far sampling moves each group's correlations. Those deviations, less
+    their mean, are added to the pooled matrix. Like a permutation, that holds the pool fixed.
+    """
+
+    description = "design-based bootstrap replicates, recentred on a common network"
+
+    def __init__(self, sample: Sample, estimator: Estimator, rng: np.random.Generator) -> None:
+        self._estimator = estimator
+        self._replicates = DesignReplicates(sample)
+        self._groups = []
+        biases = []
+        for g in range(len(sample.group_labels)):
+            answers, weights, covariates = group_data(sample, g)
+            counts = kish_scaled(sample.group_weights(g))
+            self._groups.append((sample.rows(g), answers, counts, covariates))
+            biases.append(complete(estimator, answers, weights, covariates, rng).bias)
+        fits = fit_groups(sample, estimator)
+        self._sizes = np.array([fit.effective_n for fit in fits])
+        self._observed = np.nan_to_num([fit.correlations for fit in fits])
+        squares = sum(np.nan_to_num(self._deviations(rng)) ** 2 for _ in range(_PILOT_REPLICATES))
+        self._shares = _precision_shares(np.asarray(squares))
+        self._centres = self._pooled(self._observed - biases) + biases
+
+    def _pooled(self, matrices: Floats) -> Floats:
+        return (self._shares * matrices).sum(axis=0)
+
+    def _deviations(self, rng: np.random.Generator) -> Floats:
+        """(group, item, item): one replicate's correlations less the observed ones."""
+        factors = self._replicates.factors(rng)
+        replicate = [
+            self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
+            for rows, answers, counts, covariates in self._groups
+        ]
+        return np.array(replicate) - self._observed
+
+    def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
+        for _ in range(count):
+            deviations = self._deviations(rng) * self._replicates.widening(rng)
+            deviations -= self._pooled(np.nan_to_num(deviations))
+            matrices = np.clip(self._centres + deviations, -1, 1)
+            np.einsum("gii->gi", matrices)[:] = 1.0
+            yield list(map(self._estimator.select, matrices, self._sizes))
+
+
+def _precision_shares(variances: Floats) -> Floats:
+    """Each group's share in each pooled correlation, from (group, item, item) rough variances.
+
+    Only pooling by precision leaves each null matrix as noisy as its group's real one. That
+    matters because noise adds edges: a group that answers at the ceiling looks stronger.
+    The variances are smoothed to a product of one factor for each item.
+    """
+    by_item = variances.mean(axis=2) + 1e-12
+    precisions = by_item.mean(axis=1)[:, None, None] / (by_item[:, :, None] * by_item[:, None, :])
+    return precisions / precisions.sum(axis=0)

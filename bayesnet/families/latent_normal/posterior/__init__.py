@@ -1,0 +1,1 @@
+"""The latent-normal likelihoods and their moves."""

@@ -1,0 +1,139 @@
+"""The latent-normal likelihood under the sparse prior: its transition, and its PyMC terms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesnet.errors import InputError
+from bayesnet.families.latent_normal.posterior.kernels.cuts import CENTER_SD
+from bayesnet.families.latent_normal.posterior.kernels.partials import unpack
+from bayesnet.families.latent_normal.posterior.kernels.positions import convert
+from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_sparse
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.posterior import STATE, Likelihood, Point
+from bayesnet.families.posterior.edge_prior import PriorArrays
+from bayesnet.numerics.arrays import Floats, to_matrices
+
+if TYPE_CHECKING:
+    import pymc as pm
+
+
+class LatentLikelihood(Likelihood):
+    description = "the exact likelihood of a latent-normal model"
+
+    def __init__(self, answers: LatentAnswers) -> None:
+        self.answers = answers
+        # Edge passes need only cross-products, so take more where latents are the dear part.
+        self._edge_passes = int(np.clip(round(answers.latent_cost / answers.edge_cost), 1, 4))
+        self.cost = answers.latent_cost + self._edge_passes * answers.edge_cost
+
+    def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
+        weights, cuts, z = self.answers.start(rng)
+        return weights, {STATE: (cuts, z)}
+
+    def to_values(self, point: Point) -> Point:
+        answers, ends, (cuts, z) = self.answers, self.answers.gap_ends, point[STATE]
+        # A measured answer's position stands for nothing, and stays as it was.
+        position = np.empty(answers.codes.shape)
+        position[:] = point.get("position", 0)
+        convert(answers.data, cuts, position, z, False)
+        values = {"cut_center": answers.midpoints(cuts), "position": position}
+        if len(ends):
+            values["cut_gap_log__"] = np.log(cuts[:, ends] - cuts[:, ends - 1])
+        return values
+
+    def from_values(self, point: Point) -> Point:
+        cuts = self.answers.cuts(point["cut_center"], np.exp(point.get("cut_gap_log__", 0.0)))
+        z = self.answers.blank_latents()
+        convert(self.answers.data, cuts, np.array(point["position"], float, order="C"), z, True)
+        return {STATE: (cuts, z)}
+
+    def advance(
+        self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
+    ) -> tuple[Point, Floats]:
+        answers, (cuts, z), p = self.answers, point[STATE], len(self.answers.categories)
+        partials, covariance = np.empty((2, len(cuts), p, p))
+        if not unpack(parts, partials, covariance):
+            raise InputError(
+                "The starting edge weights are not a positive definite network. Start closer to "
+                "zero, or loosen a prior that forces edges off."
+            )
+        sweep_sparse(
+            answers.data,
+            parts,
+            prior,
+            cuts,
+            z,
+            partials,
+            covariance,
+            sweeps,
+            self._edge_passes,
+            rng,
+        )
+        return {}, answers.thresholds(cuts, np.sqrt(covariance.diagonal(0, 1, 2)))
+
+    def declare(self, model: pm.Model, weights: Any) -> None:
+        import pymc as pm
+        import pytensor.tensor as pt
+
+        answers = self.answers
+        data, groups = answers.data, len(answers.rows)
+        precisions = declare_precisions(weights, groups, len(answers.categories))
+        model.add_coords({"respondent": range(answers.codes.shape[1])})
+        center = pm.Normal("cut_center", 0, CENTER_SD, dims=("group", "item"))
+        steps = pt.zeros((groups, len(answers.cut_item)))
+        if len(answers.gap_ends):
+            model.add_coords({"gap": range(len(answers.gap_ends))})
+            gaps = pm.HalfNormal("cut_gap", answers.gap_scale, dims=("group", "gap"))
+            steps = steps[:, answers.gap_ends].set(gaps)
+        ladder = steps.cumsum(axis=1)
+        cuts = ladder + (center - answers.midpoints(ladder))[:, answers.cut_item]
+        spread = pt.stack([pt.sqrt(pt.diag(pt.linalg.inv(matrix))) for matrix in precisions])
+        if answers.is_threshold.any():
+            standard = (cuts / spread[:, answers.cut_item])[:, np.flatnonzero(answers.is_threshold)]
+            pm.Deterministic("thresholds", standard, dims=("group", "threshold"))
+
+        # Each latent value is placed inside its category by an unconstrained position, so that any
+        # sampler can move it. The position's logistic prior cancels against the Jacobian below.
+        position = pm.Logistic("position", 0, 1, dims=("item", "respondent"))
+        codes, n_cuts = answers.codes, np.diff(data.cut_starts)[:, None]
+        first = (answers.row_group * len(answers.cut_item) + data.cut_starts[:-1, None]).astype(
+            "int32"
+        )
+        # As tensors, because PyTensor reads an array of indices one number at a time.
+        low, high = (
+            cuts.ravel()[pt.as_tensor(first + np.clip(cut, 0, n_cuts - 1).astype("int32"))]
+            for cut in (codes - 1, codes)
+        )
+        inner = (codes > 0) & (codes < n_cuts)
+        measured = inner & data.continuous[:, None]
+        share = pt.where(measured, data.scores[:, answers.columns], pt.sigmoid(position))
+        side = np.where(codes == 0, -1, codes == n_cuts).astype("int8")
+        outer = pt.where(codes < 0, position, low + side * pt.exp(side * position))
+        latent = pt.where(inner, low + (high - low) * share, outer)
+        jacobian = pt.where(
+            inner,
+            pt.log(pt.where(inner, high - low, 1)),
+            side * position + pt.softplus(position) + pt.softplus(-position),
+        )
+        density = jacobian.sum() - 0.5 * codes.size * np.log(2 * np.pi)
+        for matrix, part in zip(precisions, answers.rows, strict=True):
+            values = latent[:, part]
+            density += 0.5 * (part.stop - part.start) * pt.linalg.slogdet(matrix)[1]
+            density -= 0.5 * (values * (matrix @ values)).sum()
+        pm.Potential("answers", density)
+
+
+def declare_precisions(weights: Any, groups: int, n_items: int) -> list[Any]:
+    """Each group's ``I - P``, with the potential that keeps them all positive definite."""
+    import pymc as pm
+    import pytensor.tensor as pt
+
+    edge_of = to_matrices(np.arange(n_items * (n_items - 1) // 2), n_items)
+    identity = np.eye(n_items)
+    precisions = [identity - (1 - identity) * weights[g][edge_of] for g in range(groups)]
+    corners = pt.stack([pt.linalg.cholesky(matrix)[-1, -1] for matrix in precisions])
+    pm.Potential("positive_definite", pt.where(pt.isnan(corners.sum()), -np.inf, 0.0))
+    return precisions

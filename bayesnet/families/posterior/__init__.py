@@ -1,0 +1,47 @@
+"""How answers depend on edge weights: each likelihood's PyMC terms, beside its transition."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pymc as pm
+
+    from bayesnet.families.posterior.edge_prior import PriorArrays
+    from bayesnet.numerics.arrays import Floats
+
+Point = dict[str, Any]  # PyMC's value variables, by name
+# A point's key for arrays that are no variable of a model. They are changed in place.
+STATE = "kernel state"
+
+
+class Transition(Protocol):
+    """What a chain needs. `cost` is a sweep's rough time in microseconds, from its size alone."""
+
+    cost: float
+
+    def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
+        """Rough (group, edge) weights, and the likelihood's own variables or `STATE`."""
+
+    def advance(
+        self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
+    ) -> tuple[Point, Floats]:
+        """Update `parts` and `prior` in place. Returns its own variables and the thresholds."""
+
+
+class Likelihood(Transition, Protocol):
+    """A transition with the PyMC terms that it leaves invariant."""
+
+    description: str
+
+    def declare(self, model: pm.Model, weights: Any) -> None:
+        """Add variables and potentials to `model`, given the (group, edge) tensor of weights."""
+
+    def to_values(self, point: Point) -> Point:
+        """The model's value variables that the point's `STATE` stands for."""
+        return {}
+
+    def from_values(self, point: Point) -> Point:
+        """The reverse of `to_values`."""
+        return {}

@@ -1,0 +1,1 @@
+"""Array helpers, special functions, compilation and parallel loops."""

@@ -1,5 +1,0 @@
-"""Study planning: power, the sizes needed, and the smallest difference that can be found."""
-
-from bayesnet.planning.studies import pilot_power, stated_power
-
-__all__ = ["pilot_power", "stated_power"]

@@ -1,0 +1,158 @@
+"""The checked, coded form of a survey, which every later stage trusts."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends
+from bayesnet.numerics.weighted import kish_scaled
+
+ItemKind = Literal["binary", "ordinal", "continuous"]
+NoteKind = Literal["read", "dropped", "recoded", "repaired", "design", "caution"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """One thing that was assumed, dropped, recoded or repaired, as a full sentence."""
+
+    kind: NoteKind
+    message: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question. `levels` names its categories from low to high; a continuous item has none."""
+
+    name: str
+    kind: ItemKind
+    levels: tuple[str, ...] = ()
+    wording: str | None = None
+    community: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Respondents by items, with the design. Rows are sorted by group.
+
+    Attributes
+    ----------
+    answers : (row, item)
+        Category codes from 0, or a continuous item's values. NaN is a missing answer. Every
+        category is used in some group, every item varies in every group, and every pair of items
+        has joint answers in every group.
+    group : (row,)
+        Index into `group_labels`.
+    focus : (item,)
+        The items that are shown and whose centralities are tested.
+    tested : (edge,)
+        The edges that are tested: those among the focus items, or the ones named in advance.
+    weights : (row,) or None
+        Positive, with mean 1 in each group. None when unweighted, or equal within each group.
+    person : (row,) or None
+        In a paired design, who gave the row, from 0. A person has at most one row in a group.
+    unit : (row,)
+        The independently sampled unit: the cluster, else the person, else the row itself.
+    unit_stratum : (unit,)
+        Each unit's stratum, from 0. Every stratum has two units or more. Clusters with no row in
+        the compared groups are listed too, as design-based variances require.
+    covariates : (row, column) or None
+        Complete and numeric, with categories as 0/1 columns. One may be constant within a group.
+    source : Path or None
+        The file that the answers came from, which no output may replace. It is never saved.
+    """
+
+    items: tuple[Item, ...]
+    answers: Floats
+    group: Ints
+    group_labels: tuple[str, ...]
+    focus: Flags
+    tested: Flags
+    unit: Ints
+    unit_stratum: Ints
+    by: str | None = None
+    weights: Floats | None = None
+    person: Ints | None = None
+    clustered: bool = False
+    stratified: bool = False
+    covariates: Floats | None = None
+    covariate_names: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    source: Path | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [item.name for item in self.items]
+
+    @property
+    def categories(self) -> Ints:
+        """Each item's number of categories; 0 for a continuous item."""
+        return np.array([len(item.levels) for item in self.items])
+
+    @property
+    def communities(self) -> Ints | None:
+        """Each focus item's community as a number, or None when none were named."""
+        labels = [item.community for item in self.focus_items]
+        if not any(labels):
+            return None
+        return np.unique([label or "" for label in labels], return_inverse=True)[1]
+
+    @property
+    def focus_items(self) -> list[Item]:
+        return [item for item, shown in zip(self.items, self.focus, strict=True) if shown]
+
+    @property
+    def focus_edges(self) -> Flags:
+        """(edge,): those between two focus items."""
+        first, second = edge_ends(len(self.items))
+        return self.focus[first] & self.focus[second]
+
+    @property
+    def group_pairs(self) -> list[tuple[int, int]]:
+        """The contrasts, each to be read as the first group minus the second."""
+        return list(combinations(range(len(self.group_labels)), 2))
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether rows are independent, equally weighted and unadjusted."""
+        extras = (self.weights, self.person, self.covariates)
+        return all(extra is None for extra in extras) and not (self.clustered or self.stratified)
+
+    @property
+    def has_design_effects(self) -> bool:
+        """Whether weights, pairs or clusters move variances from those of independent rows."""
+        return self.weights is not None or self.person is not None or self.clustered
+
+    @property
+    def row_starts(self) -> Ints:
+        """Each group's first row, and then the number of rows."""
+        return np.searchsorted(self.group, np.arange(len(self.group_labels) + 1))
+
+    def rows(self, group: int) -> slice:
+        start, stop = np.searchsorted(self.group, [group, group + 1])
+        return slice(int(start), int(stop))
+
+    def group_weights(self, group: int) -> Floats:
+        rows = self.rows(group)
+        return np.ones(rows.stop - rows.start) if self.weights is None else self.weights[rows]
+
+    def effective_size(self, group: int) -> float:
+        """Kish's effective number of rows."""
+        return float(kish_scaled(self.group_weights(group)).sum())
+
+    @property
+    def effective_weights(self) -> Floats:
+        """(row,): weights that sum to each group's effective size."""
+        groups = range(len(self.group_labels))
+        return np.concatenate([kish_scaled(self.group_weights(g)) for g in groups])
+
+    @property
+    def design_freedom(self) -> int:
+        """Degrees of freedom of a design-based variance: units less strata, in the worst group."""
+        used = (np.unique(self.unit[self.rows(g)]) for g in range(len(self.group_labels)))
+        return min(
+            max(len(units) - len(np.unique(self.unit_stratum[units])), len(units) // 2, 1)
+            for units in used
+        )
