@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
+
+from bayesnet.numerics.sources import fingerprint
 
 _OPTIONS: dict[str, Any] = {
     # Everything that lets loops vectorise, but NaN and infinity keep their meaning.
@@ -21,8 +24,12 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
     Beside a read-only install, Numba caches in the user's cache folder or in NUMBA_CACHE_DIR.
     """
+    # Numba watches only the kernel's own file, yet compiles in callees and constants from others.
+    # It files a kernel under its qualified name, so a change to any of them now misses the cache.
+    version = fingerprint(Path(function.__code__.co_filename))
+    function.__qualname__ += f"_{version}"
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=version is not None, nogil=True, **_OPTIONS)(function)
     except RuntimeError:
         _CompileNotice.outlook = "No folder can keep them: set NUMBA_CACHE_DIR to a writable one."
         return numba.njit(nogil=True, **_OPTIONS)(function)

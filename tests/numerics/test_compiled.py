@@ -1,6 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
+
+import bayesnet
 
 FIRST_USE = (
     "import numpy as np; from bayesnet.families.latent_normal.estimation.repair import repair; "
@@ -35,3 +41,46 @@ def test_other_packages_generated_functions_compile_unannounced():
     code = "import numba, bayesnet.numerics.compiled; s = {}; exec('def f(): return 0.0', s); "
     code += "s['f'].__module__ = None; print(numba.njit(s['f'])())"
     assert notice(code) == ""
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """The package, with a kernel that calls a helper in another file, which reads a constant."""
+    package = tmp_path / "bayesnet"
+    shutil.copytree(Path(bayesnet.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?"))
+    imports = "from bayesnet.numerics.compiled import helper, kernel\n"
+    (package / "constant.py").write_text("VALUE = 1\n")
+    (package / "callee.py").write_text(
+        f"{imports}from .constant import VALUE\n@helper\ndef inner(): return VALUE\n"
+    )
+    (package / "caller.py").write_text(
+        f"{imports}from bayesnet import callee\n@kernel\ndef outer(): return callee.inner()\n"
+    )
+    return package
+
+
+def call_in(package, before=""):
+    """The kernel's result in a new process, and whether it had to be compiled."""
+    code = f"{before}\nfrom bayesnet.caller import outer; print(outer())"
+    run = subprocess.run(
+        [sys.executable, "-B", "-c", code], cwd=package.parent, capture_output=True, text=True
+    )
+    return int(run.stdout), "compiling its kernels" in run.stderr
+
+
+def test_a_kernel_is_recompiled_when_code_that_it_contains_changes_and_only_then(copy):
+    assert call_in(copy) == (1, True)
+    (copy / "phrases.py").write_text("")
+    assert call_in(copy) == (1, False)
+    callee = copy / "callee.py"
+    callee.write_text(callee.read_text().replace("return VALUE", "return -VALUE"))
+    assert call_in(copy) == (-1, True)
+    (copy / "constant.py").write_text("VALUE = 2\n")
+    assert call_in(copy) == (-2, True)
+
+
+def test_an_update_during_a_session_does_not_file_old_code_as_new(copy):
+    update = "import bayesnet.constant as c, time; time.sleep(0.05); "
+    update += "f = open(c.__file__, 'w'); f.write('VALUE = 3'); f.close()"
+    assert call_in(copy, update) == (1, True)
+    assert call_in(copy) == (3, True)
