@@ -8,13 +8,13 @@ from typing import Protocol
 
 import numpy as np
 from joblib import effective_n_jobs
-from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.transition import Draw, advance, start_point
 from bayesnet.families.posterior import Transition
 from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import Running
 
 Draws = dict[str, Floats]  # by variable; (chain, draw, ...) once chains are joined
@@ -77,7 +77,7 @@ def run_chains(
     """Threads suffice, as kernels release the GIL, and they need no main guard on any platform."""
     stop, total = threading.Event(), len(chains) * (tune + draws)
     with (
-        threadpool_limits(1),
+        one_blas_thread(),
         chains[0].surroundings(),
         tqdm(total=total, desc=label, disable=not running.progress, leave=False) as bar,
         ThreadPoolExecutor(min(effective_n_jobs(running.n_jobs), len(chains))) as pool,
