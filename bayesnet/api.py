@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bayesnet import storage
 from bayesnet.bayes.priors import PriorsLike, resolve_priors
 from bayesnet.checks.power import stated_power
-from bayesnet.comparison.networks import estimate_networks
+from bayesnet.comparison.networks import estimate_network
 from bayesnet.comparison.overview import overview_samples, overview_table
 from bayesnet.comparison.run import run_comparison
 from bayesnet.comparison.single import single_posterior
@@ -28,7 +28,6 @@ from bayesnet.options import (
     warn_of,
 )
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, wrap
-from bayesnet.simulation.scenario import Kind
 from bayesnet.survey import prepare
 
 
@@ -187,7 +186,7 @@ def estimate(
     settings = make_settings(
         sample, method="permutation", correlation=correlation, gamma=gamma, rule=rule, rng=0
     )
-    (network,) = estimate_networks(sample, settings).values()
+    network = estimate_network(sample, settings)
     notes = (*sample.notes, *network.notes)
     warn_of(notes)
     return wrap(Network, network, notes=notes, source=(sample, settings))
@@ -251,7 +250,7 @@ def power(
     sizes: int | Sequence[int],
     difference: float | Sequence[float] | None = None,
     edge: Sequence[str | int] | None = None,
-    model: Kind = "ordinal",
+    model: str = "ordinal",
     categories: int | Sequence[int] = 5,
     ceiling: float = 0.0,
     gamma: float | None = None,

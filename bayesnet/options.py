@@ -11,16 +11,17 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.errors import BayesnetWarning, InputError
+from bayesnet.families import choose_family
+from bayesnet.families.family import Family
+from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import SamplingRecord
 from bayesnet.settings import (
     Adjust,
     Method,
-    Model,
     Rule,
     Scheme,
     Settings,
-    edge_unit,
 )
 from bayesnet.survey.sample import Note, Sample
 
@@ -74,18 +75,6 @@ def warn_of(notes: Iterable[Note], sampling: SamplingRecord | None = None) -> No
         warnings.warn(" ".join(messages), BayesnetWarning, stacklevel=3)
 
 
-def choose_model(sample: Sample, correlation: str) -> Model:
-    """The model follows from the item types of the pooled data."""
-    kinds = {item.kind for item in sample.items}
-    if one_of("correlation", correlation, ("auto", "pearson")) == "pearson":
-        return "pearson"
-    if kinds == {"binary"}:
-        return "ising"
-    if kinds == {"continuous"}:
-        return "pearson"
-    return "polychoric" if kinds == {"ordinal"} else "mixed"
-
-
 def make_settings(
     sample: Sample,
     *,
@@ -103,18 +92,19 @@ def make_settings(
     ci_prob: float = 0.95,
     rng: Seed = None,
 ) -> Settings:
-    model = choose_model(sample, correlation)
-    rope = 0.05 * edge_unit(model) if rope is None else rope
+    correlation = one_of("correlation", correlation, ("auto", "pearson"))
+    family = choose_family({item.kind for item in sample.items}, correlation)
+    rope = 0.05 * family.unit if rope is None else rope
     settings = Settings(
-        model=model,
-        gamma=checked_gamma(gamma, model),
+        model=family.model,
+        gamma=checked_gamma(gamma, family),
         rule=one_of("rule", rule, get_args(Rule)),
         method=one_of("method", method, get_args(Method)),
         permutations=whole("permutations", permutations, 1),
         scheme=one_of("scheme", scheme, get_args(Scheme)),
         adjust=one_of("adjust", adjust, get_args(Adjust)),
         alpha=between("alpha", alpha, 0, 0.5),
-        rope=between("rope", rope, 0, edge_unit(model), closed=True),
+        rope=between("rope", rope, 0, family.unit, closed=True),
         ci_prob=between("ci_prob", ci_prob, 0, 1),
         draws=None if draws is None else whole("draws", draws, 10),
         chains=whole("chains", chains, 2),
@@ -124,9 +114,9 @@ def make_settings(
     return settings
 
 
-def checked_gamma(gamma: float | None, model: Model) -> float:
+def checked_gamma(gamma: float | None, family: Family) -> float:
     if gamma is None:
-        return 0.25 if model == "ising" else 0.5
+        return family.gamma
     return between("gamma", gamma, 0, np.inf, closed=True)
 
 
@@ -171,7 +161,7 @@ def between(name: str, value: Any, low: float, high: float, closed: bool = False
 
 
 def _refuse_past_memory(sample: Sample, settings: Settings) -> None:
-    tests = len(sample.group_pairs) * int(sample.tested.sum())
+    tests = len(contrasts_of(sample)) * int(sample.tested.sum())
     if settings.method != "bayes" and settings.permutations * tests > MAX_KEPT_NUMBERS:
         raise InputError(
             f"permutations={settings.permutations:,} of {tests:,} edge tests would keep more than "

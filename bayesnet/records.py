@@ -63,8 +63,8 @@ class NullRecord:
     ----------
     scheme : str
         A phrase for the methods paragraph, such as "aligned permutations of latent scores".
-    structure, global_strength : (resample, pair of groups)
-        Absolute statistics. The omnibus statistic is the largest in a row.
+    statistics : dict of (resample, contrast)
+        Each global statistic's absolute values. They are attributes too, as ``null.structure``.
     edges : (resample, row of the edge table)
         Signed differences.
     nodes : (resample, row of the node table)
@@ -74,12 +74,16 @@ class NullRecord:
     """
 
     scheme: str
-    structure: Floats
-    global_strength: Floats
+    statistics: dict[str, Floats]
     edges: Floats
     nodes: Floats
     degenerate: int
     repaired: int
+
+    def __getattr__(self, name: str) -> Floats:
+        if name not in vars(self).get("statistics", ()):
+            raise AttributeError(name)
+        return self.statistics[name]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from bayesnet import storage
 from bayesnet.bayes.priors import Priors, PriorsLike
 from bayesnet.checks.predictability import predictability
 from bayesnet.checks.sensitivity import check_priors
+from bayesnet.comparison.networks import stacked_edges
 from bayesnet.comparison.outside import with_outside_posterior
 from bayesnet.errors import InputError
 from bayesnet.options import Seed, make_running, seed_from, warn_of
@@ -79,7 +80,7 @@ class Check(CheckRecord, _Printed):
 
     def to_arviz(self) -> xr.DataTree:
         """A fit check's observed and predicted quantities, for ArviZ's own plots."""
-        from bayesnet.checks.fit_tables import predictive_tree
+        from bayesnet.checks.fit import predictive_tree
 
         return predictive_tree(self._only("fit"))
 
@@ -131,7 +132,7 @@ class Network(NetworkRecord, _Printed):
         """Bootstrap intervals, case-dropping and difference tests."""
         if self.source is None:
             raise InputError("This network is one of a comparison's. Call stability() on that.")
-        return _stability(*self.source, resamples, measures, rng, n_jobs, progress)
+        return _stability(*self.source, [self], resamples, measures, rng, n_jobs, progress)
 
     def _sections(self) -> Sections:
         return summary.of_network(self)
@@ -202,7 +203,16 @@ class Comparison(ComparisonRecord, _Printed):
     ) -> Check:
         """Are the networks stable? Bootstrap intervals, case-dropping and difference tests."""
         stream = self._stream(rng)
-        return _stability(self.sample, self.settings, resamples, measures, stream, n_jobs, progress)
+        return _stability(
+            self.sample,
+            self.settings,
+            list(self.networks.values()),
+            resamples,
+            measures,
+            stream,
+            n_jobs,
+            progress,
+        )
 
     def check_fit(
         self, *, rng: Seed = None, n_jobs: int | None = -1, progress: bool | None = None
@@ -249,7 +259,8 @@ class Comparison(ComparisonRecord, _Printed):
         from bayesnet.checks.power import pilot_power
 
         record = pilot_power(
-            self.sample, self.settings, sizes=sizes, difference=difference, edge=edge,
+            self.sample, self.settings, stacked_edges(self.networks), sizes=sizes,
+            difference=difference, edge=edge,
             target=target, simulations=simulations, rng=self._stream(rng),
             running=make_running(n_jobs, progress),
         )  # fmt: skip
@@ -303,6 +314,7 @@ class Overview(_Printed):
 def _stability(
     sample: Sample,
     settings: Settings,
+    observed: list[Any],
     resamples: int,
     measures: Sequence[str] | None,
     rng: Seed,
@@ -314,6 +326,7 @@ def _stability(
     record = stability(
         sample,
         settings,
+        observed,
         resamples=resamples,
         measures=measures,
         rng=np.random.default_rng(seed_from(rng)),

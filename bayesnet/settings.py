@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bayesnet.families import family_of
+from bayesnet.families.estimator import Estimator
+from bayesnet.families.family import Family
 from bayesnet.numerics.arrays import Ints
+from bayesnet.survey.sample import Sample
 
-Model = Literal["polychoric", "mixed", "pearson", "ising"]
+Model = str
 Method = Literal["both", "permutation", "bayes"]
 Scheme = Literal["aligned", "plain"]
 Adjust = Literal["fdr", "holm", "bh"]
@@ -30,19 +34,13 @@ class Settings:
     chains: int = 4
     seed: int = 0
 
+    @property
+    def family(self) -> Family:
+        return family_of(self.model)
 
-def edge_unit(model: Model) -> float:
-    """What a partial correlation of 1 is worth in the model's edge weights.
-
-    Between two evenly split yes/no items, a small log odds ratio is four times their correlation.
-    """
-    return 4.0 if model == "ising" else 1.0
-
-
-def unit_name(model: Model) -> str:
-    return "log odds" if model == "ising" else "partial correlation"
+    def estimator(self, sample: Sample) -> Estimator:
+        return self.family.estimator(sample.categories, self.gamma, self.rule)
 
 
 def latent_categories(categories: Ints, model: Model) -> Ints:
-    """The items' categories as the model sees them: Pearson takes every item as continuous."""
-    return categories * (model != "pearson")
+    return family_of(model).categories(categories)

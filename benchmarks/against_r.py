@@ -21,8 +21,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import bayesnet as bn
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.replicates import DesignReplicates
+from bayesnet.families import family_of
 from bayesnet.survey import prepare
 from benchmarks.measuring import ONE_THREAD
 
@@ -75,10 +74,10 @@ def permute(frame: pd.DataFrame, correlation: str, count: int) -> None:
 def bootstrap(frame: pd.DataFrame, count: int) -> None:
     """The refits of `Network.stability`, without the case-dropping that R's side lacks."""
     sample = prepare(frame.drop(columns="group"))
-    estimator = Estimator("polychoric", sample.categories, 0.5)
-    replicates, rng = DesignReplicates(sample), np.random.default_rng(1)
+    estimator = family_of("polychoric").estimator(sample.categories, 0.5)
+    replicates, rng = sample.design, np.random.default_rng(1)
     for _ in range(count):
-        estimator.fit(sample.answers, replicates.factors(rng), effective_n=len(frame))
+        estimator.fit(sample.answers, replicates.replicate(rng), effective_n=len(frame))
 
 
 def our_seconds(pipeline: str, frame: pd.DataFrame, count: int) -> float:

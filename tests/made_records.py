@@ -29,6 +29,7 @@ AWKWARD_ITEMS = (
     "Доверие",
 )
 AWKWARD_GROUPS = ("_left $a$", "<i>右</i>")
+NULL_SCALES = {"structure": 0.012, "global_strength": 0.09}
 MEASURES = ("strength", "expected_influence")
 POSTERIOR = ["post_mean", "post_low", "post_high"]
 PROBABILITIES = ["prob_positive", "prob_differs", "prob_equivalent", "bf_difference"]
@@ -97,7 +98,10 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         thresholds=_thresholds(names, pairs),
         null=NullRecord(
             "aligned permutations of latent scores",
-            *(rng.gamma(8, scale, (permutations, len(pairs))) for scale in (0.012, 0.09)),
+            {
+                x: rng.gamma(8, scale, (permutations, len(pairs)))
+                for x, scale in NULL_SCALES.items()
+            },
             *(rng.normal(0, 0.05, (permutations, len(t))).astype("f4") for t in (edges, nodes)),
             degenerate=2,
             repaired=1,
@@ -288,6 +292,7 @@ def emptied(comparison):
         label: replace(network, matrix=0 * network.matrix, centralities=0 * network.centralities)
         for label, network in comparison.networks.items()
     }
+    flat = {"structure": 0 * comparison.null.structure}
     nothing = {"estimate_a": 0.0, "estimate_b": 0.0, "difference": 0.0, "verdict": "undecided"}
     return replace(
         comparison,
@@ -296,5 +301,5 @@ def emptied(comparison):
         nodes=comparison.nodes.assign(**nothing),
         tests=comparison.tests.assign(statistic=0.0, p_value=1.0),
         hubs=comparison.hubs.assign(strength=0.0, is_hub=True),
-        null=replace(comparison.null, structure=0 * comparison.null.structure),
+        null=replace(comparison.null, statistics=comparison.null.statistics | flat),
     )

@@ -15,8 +15,9 @@ LAYERS = [
     {"resampling", "bayes"},
     {"simulation", "options"},
     {"records"},
+    {"settings"},
     {"families"},
-    {"measures", "settings"},
+    {"measures"},
     {"survey"},
     {"numerics"},
 ]

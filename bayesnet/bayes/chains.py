@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 import numpy as np
-from joblib import effective_n_jobs
 from tqdm.auto import tqdm
 
 from bayesnet.bayes.edge_prior import EdgePrior
@@ -80,7 +79,7 @@ def run_chains(
         one_blas_thread(),
         chains[0].surroundings(),
         tqdm(total=total, desc=label, disable=not running.progress, leave=False) as bar,
-        ThreadPoolExecutor(min(effective_n_jobs(running.n_jobs), len(chains))) as pool,
+        ThreadPoolExecutor(min(running.threads, len(chains))) as pool,
     ):
         recorders = [Recorder(tune, draws, bar, stop) for _ in chains]
         try:

@@ -86,7 +86,7 @@ def _design_effects(sample: Sample, influences: Iterable[Floats]) -> Floats:
             independent = np.maximum(weights[rows] @ influence[rows] ** 2, 1e-300)
             totals[g] = (total - (to_strata @ total)[strata]) * correction / np.sqrt(independent)
         effects.append(np.einsum("gue,hue->egh", totals, totals))
-    return _moderated(np.concatenate(effects), sample.design_freedom)
+    return _moderated(np.concatenate(effects), sample.design.degrees_of_freedom)
 
 
 def _moderated(effects: Floats, freedom: int) -> Floats:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates, threshold_index
 from bayesnet.bayes.network_draws import NetworkDraws
+from bayesnet.measures.contrasts import contrasts_of
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.settings import Model
 from bayesnet.survey.sample import Sample
@@ -34,7 +36,7 @@ def sparse_quantities(sample: Sample, model: Model, rope: float, draws: Draws) -
     for g, label in enumerate(sample.group_labels):
         present = sample.tested & ((np.abs(weights[:, :, g]) > rope).mean(axis=(0, 1)) > 0.5)
         yield edges[present] + f" in {label}", weights[:, :, g].compress(present, axis=-1)
-    if sample.group_pairs:
+    if contrasts_of(sample):
         tested = np.flatnonzero(sample.tested)
         for names, differences in _contrasts(sample, edges[tested], weights, tested):
             yield _in_doubt("prob_differs of " + np.array(names), np.abs(differences) > rope)
@@ -44,9 +46,9 @@ def network_quantities(sample: Sample, found: NetworkDraws) -> Named:
     items = [item.name for item in sample.focus_items]
     names = np.array([f"{m} of {item}" for m in found.measures for item in items], object)
     values = found.nodes.reshape(*found.nodes.shape[:3], -1)
-    if sample.group_pairs:  # One group's result does not report it.
-        values = np.concatenate([values, found.global_strength[..., None]], axis=-1)
-        names = np.append(names, "global strength")
+    if contrasts_of(sample):  # One group's result does not report them.
+        values = np.concatenate([values, np.stack(list(found.statistics.values()), -1)], axis=-1)
+        names = np.append(names, [STATISTICS[name].label.lower() for name in found.statistics])
     for label, series in _contrasts(sample, names, values, np.arange(len(names))):
         varies = (series != np.median(series, axis=(0, 1))).mean(axis=(0, 1)) > _RARE
         yield np.array(label)[varies], series[..., varies]
@@ -59,8 +61,8 @@ def _in_doubt(names: NDArray[Any], events: Flags) -> tuple[Sequence[str], Floats
 
 def _contrasts(sample: Sample, names: NDArray[Any], values: Floats, columns: Ints) -> Named:
     """Differences between each pair of groups or, for one group, the values themselves."""
-    if not sample.group_pairs:
+    if not contrasts_of(sample):
         yield list(names), values[:, :, 0].take(columns, axis=-1)
-    for a, b in sample.group_pairs:
-        suffix = f", {sample.group_labels[a]} minus {sample.group_labels[b]}"
-        yield list(names + suffix), (values[:, :, a] - values[:, :, b]).take(columns, axis=-1)
+    for contrast in contrasts_of(sample):
+        suffix = ", " + " minus ".join(contrast.labels)
+        yield list(names + suffix), contrast.of(values, 2).take(columns, axis=-1)

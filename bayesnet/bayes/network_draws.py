@@ -1,4 +1,4 @@
-"""Posterior draws of global strength and centralities.
+"""Posterior draws of global statistics and centralities.
 
 Summing a wide fit's absolute edges would sum its noise, and the sparse fit's differences are too
 sure of themselves. So each draw takes which edges exist, their signs and their average over groups
@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from bayesnet.measures.centrality import centralities
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.survey.sample import Sample
@@ -26,7 +27,7 @@ class NetworkDraws:
     measures: tuple[str, ...]
     nodes: Floats
     sparse_nodes: Floats
-    global_strength: Floats  # (chain, draw, group)
+    statistics: dict[str, Floats]  # (chain, draw, group), of those that measure one network
 
 
 def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running) -> NetworkDraws:
@@ -52,7 +53,8 @@ def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running
     closeness = np.s_[:, :, :, measures.index("closeness")]
     excess = (measured[closeness] - shrunk[closeness]).mean(axis=(0, 1))
     measured[closeness] = np.maximum(measured[closeness] - excess, 0)
-    return NetworkDraws(measures, measured, shrunk, whole([b.global_strength for b in blocks]))
+    statistics = {x: whole([b.statistics[x] for b in blocks]) for x in blocks[0].statistics}
+    return NetworkDraws(measures, measured, shrunk, statistics)
 
 
 def _measure(sample: Sample, shares: Floats, sparse: Floats, sizes: Floats) -> NetworkDraws:
@@ -61,7 +63,13 @@ def _measure(sample: Sample, shares: Floats, sparse: Floats, sizes: Floats) -> N
     signs = np.sign(sparse)
     sizes += (shares @ (sparse - sizes))[:, None]
     sizes *= signs
-    strength = sizes.compress(sample.tested, axis=-1).sum(axis=-1)
+    statistics = {
+        name: each.of_sizes(sizes, sample)
+        if each.of_sizes
+        else each.function(signs * sizes, sample)
+        for name, each in STATISTICS.items()
+        if not each.is_distance
+    }
     signs, sizes = signs.compress(shown, axis=-1), sizes.compress(shown, axis=-1)
     found = centralities(sparse.compress(shown, axis=-1), count, communities)
     sparse_nodes = np.stack(list(found.values()), axis=-2)
@@ -72,5 +80,5 @@ def _measure(sample: Sample, shares: Floats, sparse: Floats, sizes: Floats) -> N
     found |= {name.replace("expected_influence", "strength"): sums[name] for name in signed}
     found |= centralities(np.maximum(sizes, 0), count, None, PATH_MEASURES)
     return NetworkDraws(
-        tuple(found), np.stack(list(found.values()), axis=-2), sparse_nodes, strength
+        tuple(found), np.stack(list(found.values()), axis=-2), sparse_nodes, statistics
     )

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.errors import InputError
+from bayesnet.families import family_of
 from bayesnet.numerics.arrays import to_edges
-from bayesnet.settings import Model, edge_unit
 from bayesnet.survey.sample import Sample
 
 
@@ -84,10 +84,10 @@ OWN_PART = ("differs_rate", "own_sd", "own_mean")
 PriorsLike = Priors | Mapping[str, Any] | str | None
 
 
-def resolve_priors(priors: PriorsLike, sample: Sample, model: Model) -> Priors:
+def resolve_priors(priors: PriorsLike, sample: Sample, model: str) -> Priors:
     """Check the priors and fill in defaults. A part that the model lacks is left as None."""
     priors = _as_priors(priors)
-    unit, independent = edge_unit(model), priors.structure == "independent"
+    unit, independent = family_of(model).unit, priors.structure == "independent"
     edges, differences = LogNormal(0.12 * unit, 0.7), LogNormal(0.12 * unit, 0.4)
     defaults = {
         "present_rate": Beta(1, 1),

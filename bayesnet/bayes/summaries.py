@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -41,8 +42,8 @@ def size_columns(differences: Floats, rope: float | Floats, ci_prob: float) -> C
 
 def edge_differences(sample: Sample, weights: Floats) -> Iterator[Floats]:
     """For each pair of groups, (chain, draw, tested edge) from (chain, draw, group, edge)."""
-    for a, b in sample.group_pairs:
-        differences = weights[:, :, a] - weights[:, :, b]
+    for contrast in contrasts_of(sample):
+        differences = contrast.of(weights, 2)
         yield differences if sample.tested.all() else differences.compress(sample.tested, axis=-1)
 
 

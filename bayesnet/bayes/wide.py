@@ -45,7 +45,7 @@ class WideFit:
 
 def exact_likelihood(sample: Sample, model: Model) -> Likelihood | None:
     """The answers' own likelihood, where the design has one that can be computed."""
-    if not sample.is_simple:
+    if not sample.design.simple:
         return None
     if model != "ising":
         categories = latent_categories(sample.categories, model)
@@ -95,7 +95,7 @@ def fit_wide(
     description = "a calibrated normal approximation to the Ising pseudo-likelihood"
     if model != "ising":
         description = "a normal approximation to the likelihood of a latent-normal model"
-    if sample.has_design_effects:
+    if sample.design.has_effects:
         effects = edge_design_effects(sample, covariates)
         apply_design_effects(edges, effects)
         if threshold_index(sample, model):

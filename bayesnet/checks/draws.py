@@ -11,12 +11,13 @@ from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
+from bayesnet.families.family import Family
 from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
-from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.families.predictive import Predictive
+from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord
-from bayesnet.settings import latent_categories
 from bayesnet.survey.sample import Sample
 
 _KEPT = 500
@@ -28,25 +29,25 @@ def whole_networks(record: ComparisonRecord, rng: np.random.Generator, running: 
     A design-based fit calibrates each edge on its own, so its draws need not be positive definite.
     There, and wherever there are covariates, the items alone are fitted afresh with default priors.
     """
-    sample, model = record.sample, record.settings.model
-    draws = kept_draws(record, "wide_posterior" if model == "ising" else "posterior")
-    if model == "ising":
+    sample, family = record.sample, record.settings.family
+    draws = kept_draws(record, "posterior" if family.restricted else "wide_posterior")
+    if not family.restricted:
         if sample.covariates is None:
             return draws
         return fit_wide(replace(sample, covariates=None), record.settings, rng, running).draws
-    categories = latent_categories(sample.categories, model)
-    if sample.is_simple and (draws["thresholds"].size or not categories.any()):
+    categories = family.categories(sample.categories)
+    if sample.design.simple and (draws["thresholds"].size or not categories.any()):
         return draws
     answers = LatentAnswers(sample.answers, categories, sample.row_starts, sample.effective_weights)
     likelihood = LatentLikelihood(answers)
-    edge_prior = edge_prior_for(sample, resolve_priors(None, sample, model))
+    edge_prior = edge_prior_for(sample, resolve_priors(None, sample, family.model))
     chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
     return run_chains(chains, WARM_UP, _KEPT // 2, 4, running, "Whole networks")
 
 
 def variance_inflation(sample: Sample) -> Floats:
     """Each group's typical design effect, beyond what its effective size already allows for."""
-    if sample.weights is None and not sample.clustered:
+    if not sample.design.has_effects_within_groups:
         return np.ones(len(sample.group_labels))
     effects = edge_design_effects(sample)
     return np.maximum(effects.mean(axis=0).diagonal(), 1)
@@ -59,6 +60,10 @@ def spaced(draws: Floats, group: int) -> Floats:
     return draws[chain, draw, group].astype(float)
 
 
-def latent_covariance(partials: Floats, n_items: int) -> Floats:
-    """The latents' covariance when each has variance 1 given the rest."""
-    return np.linalg.inv(np.eye(n_items) - to_matrices(partials, n_items))
+def predictives(sample: Sample, family: Family) -> list[Predictive]:
+    """Each group's."""
+    categories, weights = family.categories(sample.categories), sample.effective_weights
+    return [
+        family.predictive(sample.answers[rows], categories, weights[rows], sample.tested)
+        for rows in sample.group_rows
+    ]

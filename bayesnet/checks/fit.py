@@ -1,52 +1,143 @@
 """Prior and posterior predictive checks of answer shares and of each pair of items."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtr
 
-from bayesnet.checks.draws import spaced, variance_inflation, whole_networks
-from bayesnet.checks.fit_tables import pair_table, share_table, summarise
-from bayesnet.checks.replicates import GroupAnswers, prior_draws, replicate_block
+from bayesnet.checks.draws import predictives, spaced, variance_inflation, whole_networks
+from bayesnet.comparison.outside import kept_draws
+from bayesnet.comparison.tables import edge_axis, fill, grid
+from bayesnet.families.predictive import BAND_NAMES, Predictive
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running, run_blocks
+from bayesnet.phrases import joined
 from bayesnet.records import CheckRecord, ComparisonRecord
-from bayesnet.settings import latent_categories
+from bayesnet.resampling.pvalues import benjamini_hochberg
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 _REPLICATES, _BLOCK = 200, 10
 
 
 def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> CheckRecord:
+    """Tails come from a distribution fitted to the replicates, which are too few to count in."""
     sample, settings = record.sample, record.settings
-    ising = settings.model == "ising"
-    categories = latent_categories(sample.categories, settings.model)
-    posterior = whole_networks(record, rng, running)
-    weights, pairs = sample.effective_weights, sample.tested
-    inflation = variance_inflation(sample)
-
-    arrays: dict[str, list[Floats]] = {}
-    for g in range(len(sample.group_labels)):
-        rows = sample.rows(g)
-        group = GroupAnswers(sample.answers[rows], categories, weights[rows], pairs, ising)
+    posterior, prior = whole_networks(record, rng, running), kept_draws(record, "prior")
+    inflation, by_group, judged = variance_inflation(sample), [], []
+    for g, group in enumerate(predictives(sample, settings.family)):
         draws = [spaced(posterior[name], g) for name in ("edge_weight", "thresholds")]
-        draws += prior_draws(record, group, g, len(draws[0]), rng)
-        work = partial(replicate_block, group, draws)
+        if prior:
+            edges = spaced(prior["edge_weight"], g)
+            draws += group.from_prior(rng.choice(edges, len(edges)), rng)
+        work = partial(_replicate, group, draws)
         blocks = run_blocks(work, _REPLICATES, _BLOCK, rng, running, "Predictive checks")
         before, after, misfit = map(np.array, zip(*(row for b in blocks for row in b), strict=True))
-        codes = group.coded(group.answers)
-        seen = (
-            np.zeros(pairs.sum()) if ising else group.misfit(codes, draws[0][0], draws[1][0], rng)
-        )
+        seen = group.observed_misfit() / inflation[g]
+        variance = np.maximum(misfit.var(axis=0), 1e-12)
+        judged.append(group.judge(misfit.mean(axis=0), variance, seen, inflation[g]))
         found = dict(
-            prior_shares=before, posterior_shares=after, observed_shares=group.shares(codes),
-            posterior_misfit=misfit, observed_misfit=seen / inflation[g],
+            prior_shares=before, posterior_shares=after, posterior_misfit=misfit,
+            observed_shares=group.shares(group.coded(group.answers)), observed_misfit=seen,
         )  # fmt: skip
-        for name, values in found.items():
-            arrays.setdefault(name, []).append(values)
-    stacked = {name: np.stack(values, axis=-2) for name, values in arrays.items()}
-    tables = {
-        "pairs": pair_table(record, stacked, inflation),
-        "shares": share_table(record, stacked, categories),
-    }
-    return CheckRecord(
-        "fit", summarise(tables, ising), tables, stacked, {"replicates": _REPLICATES}
+        by_group.append(found)
+    arrays = {name: np.stack([found[name] for found in by_group], axis=-2) for name in found}
+    p_values, discrepancy = np.swapaxes(judged, 0, 1)
+    adjusted = benjamini_hochberg(p_values.ravel())
+    pairs = fill(
+        grid({"group": sample.group_labels}, edge_axis(sample, sample.tested)),
+        dict(discrepancy=discrepancy, p_value=p_values, p_adjusted=adjusted),
+    ).assign(misfit=adjusted <= settings.alpha)
+    tables = {"pairs": pairs, "shares": _share_table(record, arrays)}
+    summary = _summary(tables, settings.family.predictive.assumption)
+    return CheckRecord("fit", summary, tables, arrays, {"replicates": _REPLICATES})
+
+
+def _replicate(
+    group: Predictive, draws: list[Floats], rng: np.random.Generator, count: int
+) -> list[tuple[Floats, Floats, Floats]]:
+    """For each replicate: prior shares (NaN without draws), posterior shares, and its misfit."""
+    found = []
+    for pick in rng.integers(len(draws[0]), size=count):
+        edges, thresholds, *prior = (each[pick] for each in draws)
+        codes = group.replicate(edges, thresholds, rng)
+        misfit, after = group.misfit(codes, edges, thresholds, rng), group.shares(codes)
+        before = group.shares(group.replicate(prior[0], prior[1], rng)) if prior else after * np.nan
+        found.append((before, after, misfit))
+    return found
+
+
+def _share_table(record: ComparisonRecord, arrays: dict[str, Floats]) -> pd.DataFrame:
+    sample, ci_prob = record.sample, record.settings.ci_prob
+    categories = record.settings.family.categories(sample.categories)
+    cells = [
+        (item.name, level)
+        for item, count in zip(sample.items, categories, strict=True)
+        for level in (item.levels if count else BAND_NAMES)
+    ]
+    labels = {"item": [name for name, _ in cells], "level": [level for _, level in cells]}
+    seen, after = arrays["observed_shares"], arrays["posterior_shares"]
+    columns = {"observed": seen}
+    for name, values in (("prior", arrays["prior_shares"]), ("post", after)):
+        low, high = np.quantile(values, [(1 - ci_prob) / 2, (1 + ci_prob) / 2], axis=0)
+        columns |= {f"{name}_low": low, f"{name}_high": high}
+    # One answer's worth of slack, as shares of a few answers are far from normal.
+    slack = np.array([[1 / sample.effective_size(g)] for g in range(len(seen))])
+    distance = np.abs(seen - after.mean(axis=0)) / (after.std(axis=0) + slack)
+    misfit = benjamini_hochberg(2 * ndtr(-distance)) <= record.settings.alpha
+    return fill(grid({"group": sample.group_labels}, labels), columns | {"misfit": misfit})
+
+
+def _summary(tables: dict[str, pd.DataFrame], assumption: str) -> str:
+    pairs, shares = tables["pairs"], tables["shares"]
+    failed = pairs[pairs["misfit"]].sort_values("discrepancy", ascending=False)
+    text = f"None of the {len(pairs):,} item pairs checked departs clearly from {assumption}."
+    if len(failed):
+        worst = "; ".join(
+            f"{r.item_a} and {r.item_b} in {r.group}" for r in failed[:3].itertuples()
+        )
+        text = (
+            f"{len(failed):,} of the {len(pairs):,} item pairs checked depart from {assumption}, "
+            f"most of all {worst}. A large sample shows up small departures, so read their size: "
+            "a discrepancy under 0.05 is small and one over 0.1 is large."
+        )
+    if items := list(dict.fromkeys(shares.loc[shares["misfit"], "item"])):
+        text += f" The model does not reproduce the answer shares of {joined(items, 5)}."
+    else:
+        text += " The model reproduces every item's answer shares."
+    if shares["prior_low"].isna().all():
+        return f"{text} The prior was not checked, since the result has no draws from it."
+    covered = shares["observed"].between(shares["prior_low"], shares["prior_high"]).mean()
+    return f"{text} The prior's predictive intervals hold {covered:.0%} of those shares."
+
+
+def predictive_tree(check: CheckRecord) -> xr.DataTree:
+    from arviz_base import from_dict
+
+    arrays, pairs, shares = check.arrays, check.tables["pairs"], check.tables["shares"]
+    groups = list(dict.fromkeys(pairs["group"]))
+    pairs, shares = (table[table["group"] == groups[0]] for table in (pairs, shares))
+    return from_dict(
+        {
+            "prior_predictive": {"share": arrays["prior_shares"][None]},
+            "posterior_predictive": {
+                "share": arrays["posterior_shares"][None],
+                "misfit": arrays["posterior_misfit"][None],
+            },
+            "observed_data": {
+                "share": arrays["observed_shares"],
+                "misfit": arrays["observed_misfit"],
+            },
+        },
+        coords={
+            "group": groups,
+            "answer": list(shares["item"] + " | " + shares["level"]),
+            "edge": list(pairs["item_a"] + " -- " + pairs["item_b"]),
+        },
+        dims={"share": ["group", "answer"], "misfit": ["group", "edge"]},
     )

@@ -8,13 +8,11 @@ import numpy as np
 
 from bayesnet.checks.stability_tables import with_measures
 from bayesnet.errors import InputError
-from bayesnet.families.estimator import Estimator, Fit
-from bayesnet.families.replicates import DesignReplicates
-from bayesnet.families.scheme import fit_groups, group_data
+from bayesnet.families.estimator import Fit, row_data
 from bayesnet.measures.centrality import centralities
-from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.arrays import Floats, Ints, to_edges
 from bayesnet.numerics.parallel import Running, run_blocks
-from bayesnet.records import CheckRecord
+from bayesnet.records import CheckRecord, NetworkRecord
 from bayesnet.resampling.permutation import block_size
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -26,6 +24,7 @@ _FEWEST, _MOST_VALUES = 20, 250_000_000
 def stability(
     sample: Sample,
     settings: Settings,
+    observed: list[NetworkRecord],
     *,
     resamples: int = 1000,
     measures: Iterable[str] | str | None = None,
@@ -38,7 +37,7 @@ def stability(
     The subsets are spread evenly over ten shares of dropped cases. No resample is redrawn. One in
     which an item stops varying is kept with that item isolated, and is counted as failed.
     """
-    refits = _Refits(sample, settings)
+    refits = _Refits(sample, settings, observed)
     most = _MOST_VALUES // refits.estimate.size
     if not isinstance(resamples, Integral) or not _FEWEST <= int(resamples) <= most:
         raise InputError(f"resamples={resamples!r} is out of range. Use {_FEWEST} to {most:,}.")
@@ -67,7 +66,7 @@ def stability(
         "items": names,
         "communities": None if sample.communities is None else sample.communities.tolist(),
         "clustered": sample.clustered,
-        "freedom": int(sample.design_freedom),
+        "freedom": int(sample.design.degrees_of_freedom),
     }
     return with_measures(CheckRecord("stability", "", {}, arrays, details), measures)
 
@@ -75,17 +74,12 @@ def stability(
 class _Refits:
     """Blocks of resampled networks among the focus items, with each group's count of failures."""
 
-    def __init__(self, sample: Sample, settings: Settings) -> None:
-        self._sample = sample
-        self._estimator = Estimator.of(sample, settings)
-        self._replicates = DesignReplicates(sample)
+    def __init__(self, sample: Sample, settings: Settings, observed: list[NetworkRecord]) -> None:
+        self._sample, self._estimator = sample, settings.estimator(sample)
         self._shown = sample.focus_edges
-        self._observed = fit_groups(sample, self._estimator)
-        self.estimate = np.array([fit.edges[self._shown] for fit in self._observed])
-        self._units = [
-            np.unique(sample.unit[sample.rows(g)], return_inverse=True)[1]
-            for g in range(len(self._observed))
-        ]
+        self._sizes = [network.effective_n for network in observed]
+        self.estimate = np.array([to_edges(network.matrix.to_numpy()) for network in observed])
+        self._units = [np.unique(sample.unit[x], return_inverse=True)[1] for x in sample.group_rows]
         totals = [int(units.max()) + 1 for units in self._units]
         self.kept_units = [(np.maximum(np.round((1 - DROPPED) * n), 1), n) for n in totals]
 
@@ -94,19 +88,19 @@ class _Refits:
         networks = np.zeros((count, *self.estimate.shape), np.float32)
         failed = np.zeros(len(self.estimate), int)
         for resample in networks:
-            factors = self._replicates.factors(rng)
-            for g, observed in enumerate(self._observed):
+            factors = self._sample.design.replicate(rng)
+            for g, size in enumerate(self._sizes):
                 own = factors[self._sample.rows(g)]
                 if not own.any():
                     failed[g] += 1
                     continue
-                rows, weights = np.flatnonzero(own), self._sample.group_weights(g) * own
+                rows = np.flatnonzero(own)
                 if self._sample.weights is None and not self._sample.stratified:
                     # Repeated rows are counted faster than weighted ones.
                     counts = np.rint(own * (1 - 1 / len(self._sample.unit_stratum))).astype(int)
-                    fit = self._fit(g, np.repeat(rows, counts[rows]), None, observed.effective_n)
+                    fit = self._fit(g, np.repeat(rows, counts[rows]), None, size)
                 else:
-                    fit = self._fit(g, rows, weights, observed.effective_n)
+                    fit = self._fit(g, rows, own[rows], size)
                 resample[g] = fit.edges[self._shown]
                 failed[g] += _failed(fit)
         return networks, failed
@@ -118,19 +112,16 @@ class _Refits:
         for resample, level, g in np.ndindex(networks.shape[:3]):
             kept, total = self.kept_units[g]
             rows = np.flatnonzero(rng.permutation(total)[self._units[g]] < kept[level])
-            fit = self._fit(g, rows, group_data(self._sample, g)[1], None)
+            fit = self._fit(g, rows, None, None)
             networks[resample, level, g] = fit.edges[self._shown]
             failed[g] += _failed(fit)
         return networks, failed
 
-    def _fit(self, group: int, rows: Ints, weights: Floats | None, size: float | None) -> Fit:
-        answers, _, covariates = group_data(self._sample, group)
-        return self._estimator.fit(
-            answers.take(rows, axis=0),
-            None if weights is None else weights[rows],
-            None if covariates is None else covariates[rows],
-            effective_n=size,
-        )
+    def _fit(self, group: int, rows: Ints, factors: Floats | None, size: float | None) -> Fit:
+        answers, weights, covariates = row_data(self._sample, rows + self._sample.rows(group).start)
+        if factors is not None:
+            weights = factors if weights is None else weights * factors
+        return self._estimator.fit(answers, weights, covariates, effective_n=size)
 
 
 def _failed(fit: Fit) -> bool:

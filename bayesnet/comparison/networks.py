@@ -1,12 +1,11 @@
 """Each group's lasso network, with labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
-from bayesnet.families.estimator import Estimator, Fit
-from bayesnet.families.scheme import fit_groups
+from bayesnet.families.estimator import Fit, fit_groups
 from bayesnet.measures.centrality import centralities
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.records import NetworkRecord
@@ -14,13 +13,18 @@ from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
 
 
-def estimate_networks(sample: Sample, settings: Settings) -> dict[str, NetworkRecord]:
-    estimator = Estimator.of(sample, settings)
-    fits = enumerate(fit_groups(sample, estimator))
-    return {sample.group_labels[g]: _labelled(sample, settings, g, fit) for g, fit in fits}
+def labelled_networks(
+    sample: Sample, settings: Settings, fits: list[Fit]
+) -> dict[str, NetworkRecord]:
+    return {x: _labelled(sample, settings, g, fits[g]) for g, x in enumerate(sample.group_labels)}
 
 
-def stacked_edges(networks: dict[str, NetworkRecord]) -> Floats:
+def estimate_network(sample: Sample, settings: Settings) -> NetworkRecord:
+    """Of a sample with one group."""
+    return _labelled(sample, settings, 0, fit_groups(sample, settings.estimator(sample))[0])
+
+
+def stacked_edges(networks: Mapping[str, NetworkRecord]) -> Floats:
     """(group, edge) among all items."""
     return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks.values()])
 
@@ -47,7 +51,7 @@ def _labelled(sample: Sample, settings: Settings, group: int, fit: Fit) -> Netwo
         gamma=settings.gamma,
         penalty=float(fit.penalty),
         repair=float(fit.repair),
-        notes=tuple(_notes(fit, f" of {label}" if sample.group_pairs else "", names)),
+        notes=tuple(_notes(fit, f" of {label}" if len(sample.group_labels) > 1 else "", names)),
     )
 
 

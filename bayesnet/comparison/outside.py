@@ -14,6 +14,7 @@ from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.run import add_posterior
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord
@@ -22,9 +23,11 @@ _DIMS = ("chain", "draw", "group", "edge")
 
 
 def kept_draws(record: ComparisonRecord, group: str) -> Draws:
-    """The edge weights and thresholds in one group of a result's `idata`."""
+    """The edge weights and thresholds in one group of a result's `idata`, if it has that group."""
     if record.idata is None:
-        raise InputError('This needs a posterior. Run the comparison with method="both".')
+        raise InputError("This needs a posterior. Compare with ", Option("method", "both"), ".")
+    if group not in record.idata.children:
+        return {}
     node: Any = record.idata[group]
     weights = node["edge_weight"].values
     thresholds = node["thresholds"].values if "thresholds" in node else weights[..., :0]

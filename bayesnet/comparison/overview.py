@@ -53,10 +53,9 @@ def _row(column: str, record: ComparisonRecord) -> dict[str, Any]:
         "by": column,
         "groups": " v ".join(record.networks),
         "sizes": " v ".join(str(network.n) for network in record.networks.values()),
-        "structure_p": record.tests.loc["structure", "p_value"],
-        "global_strength_p": record.tests.loc["global_strength", "p_value"],
+        **{f"{test}_p": p_value for test, p_value in record.tests["p_value"].items()},
         "permutation_edges": found("permutation", record.null is not None),
         "bayes_edges": found("bayes", record.sampling is not None),
-        "resamples": len(record.null.structure) if record.null else 0,
+        "resamples": len(record.null.edges) if record.null else 0,
         "converged": record.sampling.converged if record.sampling else None,
     }

@@ -12,13 +12,14 @@ from bayesnet.bayes.summaries import (
     Columns,
     bayes_factors,
     edge_columns,
-    edge_differences,
     intervals,
     prob_differs,
     share,
     size_columns,
 )
-from bayesnet.comparison.tables import Tables, fill, grid, pair_axis
+from bayesnet.comparison.tables import Tables, contrast_axis, fill, grid
+from bayesnet.measures.contrasts import contrasted, contrasts_of
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -50,12 +51,6 @@ def hub_probabilities(networks: NetworkDraws) -> Floats:
     return (strongest / strongest.sum(axis=-1, keepdims=True)).mean(axis=(0, 1))
 
 
-def _pairwise(sample: Sample, draws: Floats) -> Floats:
-    """(chain, draw, group, ...) to differences by (chain, draw, pair, ...)."""
-    first, second = np.transpose(sample.group_pairs)
-    return draws[:, :, first] - draws[:, :, second]
-
-
 def _bayes_factors(
     sample: Sample, settings: Settings, fit: PosteriorFit, differs: Floats
 ) -> Floats:
@@ -74,16 +69,18 @@ def _bayes_factors(
 
 
 def _overall(sample: Sample, fit: PosteriorFit) -> tuple[Floats, Floats]:
-    """Draws by (chain, draw, test, pair), and of the omnibus statistics by (chain, draw, test)."""
+    """Draws by (chain, draw, test, contrast), and the omnibus ones by (chain, draw, test)."""
     weights = fit.sparse["edge_weight"]
-    largest = [np.abs(each).max(axis=-1) for each in edge_differences(sample, weights)]
-    structure = np.stack(largest, axis=-1)
-    contrasts = np.stack([structure, _pairwise(sample, fit.networks.global_strength)], axis=2)
-    if len(sample.group_pairs) == 1:
-        return contrasts, contrasts[..., 0]
-    # A range of noisy values is never near zero, so the omnibus takes the sparse fit's.
-    strength = np.array([np.abs(chain).sum(axis=-1, where=sample.tested) for chain in weights])
-    return contrasts, np.stack([structure.max(axis=-1), np.ptp(strength, axis=-1)], axis=-1)
+    contrasts, omnibus = [], []
+    for name, statistic in STATISTICS.items():
+        sparse = np.array([statistic.between(sample, chain) for chain in weights])
+        own = sparse
+        if not statistic.is_distance:
+            own = contrasted(sample, fit.networks.statistics[name], 2)
+        contrasts.append(own)
+        # A range of noisy values is never near zero, so the omnibus takes the sparse fit's.
+        omnibus.append(own[..., 0] if own.shape[-1] == 1 else np.abs(sparse).max(axis=-1))
+    return np.stack(contrasts, axis=2), np.stack(omnibus, axis=2)
 
 
 def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> Columns:
@@ -91,7 +88,7 @@ def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> 
     region = np.where(
         np.isin(networks.measures, PATH_MEASURES), _PATH_REGION * typical, settings.rope
     )
-    sparse, wide = _pairwise(sample, networks.sparse_nodes), _pairwise(sample, networks.nodes)
+    sparse, wide = (contrasted(sample, x, 2) for x in (networks.sparse_nodes, networks.nodes))
     region = region[:, None]
     # Once any edge differs, nearly every centrality differs somehow. A finding needs a direction,
     # and the sparse fit's sum of many tied edges needs the support of the wide one.
@@ -105,11 +102,12 @@ def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFra
     index = np.array(threshold_index(sample, settings.model), int).reshape(-1, 2)
     shown = sample.focus[index[:, 0]]
     labels = {"item": [sample.names[j] for j in index[shown, 0]], "cut": list(index[shown, 1])}
-    table = grid(pair_axis(sample), labels)[["item", "cut", "group_a", "group_b"]]
+    table = grid(contrast_axis(sample), labels)[["item", "cut", "group_a", "group_b"]]
     draws = draws[..., shown]
-    own = intervals(draws, settings.ci_prob)
-    for side, groups in zip("ab", np.transpose(sample.group_pairs), strict=True):
-        table = fill(table, {f"{name[5:]}_{side}": values[groups] for name, values in own.items()})
-    differences = _pairwise(sample, draws)
+    sides = zip(*(contrast.sides(draws, 2) for contrast in contrasts_of(sample)), strict=True)
+    for side, values in zip("ab", sides, strict=True):
+        own = intervals(np.stack(values, axis=2), settings.ci_prob)
+        table = fill(table, {f"{name[5:]}_{side}": own[name] for name in own})
+    differences = contrasted(sample, draws, 2)
     columns = intervals(differences, settings.ci_prob) | {"prob_positive": share(differences > 0)}
     return fill(table, columns)

@@ -9,9 +9,10 @@ import numpy as np
 from bayesnet import __version__
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.priors import Priors
-from bayesnet.comparison.networks import estimate_networks, stacked_edges
+from bayesnet.comparison.networks import labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
 from bayesnet.comparison.tables import Tables, blank_tables, fill, with_verdicts
+from bayesnet.families.estimator import fit_groups
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import ComparisonRecord, SamplingRecord
 from bayesnet.resampling.permutation import PermutationResult, permutation_test
@@ -26,9 +27,9 @@ def run_comparison(
 ) -> ComparisonRecord:
     """Each engine has its own random stream, so its numbers are the same alone or together."""
     permutation_rng, posterior_rng = np.random.default_rng(settings.seed).spawn(2)
-    networks = estimate_networks(sample, settings)
-    observed = stacked_edges(networks)
-    tables = blank_tables(sample, networks, observed)
+    observed = fit_groups(sample, settings.estimator(sample))
+    networks = labelled_networks(sample, settings, observed)
+    tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
     notes = [*sample.notes, *(note for network in networks.values() for note in network.notes)]
     null = None
     if settings.method != "bayes":

@@ -6,11 +6,11 @@ import pandas as pd
 from bayesnet.bayes.fit import fit_posterior
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import intervals, share
-from bayesnet.comparison.networks import estimate_networks, stacked_edges
+from bayesnet.comparison.networks import estimate_network
 from bayesnet.comparison.posterior_tables import hub_probabilities
 from bayesnet.comparison.run import sampling_record
 from bayesnet.comparison.tables import edge_axis, fill, grid
-from bayesnet.numerics.arrays import to_matrices
+from bayesnet.numerics.arrays import to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import PosteriorRecord
 from bayesnet.settings import Settings
@@ -22,12 +22,13 @@ def single_posterior(
 ) -> PosteriorRecord:
     from bayesnet.bayes.tree import to_tree
 
-    networks = estimate_networks(sample, settings)
-    (network,) = networks.values()
+    network = estimate_network(sample, settings)
     fit = fit_posterior(sample, settings, priors, np.random.default_rng(settings.seed), running)
     sparse, wide = fit.sparse["edge_weight"][:, :, 0], fit.wide["edge_weight"][:, :, 0]
     present = share(np.abs(sparse) > settings.rope)
-    edges = {"estimate": stacked_edges(networks)[0]} | intervals(wide, settings.ci_prob)
+    edges = {"estimate": to_edges(network.full_matrix.to_numpy())} | intervals(
+        wide, settings.ci_prob
+    )
     edges |= {"prob_positive": share(wide > 0), "prob_present": present}
     nodes = {"estimate": network.centralities.to_numpy().T}
     nodes |= intervals(fit.networks.nodes, settings.ci_prob)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.bayes.summaries import discoveries
-from bayesnet.measures.statistics import differences
+from bayesnet.measures.contrasts import both_sides, contrasts_of
+from bayesnet.measures.statistics import STATISTICS, global_differences
 from bayesnet.numerics.arrays import Flags, Floats, edge_ends
 from bayesnet.records import NetworkRecord
 from bayesnet.survey.sample import Sample
 
 Tables = dict[str, pd.DataFrame]
-TESTS = ("structure", "global_strength")
 INTERVAL = ("post_mean", "post_low", "post_high")
 _EVIDENCE = (
     "p_value", "p_adjusted", *INTERVAL, "prob_positive", "prob_differs", "prob_equivalent",
@@ -33,12 +33,9 @@ def grid(*axes: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
     return table
 
 
-def pair_axis(sample: Sample) -> dict[str, Sequence[Any]]:
-    labels = sample.group_labels
-    return {
-        "group_a": [labels[a] for a, _ in sample.group_pairs],
-        "group_b": [labels[b] for _, b in sample.group_pairs],
-    }
+def contrast_axis(sample: Sample) -> dict[str, Sequence[Any]]:
+    first, second = zip(*(contrast.labels for contrast in contrasts_of(sample)), strict=True)
+    return {"group_a": first, "group_b": second}
 
 
 def edge_axis(sample: Sample, chosen: Flags) -> dict[str, Sequence[Any]]:
@@ -53,23 +50,23 @@ def fill(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
 
 
 def blank_tables(sample: Sample, networks: dict[str, NetworkRecord], observed: Floats) -> Tables:
-    pairs, groups = pair_axis(sample), {"group": sample.group_labels}
+    pairs, groups = contrast_axis(sample), {"group": sample.group_labels}
     items = {"item": [item.name for item in sample.focus_items]}
     measures = {"measure": list(next(iter(networks.values())).centralities)}
     nodes = np.array([network.centralities.to_numpy().T for network in networks.values()])
-    overall = differences(sample, observed, nodes=False).overall
+    overall = global_differences(sample, observed)
     strength = np.array([network.centralities["strength"] for network in networks.values()])
 
     def compared(table: pd.DataFrame, leading: list[str], values: Floats) -> pd.DataFrame:
-        a, b = (values[list(side)] for side in zip(*sample.group_pairs, strict=True))
+        a, b = both_sides(sample, values)
         table = fill(
             table[[*leading, *pairs]], {"estimate_a": a, "estimate_b": b, "difference": a - b}
         )
         return _with_blanks(table, *_EVIDENCE)
 
     edges = grid(pairs, edge_axis(sample, sample.tested))
-    contrasts = fill(grid({"test": TESTS}, pairs), {"statistic": overall})
-    tests = pd.DataFrame({"statistic": overall.max(axis=1)}, index=list(TESTS))
+    contrasts = fill(grid({"test": list(STATISTICS)}, pairs), {"statistic": overall})
+    tests = pd.DataFrame({"statistic": overall.max(axis=1)}, index=list(STATISTICS))
     is_hub = (strength == strength.max(axis=1, keepdims=True)) & (strength > 0)
     return {
         "tests": _with_blanks(tests, "p_value", *INTERVAL),

@@ -5,8 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from bayesnet.families.estimator import Estimator, Fit
-from bayesnet.numerics.arrays import Floats
+from bayesnet.errors import InputError
+from bayesnet.families.estimator import Estimator, Fit, row_data
+from bayesnet.messages import Option
 from bayesnet.survey.sample import Sample
 
 
@@ -21,15 +22,20 @@ class NullScheme(Protocol):
         """Yield `count` resamples, each as one fit per group."""
 
 
-def group_data(sample: Sample, group: int) -> tuple[Floats, Floats | None, Floats | None]:
-    """A group's answers, weights and covariates, as `Estimator.fit` takes them."""
-    rows = sample.rows(group)
-    weights, covariates = (
-        None if column is None else column[rows] for column in (sample.weights, sample.covariates)
-    )
-    return sample.answers[rows], weights, covariates
+class PlainScheme:
+    """The published test. Whole rows move, so its null is that the groups differ in nothing."""
 
+    def __init__(self, sample: Sample, estimator: Estimator) -> None:
+        if not sample.design.sampled_singly:
+            raise InputError(
+                Option("scheme", "plain"), " shuffles single respondents, which is not valid for a "
+                "clustered or stratified sample. Leave it out to resample by the design.",
+            )  # fmt: skip
+        within = " within people" * sample.design.paired
+        self.description = f"plain permutations of the group labels{within}"
+        self._sample, self._estimator = sample, estimator
 
-def fit_groups(sample: Sample, estimator: Estimator) -> list[Fit]:
-    """Each group's observed network."""
-    return [estimator.fit(*group_data(sample, g)) for g in range(len(sample.group_labels))]
+    def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
+        sample, fit = self._sample, self._estimator.fit
+        for _ in range(count):
+            yield [fit(*row_data(sample, rows)) for rows in sample.design.deal(rng)]

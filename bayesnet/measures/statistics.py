@@ -1,59 +1,75 @@
-"""What is compared between networks, for observed and resampled ones alike."""
+"""The global statistics. An entry in `STATISTICS` is tested, estimated, worded and drawn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.measures.centrality import centralities
+from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.arrays import Floats
 from bayesnet.survey.sample import Sample
 
+OfEdges = Callable[[Floats, Sample], Floats]  # (..., edge) among all items, to (...)
 
-@dataclass(frozen=True, eq=False)
-class Differences:
-    """First group minus second, for each of the sample's pairs of groups.
+
+@dataclass(frozen=True)
+class Statistic:
+    """One number for the difference between networks.
 
     Attributes
     ----------
-    edges : (..., pair, tested edge)
-    structure : (..., pair)
-        The largest absolute difference in a tested edge.
-    global_strength : (..., pair)
-        The signed difference in the sum of absolute tested edges.
-    nodes : (..., pair, measure, focus item)
-    measures : tuple of str
-        The centralities in `nodes`.
+    name, label, meaning : str
+        Its row in the tables, its title, and its definition, in which ``{edges}`` is filled in.
+    function
+        Of one network, whose value is then contrasted between groups.
+    is_distance : bool
+        Whether `function` takes a contrast's edge differences instead. It then has no sign.
+    of_sizes : function, optional
+        For the posterior of a sum of absolute edges: the same sum, from edge sizes that noise may
+        have made negative. Folding those over would favour a smaller group.
     """
 
-    edges: Floats
-    structure: Floats
-    global_strength: Floats
-    nodes: Floats
-    measures: tuple[str, ...]
+    name: str
+    label: str
+    meaning: str
+    function: OfEdges
+    is_distance: bool = False
+    of_sizes: OfEdges | None = None
 
-    @property
-    def overall(self) -> Floats:
-        """(..., 2, pair): the absolute structure and global-strength statistics."""
-        return np.stack([self.structure, np.abs(self.global_strength)], axis=-2)
+    def between(self, sample: Sample, networks: Floats) -> Floats:
+        """(..., group, edge) to (..., contrast)."""
+        contrasts = contrasts_of(sample)
+        if self.is_distance:
+            return np.stack([self.function(c.of(networks, -2), sample) for c in contrasts], -1)
+        values = self.function(networks, sample)
+        return np.stack([contrast.of(values, -1) for contrast in contrasts], -1)
 
 
-def differences(sample: Sample, networks: Floats, *, nodes: bool = True) -> Differences:
-    """Compare (..., group, edge) `networks`. Without `nodes`, no centrality is computed."""
-    first, second = np.transpose(sample.group_pairs)
-    tested = networks[..., sample.tested]
-    edges = tested[..., first, :] - tested[..., second, :]
-    strength = np.abs(tested).sum(axis=-1)
+def _tested(edges: Floats, sample: Sample) -> Floats:
+    return edges.compress(sample.tested, axis=-1)
 
-    shown = int(sample.focus.sum())
-    measures = {}
-    values = np.zeros((*networks.shape[:-1], 0, shown))
-    if nodes:
-        measures = centralities(networks[..., sample.focus_edges], shown, sample.communities)
-        values = np.stack(list(measures.values()), axis=-2)
-    return Differences(
-        edges=edges,
-        structure=np.abs(edges).max(axis=-1),
-        global_strength=strength[..., first] - strength[..., second],
-        nodes=values[..., first, :, :] - values[..., second, :, :],
-        measures=tuple(measures),
+
+STATISTICS = {
+    statistic.name: statistic
+    for statistic in (
+        Statistic(
+            "structure",
+            "Structure",
+            "largest edge difference",
+            lambda differences, sample: np.abs(_tested(differences, sample)).max(axis=-1),
+            is_distance=True,
+        ),
+        Statistic(
+            "global_strength",
+            "Global strength",
+            "sum of absolute {edges}",
+            lambda edges, sample: np.abs(_tested(edges, sample)).sum(axis=-1),
+            of_sizes=lambda sizes, sample: _tested(sizes, sample).sum(axis=-1),
+        ),
     )
+}
+
+
+def global_differences(sample: Sample, networks: Floats) -> Floats:
+    """(..., group, edge) to the absolute (..., statistic, contrast) values that are tested."""
+    return np.abs(np.stack([each.between(sample, networks) for each in STATISTICS.values()], -2))

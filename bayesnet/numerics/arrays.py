@@ -33,6 +33,11 @@ def to_matrices(edges: NDArray[Any], n_items: int) -> NDArray[Any]:
     return matrices
 
 
+def definiteness_margin(partial_correlations: Floats) -> float:
+    """The precision's smallest eigenvalue. Only a network with a positive margin exists."""
+    return float(1 - np.linalg.eigvalsh(partial_correlations)[-1])
+
+
 def aligned_zeros(rows: int, columns: int) -> Floats:
     """Single-precision zeros that start a cache line, as vector loads are slower across two."""
     memory = np.zeros(rows * columns + 16, np.float32)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
-from threadpoolctl import threadpool_limits
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
+
+from bayesnet.numerics.blas import one_blas_thread
 
 Block = TypeVar("Block")
 Task = TypeVar("Task")
@@ -20,6 +22,11 @@ class Running:
 
     n_jobs: int = -1
     progress: bool = False
+
+    @property
+    def threads(self) -> int:
+        """For work on this machine. joblib's own count may be that of a whole cluster."""
+        return self.n_jobs if self.n_jobs > 0 else max(cpu_count() + 1 + self.n_jobs, 1)
 
 
 def run_blocks(
@@ -39,10 +46,12 @@ def run_blocks(
     sizes = [min(block_size, count - start) for start in range(0, count, block_size)]
     tasks = map(delayed(work), rng.spawn(len(sizes)), sizes)
     with (
-        threadpool_limits(1),
+        one_blas_thread(),
         tqdm(total=count, desc=label, disable=not running.progress, leave=False) as bar,
     ):
-        blocks = Parallel(running.n_jobs, prefer="threads", return_as="generator")(tasks)
+        streams = get_active_backend(prefer="threads")[0].supports_return_generator
+        form = "generator" if streams else "list"
+        blocks = Parallel(running.n_jobs, prefer="threads", return_as=form)(tasks)
         for size, block in zip(sizes, blocks, strict=True):
             bar.update(size)
             yield block
@@ -52,5 +61,5 @@ def in_threads(
     work: Callable[[Task], Block], tasks: Iterable[Task], running: Running
 ) -> list[Block]:
     """``work(task)`` for each task, in order. For posterior draws, which are too large to send."""
-    with ThreadPoolExecutor(effective_n_jobs(running.n_jobs)) as pool:
+    with ThreadPoolExecutor(running.threads) as pool:
         return list(pool.map(work, tasks))

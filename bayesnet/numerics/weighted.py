@@ -43,7 +43,7 @@ def whiten(values: Floats, weights: Floats) -> Floats:
     return scores @ (axes[:, varies] / np.sqrt(variances[varies]))
 
 
-def yes_rates(answers: Floats, weights: Floats) -> Floats:
+def endorsement_rates(answers: Floats, weights: Floats) -> Floats:
     """Of 0/1 columns, with half a yes and half a no added so that log odds stay finite."""
     return (weights @ (answers == 1) + 0.5) / (weights @ ~np.isnan(answers) + 1)
 

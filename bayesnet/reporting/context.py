@@ -48,7 +48,7 @@ def groups(comparison: ComparisonRecord) -> str:
 
 
 def scope(comparison: ComparisonRecord) -> str:
-    return f"Model: {terms.MODEL_NAMES[comparison.settings.model]}. {coverage(comparison)}"
+    return f"Model: {comparison.settings.family.description}. {coverage(comparison)}"
 
 
 def coverage(comparison: ComparisonRecord) -> str:

@@ -66,7 +66,7 @@ def featured_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
 def comparison_pictures(comparison: ComparisonRecord) -> dict[str, list[Picture]]:
     """By kind of plot. The list is empty for one that needs an engine that was not run."""
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
-    nulls = [pair | {"test": test} for pair in per_pair for test in terms.TEST_NAMES]
+    nulls = [pair | {"test": test} for pair in per_pair for test in comparison.tests.index]
     wanted: dict[str, list[dict[str, Any]]] = {
         "networks": [{}],
         "difference": per_pair,

@@ -4,7 +4,6 @@ from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import percent
-from bayesnet.settings import unit_name
 
 # How each work is cited in the text, and its entry in the list.
 _REFERENCES = {
@@ -30,11 +29,6 @@ _REFERENCES = {
     "P.-C. (2021). Rank-normalization, folding, and localization: An improved R-hat for assessing "
     "convergence of MCMC. Bayesian Analysis, 16(2), 667-718. doi:10.1214/20-BA1221",
 }
-_CORRELATIONS = {
-    "polychoric": "polychoric correlations (Olsson, 1979)",
-    "mixed": "polychoric (Olsson, 1979), polyserial or Pearson correlations, as each pair needed",
-    "pearson": "Pearson correlations",
-}
 _ADJUSTMENTS = {
     "fdr": "for a false-discovery rate of {}, by applying the Benjamini-Hochberg procedure to "
     "debiased, standardised differences referred to a null distribution pooled over edges",
@@ -56,16 +50,7 @@ def references(paragraphs: list[str]) -> list[str]:
 
 def _networks(comparison: ComparisonRecord) -> str:
     settings = comparison.settings
-    if settings.model == "ising":
-        estimator = (
-            "an Ising network by nodewise lasso logistic regression with the "
-            f"{settings.rule.upper()} rule (van Borkulo et al., 2014), with edges in log odds"
-        )
-    else:
-        estimator = (
-            "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from "
-            f"{_CORRELATIONS[settings.model]}, using all who answered each pair of items"
-        )
+    estimator = settings.family.estimation.format(rule=settings.rule.upper())
     return (
         f"We compared {context.groups(comparison)}. {context.coverage(comparison)} "
         f"{context.design(comparison.sample)} In each group we estimated {estimator}. The penalty "
@@ -98,7 +83,7 @@ def _posterior(comparison: ComparisonRecord) -> str | None:
         "We fitted one Bayesian model of all groups in PyMC (Abril-Pla et al., 2023). Likelihood: "
         f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
         f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
-        f"{unit_name(settings.model)}, and we report as different the largest set whose "
+        f"{settings.family.unit_name}, and we report as different the largest set whose "
         f"expected share of false discoveries is at most {percent(settings.alpha)}, with each "
         f"edge's own probability at least {max(0.5, 1 - 4 * settings.alpha):g}. Posterior "
         f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "

@@ -1,8 +1,9 @@
 """Sentences on what was found, written once for the terminal, the notebook and the report."""
 
-import operator
 from typing import Any
 
+from bayesnet.comparison.networks import stacked_edges
+from bayesnet.measures.statistics import STATISTICS, Statistic
 from bayesnet.phrases import counted, joined
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
@@ -41,35 +42,38 @@ def _edges(comparison: ComparisonRecord, n: int) -> str:
     return counted(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
 
 
-def structure(comparison: ComparisonRecord) -> str:
-    # A largest absolute difference cannot be negative, so its posterior is no evidence of one.
-    size = comparison.tests.at["structure", "statistic"]
+def global_tests(comparison: ComparisonRecord) -> list[str]:
+    """A sentence for each row of the tests."""
+    statistics = [STATISTICS[name] for name in comparison.tests.index]
+    return [(_distance if each.is_distance else _measure)(comparison, each) for each in statistics]
+
+
+def _meaning(comparison: ComparisonRecord, statistic: Statistic) -> str:
+    return statistic.meaning.format(edges="named " * has_named_edges(comparison.sample) + "edges")
+
+
+def _distance(comparison: ComparisonRecord, statistic: Statistic) -> str:
+    # A distance cannot be negative, so its posterior is no evidence of a difference.
+    size = comparison.tests.at[statistic.name, "statistic"]
     between = " between two groups" * (len(comparison.networks) > 2)
-    opening = f"Structure: the largest edge difference{between} is {size:.2f}"
-    return opening + _outcome(comparison, "structure")
+    opening = f"{statistic.label}: the {_meaning(comparison, statistic)}{between} is {size:.2f}"
+    return opening + _outcome(comparison, statistic.name)
 
 
-def global_strength(comparison: ComparisonRecord) -> str:
-    edges, row = comparison.edges, comparison.tests.loc["global_strength"]
-    totals = {
-        pair[side]: rows[column].abs().sum()
-        for pair, rows in edges.groupby(["group_a", "group_b"], sort=False, observed=True)
-        for side, column in enumerate(("estimate_a", "estimate_b"))
-    }
-    sizes = joined(f"{totals[label]:.2f}" for label in comparison.networks)
-    gap = "a gap of" if len(totals) == 2 else "a largest gap of"
-    summed = "named edges" if has_named_edges(comparison.sample) else "edges"
-    sentence = (
-        f"Global strength (sum of absolute {summed}) is {sizes}, {gap} {row['statistic']:.2f}"
-    )
-    sentence += _outcome(comparison, "global_strength")
+def _measure(comparison: ComparisonRecord, statistic: Statistic) -> str:
+    row = comparison.tests.loc[statistic.name]
+    totals = statistic.function(stacked_edges(comparison.networks), comparison.sample)
+    sizes = joined(f"{total:.2f}" for total in totals)
+    gap = f"{'a gap' if len(totals) == 2 else 'a largest gap'} of {row['statistic']:.2f}"
+    sentence = f"{statistic.label} ({_meaning(comparison, statistic)}) is {sizes}, {gap}"
+    sentence += _outcome(comparison, statistic.name)
     if comparison.sampling and len(totals) == 2:
         first, second = map(group_name, comparison.networks)
         estimate = numbers.interval(row["post_mean"], row["post_low"], row["post_high"])
         sentence += f" Posterior of {first} minus {second}: {estimate}."
         clear = row["post_low"] > 0 or row["post_high"] < 0
-        contrary = row["post_mean"] * operator.sub(*totals.values()) < 0
-        significant = _is_significant(comparison, "global_strength")
+        contrary = row["post_mean"] * (totals[0] - totals[1]) < 0
+        significant = _is_significant(comparison, statistic.name)
         if comparison.null and (clear != significant or (clear and contrary)):
             sentence += " The engines disagree, so treat this as tentative; the lasso may have "
             sentence += "shrunk one group harder."

@@ -13,7 +13,6 @@ from bayesnet.reporting.checks import CHECK_TITLES, notable_first
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.node_map import LINE_HEIGHT, map_nodes
 from bayesnet.reporting.tables import Table
-from bayesnet.settings import unit_name
 from bayesnet.storage.atomic import PathLike, check_writable, replacing
 from bayesnet.storage.characters import without_controls
 
@@ -40,7 +39,7 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
-        "unit": unit_name(comparison.settings.model),
+        "unit": comparison.settings.family.unit_name,
         "counted": counted,
         "joined": joined,
         "found": len(found),

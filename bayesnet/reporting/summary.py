@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from bayesnet.families import family_of
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.phrases import counted, joined
 from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import context, numbers, prose, tables, terms
@@ -13,7 +15,6 @@ from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
 from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.tables import Column, Table
-from bayesnet.settings import unit_name
 from bayesnet.survey.sample import Note
 
 _TOP_EDGES = 6
@@ -32,8 +33,7 @@ def of_comparison(comparison: ComparisonRecord) -> Sections:
         [
             Paragraph(prose.headline(comparison), "title"),
             *paragraphs(
-                prose.structure(comparison),
-                prose.global_strength(comparison),
+                *prose.global_tests(comparison),
                 prose.conflict(comparison),
             ),
         ],
@@ -67,7 +67,7 @@ def _top_edges(comparison: ComparisonRecord) -> list[Block]:
         lasso = ["group_a", "group_b", "difference"]
         shown["difference"] = replace(shown["difference"], heading="lasso")
     wanted = [*lasso, "p_adjusted", "posterior", "prob_differs", "verdict"]
-    unit = unit_name(comparison.settings.model)
+    unit = comparison.settings.family.unit_name
     return [
         Paragraph(f"{title} ({unit}; differences are first group minus second):"),
         Table([*ends, *(shown[name] for name in wanted if name in shown)]),
@@ -89,7 +89,9 @@ def _notes(notes: Iterable[Note]) -> list[Block]:
 
 def of_network(network: NetworkRecord) -> Sections:
     size = context.group_size(network, round(network.effective_n) != network.n)
-    model = f"Model: {terms.MODEL_NAMES[network.model]}; lasso with EBIC (gamma {network.gamma:g})."
+    model = (
+        f"Model: {family_of(network.model).description}; lasso with EBIC (gamma {network.gamma:g})."
+    )
     opening = [
         Paragraph(f"Network: {size}", "title"),
         *paragraphs(model, context.network_size(network)),
@@ -102,7 +104,7 @@ def of_network(network: NetworkRecord) -> Sections:
     edges = [
         tables.text_column("item a", network.matrix.index[first[top]]),
         tables.text_column("item b", network.matrix.index[second[top]]),
-        tables.number_column(unit_name(network.model), weights[first[top], second[top]]),
+        tables.number_column(family_of(network.model).unit_name, weights[first[top], second[top]]),
     ]
     central = network.centralities.nlargest(5, "strength").rename_axis("item")
     return [
@@ -141,7 +143,7 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
             Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
             *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(sample)),
         ],
-        [Paragraph(f"Strongest edges ({unit_name(settings.model)}):"), Table(columns)],
+        [Paragraph(f"Strongest edges ({settings.family.unit_name}):"), Table(columns)],
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",
@@ -154,10 +156,10 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
 def of_overview(table: pd.DataFrame) -> Sections:
     """The tests in a table, and under it the edges, whose lists are too long for a column."""
     shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
-    for test, name in terms.TEST_NAMES.items():
-        if (values := table[f"{test}_p"]).notna().any():
+    for test, statistic in STATISTICS.items():
+        if f"{test}_p" in table and (values := table[f"{test}_p"]).notna().any():
             cells = map(numbers.p_value, values, table["resamples"])
-            shown.append(Column(f"{name.lower()} p", list(cells), list(values)))
+            shown.append(Column(f"{statistic.label.lower()} p", list(cells), list(values)))
     lists: list[Block] = [Paragraph("Edges that differ:")]
     for row in table.to_dict("records"):
         for engine, name in (("permutation", "permutation"), ("bayes", "Bayes")):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.labels import group_labels
@@ -109,7 +110,7 @@ def node_table(comparison: ComparisonRecord, nodes: pd.DataFrame) -> Table:
 def contrast_table(comparison: ComparisonRecord) -> Table:
     rows = comparison.contrasts
     shown = [
-        text_column("test", [terms.TEST_NAMES[test] for test in rows["test"]]),
+        text_column("test", [STATISTICS[test].label for test in rows["test"]]),
         text_column("group a", rows["group_a"]),
         text_column("group b", rows["group_b"]),
         number_column("statistic", rows["statistic"], numbers.plain),

@@ -2,19 +2,13 @@
 
 import pandas as pd
 
+from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers
 from bayesnet.storage.characters import without_controls
 
 DISCOVERIES = ("both", "permutation_only", "bayes_only")
 DISAGREEMENTS = ("permutation_only", "bayes_only")
-MODEL_NAMES = {
-    "polychoric": "partial correlations from polychoric correlations",
-    "mixed": "partial correlations from polychoric, polyserial and Pearson correlations",
-    "pearson": "partial correlations from Pearson correlations",
-    "ising": "Ising model, with edges in log odds",
-}
-TEST_NAMES = {"structure": "Structure", "global_strength": "Global strength"}
 
 
 def one_line(label: object) -> str:
@@ -47,7 +41,7 @@ def verdict_names(comparison: ComparisonRecord) -> dict[str, str]:
 
 
 def resamples(comparison: ComparisonRecord) -> int:
-    return 0 if comparison.null is None else len(comparison.null.structure)
+    return 0 if comparison.null is None else len(comparison.null.edges)
 
 
 def shown_p(comparison: ComparisonRecord, value: float) -> str:
@@ -55,8 +49,7 @@ def shown_p(comparison: ComparisonRecord, value: float) -> str:
 
 
 def group_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
-    labels = comparison.sample.group_labels
-    return [(labels[a], labels[b]) for a, b in comparison.sample.group_pairs]
+    return [contrast.labels for contrast in contrasts_of(comparison.sample)]
 
 
 def by_evidence(table: pd.DataFrame) -> pd.DataFrame:

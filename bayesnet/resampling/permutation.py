@@ -5,13 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.ising.null import ising_scheme
-from bayesnet.families.latent_normal.nulls.aligned import AlignedScheme
-from bayesnet.families.latent_normal.nulls.recentred import RecentredScheme
-from bayesnet.families.scheme import NullScheme, fit_groups
-from bayesnet.families.shuffling import PlainScheme
-from bayesnet.measures.statistics import Differences, differences
+from bayesnet.families.estimator import Fit
+from bayesnet.families.scheme import NullScheme, PlainScheme
+from bayesnet.measures.centrality import centralities
+from bayesnet.measures.contrasts import contrasted
+from bayesnet.measures.statistics import STATISTICS, global_differences
+from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.records import NullRecord
@@ -27,17 +26,17 @@ from bayesnet.survey.sample import Note, Sample
 
 @dataclass(frozen=True, eq=False)
 class PermutationResult:
-    """All of a comparison's p-values. An axis of 2 lists structure, then global strength.
+    """All of a comparison's p-values.
 
     Attributes
     ----------
     null : NullRecord
         Its edge and node columns are the arrays below, flattened in C order.
-    omnibus_p : (2,)
-        The smallest adjusted p-value over the pairs of groups.
-    contrast_p, contrast_adjusted : (2, pair)
-    edge_p, edge_adjusted : (pair, tested edge)
-    node_p, node_adjusted : (pair, measure, focus item)
+    omnibus_p : (statistic,)
+        The smallest adjusted p-value over the contrasts.
+    contrast_p, contrast_adjusted : (statistic, contrast)
+    edge_p, edge_adjusted : (contrast, tested edge)
+    node_p, node_adjusted : (contrast, measure, focus item)
     """
 
     null: NullRecord
@@ -54,78 +53,76 @@ class PermutationResult:
 def permutation_test(
     sample: Sample,
     settings: Settings,
-    observed: Floats,
+    observed: list[Fit],
     rng: np.random.Generator,
     running: Running,
     *,
     nodes: bool = True,
 ) -> PermutationResult:
-    """Test whether the groups share one network, given their (group, edge) `observed` networks.
+    """Test whether the groups share one network, given their `observed` networks.
 
     Without `nodes`, centralities are not computed and the node arrays have no measures.
     """
     count = settings.permutations
-    seen = differences(sample, observed, nodes=nodes)
-    scheme = choose_scheme(sample, settings, rng)
-    overall = np.empty((count, *seen.overall.shape))
-    edges = np.empty((count, *seen.edges.shape), np.float32)
-    debiased = np.empty_like(edges)
-    centralities = np.empty((count, *seen.nodes.shape), np.float32)
+    scheme = choose_scheme(sample, settings, observed, rng)
+    seen = [values[0] for values in differences(sample, [observed], nodes)]
+    # Only the few global statistics are kept in double precision.
+    null = [np.empty((count, *x.shape), np.float32 if i else float) for i, x in enumerate(seen)]
     troubles = np.zeros(3, int)
-
     work = partial(_resample, scheme, sample, nodes)
     size, done = block_size(len(sample.items)), 0
-    for block, unshrunk, counts in run_blocks(work, count, size, rng, running, "Permutations"):
-        rows = slice(done, done := done + len(block.edges))
-        overall[rows], edges[rows], centralities[rows] = block.overall, block.edges, block.nodes
-        debiased[rows] = unshrunk
+    for block, counts in run_blocks(work, count, size, rng, running, "Permutations"):
+        rows = slice(done, done := done + len(block[0]))
+        for kept, values in zip(null, block, strict=True):
+            kept[rows] = values
         troubles += counts
 
-    refitted = np.array(
-        [fit.debiased for fit in fit_groups(sample, Estimator.of(sample, settings))]
-    )
-    seen_debiased = differences(sample, refitted, nodes=False).edges
+    overall, edges, debiased, central = zip(seen, null, strict=True)
     degenerate, repaired, unconverged = map(int, troubles)
-    contrast_adjusted = np.array(
-        [familywise_p_values(seen.overall[test], overall[:, test]) for test in range(2)]
-    )
+    by_statistic = overall[1].swapaxes(0, 1)
+    contrast_adjusted = np.array(list(map(familywise_p_values, overall[0], by_statistic)))
     return PermutationResult(
         null=NullRecord(
             scheme=scheme.description,
-            structure=overall[:, 0],
-            global_strength=overall[:, 1],
-            edges=edges.reshape(count, seen.edges.size),
-            nodes=centralities.reshape(count, seen.nodes.size),
+            statistics=dict(zip(STATISTICS, by_statistic, strict=True)),
+            edges=edges[1].reshape(count, edges[0].size),
+            nodes=central[1].reshape(count, central[0].size),
             degenerate=degenerate,
             repaired=repaired,
         ),
         omnibus_p=contrast_adjusted.min(axis=1),
-        contrast_p=p_values(seen.overall, overall),
+        contrast_p=p_values(*overall),
         contrast_adjusted=contrast_adjusted,
-        edge_p=p_values(seen.edges, edges),
-        edge_adjusted=adjusted_p_values(
-            seen.edges, edges, settings.adjust, (seen_debiased, debiased)
-        ),
-        node_p=p_values(seen.nodes, centralities),
-        node_adjusted=adjusted_p_values(seen.nodes, centralities, settings.adjust),
+        edge_p=p_values(*edges),
+        edge_adjusted=adjusted_p_values(*edges, settings.adjust, debiased),
+        node_p=p_values(*central),
+        node_adjusted=adjusted_p_values(*central, settings.adjust),
         notes=(
             *_trouble_notes(count, degenerate, repaired, unconverged),
-            *_resolution_notes(settings, seen.edges.size),
+            *_resolution_notes(settings, edges[0].size),
         ),
     )
 
 
-def choose_scheme(sample: Sample, settings: Settings, rng: np.random.Generator) -> NullScheme:
-    """The way of resampling that is valid for the sample's model and design."""
-    estimator = Estimator.of(sample, settings)
+def choose_scheme(
+    sample: Sample, settings: Settings, observed: list[Fit], rng: np.random.Generator
+) -> NullScheme:
     if settings.scheme == "plain":
-        return PlainScheme(sample, estimator)
-    if settings.model == "ising":
-        return ising_scheme(sample, estimator, rng)
-    unequal_rows = sample.weights is not None or sample.covariates is not None
-    if unequal_rows or sample.clustered or sample.stratified:
-        return RecentredScheme(sample, estimator, rng)
-    return AlignedScheme(sample, estimator, rng)
+        return PlainScheme(sample, settings.estimator(sample))
+    return settings.family.null_scheme(sample, settings.estimator(sample), observed, rng)
+
+
+def differences(sample: Sample, resamples: list[list[Fit]], nodes: bool) -> list[Floats]:
+    """By resample: the contrasts in global statistics, edges, debiased edges and centralities."""
+    networks = np.array([[fit.edges for fit in fits] for fits in resamples])
+    debiased = np.array([[fit.debiased for fit in fits] for fits in resamples])
+    shown = int(sample.focus.sum())
+    central = np.zeros((*networks.shape[:-1], 0, shown))
+    if nodes:
+        found = centralities(networks[..., sample.focus_edges], shown, sample.communities)
+        central = np.stack(list(found.values()), axis=-2)
+    local = networks[..., sample.tested], debiased[..., sample.tested], central
+    return [global_differences(sample, networks), *(contrasted(sample, x, 1) for x in local)]
 
 
 def block_size(n_items: int) -> int:
@@ -135,17 +132,11 @@ def block_size(n_items: int) -> int:
 
 def _resample(
     scheme: NullScheme, sample: Sample, nodes: bool, rng: np.random.Generator, count: int
-) -> tuple[Differences, Floats, Ints]:
-    """A block's differences, lasso and debiased, and its counts of each kind of trouble."""
+) -> tuple[list[Floats], Ints]:
+    """A block's `differences`, and its counts of each kind of trouble."""
     resamples = list(scheme.draw(rng, count))
-    networks = np.array([[fit.edges for fit in fits] for fits in resamples])
-    debiased = np.array([[fit.debiased for fit in fits] for fits in resamples])
     flags = [[(f.degenerate, f.repair > 0, not f.converged) for f in fits] for fits in resamples]
-    return (
-        differences(sample, networks, nodes=nodes),
-        differences(sample, debiased, nodes=False).edges,
-        np.any(flags, axis=1).sum(axis=0),
-    )
+    return differences(sample, resamples, nodes), np.any(flags, axis=1).sum(axis=0)
 
 
 def _trouble_notes(count: int, degenerate: int, repaired: int, unconverged: int) -> list[Note]:
@@ -166,10 +157,10 @@ def _resolution_notes(settings: Settings, edges: int) -> list[Note]:
     needed = resamples_needed(1 if settings.adjust == "fdr" else edges, settings.alpha)
     if settings.permutations >= needed:
         return []
-    other = "" if settings.adjust == "fdr" else ', or adjust="fdr"'
-    message = (
-        f'With {settings.permutations:,} permutations, adjust="{settings.adjust}" cannot find a '
-        f"lone difference among {edges:,} edge tests, however large. "
-        f"Use permutations={needed} or more{other}."
-    )
+    other = "" if settings.adjust == "fdr" else Message(", or ", Option("adjust", "fdr"))
+    message = Message(
+        f"With {settings.permutations:,} permutations, ", Option("adjust", settings.adjust),
+        f" cannot find a lone difference among {edges:,} edge tests, however large. Use ",
+        Option("permutations", needed), " or more", other, ".",
+    )  # fmt: skip
     return [Note("caution", message)]

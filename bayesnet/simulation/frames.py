@@ -10,9 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bayesnet.numerics.arrays import Floats, edge_ends, to_edges
-from bayesnet.simulation.answers import Latent
 from bayesnet.simulation.networks import checked_network
-from bayesnet.simulation.scenario import Kind, Missingness, Scenario
+from bayesnet.simulation.scenario import Latent, Missingness, Scenario, simulated_family
 from bayesnet.simulation.study import COVARIATES, Study, draw_study
 
 
@@ -63,7 +62,7 @@ def simulate(
     sizes: Sequence[int] = (500, 500),
     *,
     items: int = 12,
-    model: Kind = "ordinal",
+    model: str = "ordinal",
     network: ArrayLike | None = None,
     density: float | None = None,
     differences: int = 0,
@@ -127,11 +126,11 @@ def simulate(
     """
     options = {name: value for name, value in locals().items() if name != "rng"}
     if network is not None:
-        matrix = checked_network(network, model == "ising")
+        matrix = checked_network(network, simulated_family(model))
         options |= {"network": matrix, "items": len(matrix)}
     study = draw_study(Scenario(**options), np.random.default_rng(rng))
     names = list(map(str, network.columns)) if isinstance(network, pd.DataFrame) else study.names
-    data = _frame(study, names, first_code=0 if model == "ising" else 1)
+    data = _frame(study, names, simulated_family(model).simulator.first_code)
     return Simulation(data, labelled_truth(study.networks, names, study.labels))
 
 

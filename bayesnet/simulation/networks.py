@@ -4,25 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnet.errors import InputError
-from bayesnet.numerics.arrays import Floats, Ints, edge_ends, to_matrices
-from bayesnet.settings import edge_unit
+from bayesnet.families.family import Family
+from bayesnet.numerics.arrays import Floats, Ints, definiteness_margin, edge_ends, to_matrices
 
 # The smallest eigenvalue of a random precision matrix, and of one with planted differences.
 _RANDOM_MARGIN, _PLANTED_MARGIN = 0.25, 0.08
 
 
-def margin(partial_correlations: Floats) -> float:
-    """The precision's smallest eigenvalue. Only a network with a positive margin exists."""
-    return float(1 - np.linalg.eigvalsh(partial_correlations)[-1])
-
-
-def implied_correlations(partial_correlations: Floats) -> Floats:
-    covariance = np.linalg.inv(np.eye(len(partial_correlations)) - partial_correlations)
-    spread = np.sqrt(np.diag(covariance))
-    return covariance / np.outer(spread, spread)
-
-
-def checked_network(network: ArrayLike, ising: bool) -> Floats:
+def checked_network(network: ArrayLike, family: Family) -> Floats:
     """A user's matrix of edge weights, with its diagonal ignored."""
     try:
         matrix = np.array(network, float)
@@ -33,7 +22,7 @@ def checked_network(network: ArrayLike, ising: bool) -> Floats:
     np.fill_diagonal(matrix, 0.0)
     if not np.isfinite(matrix).all() or not np.allclose(matrix, matrix.T, atol=1e-6):
         raise InputError("The network must be symmetric and complete. Write 0 for no edge.")
-    if not ising and margin(matrix) <= 0:
+    if family.simulator.margin(matrix) <= 0:
         raise InputError(
             "No population has these partial correlations: they are not positive definite. "
             "Weaken the strongest edges, and check that these are not plain correlations."
@@ -41,14 +30,16 @@ def checked_network(network: ArrayLike, ising: bool) -> Floats:
     return (matrix + matrix.T) / 2
 
 
-def random_network(n_items: int, density: float, ising: bool, rng: np.random.Generator) -> Floats:
+def random_network(
+    n_items: int, density: float, family: Family, rng: np.random.Generator
+) -> Floats:
     """Partial correlations of 0.1 to 0.3, a fifth negative, scaled down where they must be."""
     n_edges = n_items * (n_items - 1) // 2
     present = rng.permutation(n_edges) < round(density * n_edges)
     signs = rng.choice([1.0, -1.0], n_edges, p=[0.8, 0.2])
     network = to_matrices(np.where(present, signs * rng.uniform(0.1, 0.3, n_edges), 0.0), n_items)
-    network /= max(1.0, (1 - margin(network)) / (1 - _RANDOM_MARGIN))
-    return network * edge_unit("ising") if ising else network
+    network /= max(1.0, (1 - definiteness_margin(network)) / (1 - _RANDOM_MARGIN))
+    return network * family.unit
 
 
 def moved(network: Floats, edge: int, change: float) -> Floats:
@@ -62,13 +53,14 @@ def plant_differences(
     network: Floats,
     count: int,
     size: float,
-    ising: bool,
+    family: Family,
     rng: np.random.Generator,
     among: Ints | None = None,
 ) -> Floats:
     """Move `count` random edges by exactly `size`, each in a direction that the network allows."""
     if among is None:
         among = np.arange(len(network) * (len(network) - 1) // 2)
+    margin = family.simulator.margin
     floor = min(_PLANTED_MARGIN, margin(network) / 2)
     planted = 0
     for edge in rng.permutation(among):
@@ -76,7 +68,7 @@ def plant_differences(
             break
         for change in rng.permutation([size, -size]):
             candidate = moved(network, edge, change)
-            if ising or margin(candidate) >= floor:
+            if margin(candidate) >= floor:
                 network, planted = candidate, planted + 1
                 break
     if planted < count:

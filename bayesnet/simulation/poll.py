@@ -8,8 +8,10 @@ import pandas as pd
 from scipy.special import expit, ndtri
 
 from bayesnet.errors import InputError
+from bayesnet.families import family_of
+from bayesnet.families.ising.simulator import centred_intercepts, ising_answers
+from bayesnet.families.latent_normal.simulator import cut, latent_scores
 from bayesnet.numerics.arrays import Floats
-from bayesnet.simulation.answers import centred_intercepts, cut, ising_answers, latent_scores
 from bayesnet.simulation.frames import Simulation, labelled_truth
 from bayesnet.simulation.networks import random_network
 
@@ -133,7 +135,9 @@ def _attitude_network(extras: int) -> Floats:
     if extras > 1:
         # A fixed stream: the truth is the same whichever answers are drawn.
         fixed = np.random.default_rng(0)
-        network[core:, core:] = random_network(extras, min(1, 4 / extras), False, fixed)
+        network[core:, core:] = random_network(
+            extras, min(1, 4 / extras), family_of("polychoric"), fixed
+        )
     return network
 
 

@@ -8,10 +8,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from bayesnet.errors import InputError
+from bayesnet.families import all_families
+from bayesnet.families.family import Family
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.simulation.answers import Latent
 
-Kind = Literal["ordinal", "ising"]
+Latent = Literal["normal", "skewed", "heavy"]
 Missingness = Literal["random", "answers", "ballots"]
 
 
@@ -21,7 +22,7 @@ class Scenario:
 
     sizes: Sequence[int] = (500, 500)
     items: int = 12
-    model: Kind = "ordinal"
+    model: str = "ordinal"
     network: Floats | None = None
     density: float | None = None
     differences: int = 0
@@ -43,7 +44,7 @@ class Scenario:
     confounding: float = 0.0
 
     def __post_init__(self) -> None:
-        for name, choices in (("model", Kind), ("latent", Latent), ("missingness", Missingness)):
+        for name, choices in (("latent", Latent), ("missingness", Missingness)):
             self._require(name, getattr(self, name) in get_args(choices), f"{get_args(choices)}")
         for name, least in (("items", 2), ("differences", 0), ("clusters", 0), ("strata", 1)):
             self._require(name, _is_count(getattr(self, name), least), f"a count from {least} up")
@@ -63,7 +64,7 @@ class Scenario:
         )
         self._require("strata", self.strata <= max(1, self.clusters // 2), "at most clusters / 2")
         self._require("differences", len(self.sizes) > 1 or not self.differences, "two groups")
-        self._require("latent", self.latent == "normal" or not self.ising, "ordinal items with it")
+        self._require("latent", self.latent in self.family.simulator.latents, "ordinal items")
 
     def _require(self, name: str, holds: bool, remedy: str) -> None:
         automatic = name in ("density", "difference") and getattr(self, name) is None
@@ -71,12 +72,22 @@ class Scenario:
             raise InputError(f"{name}={getattr(self, name)!r} cannot be simulated. Use {remedy}.")
 
     @property
-    def ising(self) -> bool:
-        return self.model == "ising"
+    def family(self) -> Family:
+        return simulated_family(self.model)
 
     @property
     def item_categories(self) -> Ints:
-        return np.broadcast_to(2 if self.ising else self.categories, self.items)
+        return np.broadcast_to(
+            self.family.simulator.fixed_categories or self.categories, self.items
+        )
+
+
+def simulated_family(model: str) -> Family:
+    """Of the models that share a simulator, the last: the one that suits any of its items."""
+    named = {family.simulator.name: family for family in all_families().values()}
+    if model not in list(named):
+        raise InputError(f"model={model!r} cannot be simulated. Use {tuple(named)}.")
+    return named[model]
 
 
 def _is_count(value: Any, least: int) -> bool:

@@ -8,7 +8,6 @@ from scipy.special import expit
 from bayesnet.errors import InputError
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
 from bayesnet.numerics.weighted import standard_scores
-from bayesnet.simulation import answers as draw
 from bayesnet.simulation.networks import plant_differences, random_network
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.survey.sample import Item, ItemKind, Sample
@@ -16,7 +15,6 @@ from bayesnet.survey.sample import Item, ItemKind, Sample
 COVARIATES = ("age", "urban")
 _NEIGHBOURS = 3.5  # Of an average item in a sparse network.
 _LEAST_SELECTED = 0.15  # The lowest chance of selection, which bounds the weights.
-_TYING_SWEEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +110,10 @@ def draw_study(scenario: Scenario, rng: np.random.Generator) -> Study:
         else:
             traits = np.zeros((pool, len(COVARIATES)))
         offsets = traits @ effects if scenario.confounding else np.zeros(scenario.items)
-        drawn = _answers(scenario, networks[group], level, offsets, noise[group], rng)
+        drawn = scenario.family.simulator.answers(
+            networks[group], scenario.item_categories, level, offsets, noise[group],
+            scenario.latent, rng,
+        )  # fmt: skip
         if group == 0 or not scenario.paired:
             chance = _selection_chance(drawn, scenario.selection * (-1) ** group)
             selected = np.flatnonzero(rng.random(pool) < chance)
@@ -146,18 +147,18 @@ def _true_networks(scenario: Scenario, rng: np.random.Generator) -> Floats:
     if network is None:
         sparse = min(0.5, _NEIGHBOURS / (scenario.items - 1))
         density = sparse if scenario.density is None else scenario.density
-        network = random_network(scenario.items, density, scenario.ising, rng)
+        network = random_network(scenario.items, density, scenario.family, rng)
     size = scenario.difference
     if size is None:
-        size = 1.0 if scenario.ising else 0.25
-    last = plant_differences(network, scenario.differences, size, scenario.ising, rng)
+        size = scenario.family.simulator.planted_difference
+    last = plant_differences(network, scenario.differences, size, scenario.family, rng)
     return np.stack([network] * (len(scenario.sizes) - 1) + [last])
 
 
 def _noise(scenario: Scenario, cluster: Ints, rng: np.random.Generator) -> Floats:
     """Standard normal (group, layer, person, item), correlated within persons and clusters."""
     tied = scenario.paired or scenario.clusters > 0
-    layers = _TYING_SWEEPS * tied if scenario.ising else 1
+    layers = scenario.family.simulator.noise_layers(tied)
 
     def across_groups(count: int, share: float) -> Floats:
         shape = (layers, count, scenario.items)
@@ -170,24 +171,6 @@ def _noise(scenario: Scenario, cluster: Ints, rng: np.random.Generator) -> Float
     # A cluster effect that all groups had in common would cancel from their differences.
     effects = across_groups(scenario.clusters, 0.5)[:, :, cluster]
     return np.sqrt(scenario.cluster_share) * effects + np.sqrt(1 - scenario.cluster_share) * noise
-
-
-def _answers(
-    scenario: Scenario,
-    network: Floats,
-    level: Floats,
-    offsets: Floats,
-    noise: Floats,
-    rng: np.random.Generator,
-) -> Floats:
-    if not scenario.ising:
-        scores = draw.latent_scores(network, noise[0], rng, scenario.latent) + level + offsets
-        return draw.cut(scores, [draw.even_thresholds(k) for k in scenario.item_categories])
-    intercepts = draw.centred_intercepts(network, expit(level)) + offsets
-    answers = draw.ising_answers(network, intercepts, noise.shape[1], rng)
-    for layer in noise:
-        draw.tie_ising_rows(answers, network, intercepts, layer)
-    return answers
 
 
 def _selection_chance(answers: Floats, strength: float) -> Floats:

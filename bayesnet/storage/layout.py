@@ -43,7 +43,7 @@ RECORDS: dict[str, tuple[type, str]] = {
         "label model items matrix full_matrix centralities correlations n effective_n gamma "
         "penalty repair notes",
     ),
-    "null": (NullRecord, "scheme structure global_strength edges nodes degenerate repaired"),
+    "null": (NullRecord, "scheme statistics edges nodes degenerate repaired"),
     "sampling": (
         SamplingRecord,
         "likelihood priors chains draws converged max_rhat min_ess worst_rhat worst_ess",
@@ -110,6 +110,9 @@ def unpack(data: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
             return pd.read_parquet(io.BytesIO(arrays[name].tobytes()))
         case {"record": tag, "fields": fields}:
             kind, listed = RECORDS[tag]
+            if tag == "null" and "statistics" not in fields:
+                names = ("structure", "global_strength")
+                fields["statistics"] = {"dict": [[name, fields[name]] for name in names]}
             return kind(**{key: unpack(fields[key], arrays) for key in listed.split()})
         case dict():
             raise ValueError(f"unknown manifest entry with keys {sorted(data)}")

@@ -1,7 +1,7 @@
 """The checked, coded form of a survey, which every later stage trusts."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends
 from bayesnet.numerics.weighted import kish_scaled
+from bayesnet.survey.design import Design
 
 ItemKind = Literal["binary", "ordinal", "continuous"]
 NoteKind = Literal["read", "dropped", "recoded", "repaired", "design", "caution"]
@@ -109,21 +110,13 @@ class Sample:
         first, second = edge_ends(len(self.items))
         return self.focus[first] & self.focus[second]
 
-    @property
-    def group_pairs(self) -> list[tuple[int, int]]:
-        """The contrasts, each to be read as the first group minus the second."""
-        return list(combinations(range(len(self.group_labels)), 2))
+    @cached_property
+    def design(self) -> Design:
+        return Design(self)
 
     @property
-    def is_simple(self) -> bool:
-        """Whether rows are independent, equally weighted and unadjusted."""
-        extras = (self.weights, self.person, self.covariates)
-        return all(extra is None for extra in extras) and not (self.clustered or self.stratified)
-
-    @property
-    def has_design_effects(self) -> bool:
-        """Whether weights, pairs or clusters move variances from those of independent rows."""
-        return self.weights is not None or self.person is not None or self.clustered
+    def group_rows(self) -> list[slice]:
+        return [self.rows(g) for g in range(len(self.group_labels))]
 
     @property
     def row_starts(self) -> Ints:
@@ -147,12 +140,3 @@ class Sample:
         """(row,): weights that sum to each group's effective size."""
         groups = range(len(self.group_labels))
         return np.concatenate([kish_scaled(self.group_weights(g)) for g in groups])
-
-    @property
-    def design_freedom(self) -> int:
-        """Degrees of freedom of a design-based variance: units less strata, in the worst group."""
-        used = (np.unique(self.unit[self.rows(g)]) for g in range(len(self.group_labels)))
-        return min(
-            max(len(units) - len(np.unique(self.unit_stratum[units])), len(units) // 2, 1)
-            for units in used
-        )

@@ -68,8 +68,10 @@ def _grid() -> Iterator[Cell]:
 def _designs() -> Iterator[Cell]:
     for design, options in _DESIGNS.items():
         same = Scenario(**{"items": 6, "sizes": (400, 500)} | options)
-        shifted = replace(same, shift=1.0 if same.ising else 0.5)
-        differs = replace(shifted, differences=2, difference=1.25 if same.ising else 0.25)
+        shifted = replace(same, shift=1.0 if same.model == "ising" else 0.5)
+        differs = replace(
+            shifted, differences=2, difference=1.25 if same.model == "ising" else 0.25
+        )
         datasets = 80 if design in _SLOW_DESIGNS else 200
         yield Cell(f"designs/{design}/same", same, datasets, DEFAULTS, posterior_every=4)
         yield Cell(f"designs/{design}-shift/same", shifted, datasets, DEFAULTS, posterior_every=3)

@@ -13,8 +13,9 @@ from bayesnet.bayes.fit import refit_sparse
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.summaries import discoveries, edge_columns
 from bayesnet.bayes.wide import fit_wide
-from bayesnet.comparison.networks import estimate_networks, stacked_edges
 from bayesnet.errors import InputError
+from bayesnet.families.estimator import fit_groups
+from bayesnet.measures.contrasts import both_sides
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.options import make_settings
@@ -45,8 +46,8 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
     except InputError as refusal:
         return line | {"refused": str(refusal), "seconds": 0.0}
     settings = make_settings(sample, permutations=cell.permutations, draws=cell.draws, chains=2)
-    first, second = np.transpose(sample.group_pairs)
-    truth = networks[first] - networks[second]
+    first, second = both_sides(sample, networks)
+    truth = first - second
     for engine, stream in zip(cell.engines, rng.spawn(len(cell.engines)), strict=True):
         if engine == "posterior":
             if index % cell.posterior_every:
@@ -54,7 +55,7 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
             counts = _posterior(sample, settings, truth, stream)
         else:
             tested = replace(settings, **_TESTS[engine])
-            counts = _permutations(sample, tested, truth, networks[first] != 0, stream)
+            counts = _permutations(sample, tested, truth, first != 0, stream)
         line["engines"][engine] = counts
     return line | {"seconds": round(time.process_time() - started, 3)}
 
@@ -71,7 +72,7 @@ def _dataset(cell: Cell, data: Path | None, rng: np.random.Generator) -> tuple[S
         return sample, np.zeros((2, len(sample.tested)))
     study = draw_study(cell.scenario, rng)
     sample = study.sample()
-    if not cell.scenario.ising and (study.categories == 2).all():
+    if cell.scenario.model == "ordinal" and (study.categories == 2).all():
         # These were cut from latent scores, so they are analysed as types="ordinal" would.
         sample = replace(sample, items=tuple(replace(i, kind="ordinal") for i in sample.items))
     return sample, study.edges
@@ -91,9 +92,9 @@ def _findings(found: Flags, differs: Flags) -> Counts:
 def _permutations(
     sample: Sample, settings: Settings, truth: Floats, present: Flags, rng: np.random.Generator
 ) -> Counts:
-    observed = stacked_edges(estimate_networks(sample, settings))
+    observed = fit_groups(sample, settings.estimator(sample))
     result = permutation_test(sample, settings, observed, rng, _SERIAL, nodes=False)
-    structure, strength = result.omnibus_p <= settings.alpha
+    structure, strength = result.omnibus_p[:2] <= settings.alpha
     counts = _findings(result.edge_adjusted <= settings.alpha, truth != 0)
     if truth.any():
         return counts

@@ -10,13 +10,13 @@ from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.priors import Beta, LogNormal, Priors
 from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.families.ising.posterior.exact import IsingLikelihood
+from bayesnet.families.ising.simulator import ising_answers
 from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
 from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.posterior.normal import NormalLikelihood
 from bayesnet.numerics.arrays import to_matrices
 from bayesnet.numerics.parallel import Running
-from bayesnet.simulation.answers import ising_answers
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 from benchmarks.sampler_checks import agreement, calibration

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import ndtri, xlogy
 from scipy.stats import multivariate_normal
 
-from bayesnet.checks.discrepancies import table_deviances
+from bayesnet.families.latent_normal.deviances import table_deviances
 from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.numerics.arrays import edge_ends
 from bayesnet.numerics.weighted import kish_scaled

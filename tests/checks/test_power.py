@@ -4,10 +4,11 @@ import pytest
 
 from bayesnet import power
 from bayesnet.checks.power import pilot_power
-from bayesnet.checks.power.population import IsingGroup, design_effect
+from bayesnet.checks.power.population import design_effect
 from bayesnet.errors import InputError
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.scheme import fit_groups
+from bayesnet.families import family_of
+from bayesnet.families.estimator import fit_groups
+from bayesnet.families.ising.simulator import IsingPool
 from bayesnet.numerics.arrays import to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.resampling.permutation import permutation_test
@@ -26,7 +27,9 @@ def draw(sizes=(300, 300), network=CHAIN, seed=0, **options):
 
 def pilot(sample, model="polychoric", **options):
     rng = np.random.default_rng(0)
-    return pilot_power(sample, Settings(model, 0.5), rng=rng, running=Running(1), **options)
+    settings = Settings(model, 0.5)
+    observed = np.array([fit.edges for fit in fit_groups(sample, settings.estimator(sample))])
+    return pilot_power(sample, settings, observed, rng=rng, running=Running(1), **options)
 
 
 def test_power_agrees_with_whole_permutation_tests():
@@ -34,10 +37,9 @@ def test_power_agrees_with_whole_permutation_tests():
     for seed in range(100):
         study = draw(seed=seed, differences=1, difference=0.25)
         sample, rng = study.sample(), np.random.default_rng(seed)
-        fits = fit_groups(sample, Estimator("polychoric", sample.categories, 0.5))
+        fits = fit_groups(sample, family_of("polychoric").estimator(sample.categories, 0.5))
         settings = Settings("polychoric", 0.5, permutations=99)
-        observed = np.array([fit.edges for fit in fits])
-        result = permutation_test(sample, settings, observed, rng, Running(1), nodes=False)
+        result = permutation_test(sample, settings, fits, rng, Running(1), nodes=False)
         found.append(result.edge_adjusted[0, study.edges[0] != study.edges[1]] <= 0.05)
     table = power(CHAIN, sizes=300, difference=0.25, rng=0, n_jobs=1).tables["power"]
     planned = table.query("n_a == 300 and difference == 0.25")["power"].item()
@@ -79,9 +81,9 @@ def test_the_ising_pool_has_the_rates_and_takes_a_new_coupling():
         np.array([[0, 1.0], [1, 0]]),
         np.array([0.2, 0.6]),
     )
-    group = IsingGroup(network, rates, rng)
-    np.testing.assert_allclose(group.draw(network, 50_000, rng).mean(0), rates, atol=0.015)
-    counts = np.log(pd.crosstab(*group.draw(moved(network, 0, -1.5), 50_000, rng).T).to_numpy())
+    group = IsingPool(network, rates, rng)
+    np.testing.assert_allclose(group(network, 50_000, rng).mean(0), rates, atol=0.015)
+    counts = np.log(pd.crosstab(*group(moved(network, 0, -1.5), 50_000, rng).T).to_numpy())
     assert counts.trace() - counts[::-1].trace() == pytest.approx(-0.5, abs=0.15)
 
 

@@ -6,9 +6,10 @@ import pytest
 
 from bayesnet.checks.stability import stability
 from bayesnet.checks.stability_tables import cs_coefficient, with_measures
+from bayesnet.comparison.networks import labelled_networks
 from bayesnet.errors import InputError
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.scheme import fit_groups
+from bayesnet.families import family_of
+from bayesnet.families.estimator import fit_groups
 from bayesnet.numerics.arrays import to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
@@ -26,9 +27,12 @@ def draw(network, sizes=(1000,), seed=0, **options):
 
 def check(sample, model="polychoric", resamples=200, n_jobs=1, **options):
     rng, running = np.random.default_rng(0), Running(n_jobs)
+    settings = Settings(model, 0.5)
+    networks = labelled_networks(sample, settings, fit_groups(sample, settings.estimator(sample)))
     return stability(
-        sample, Settings(model, 0.5), resamples=resamples, rng=rng, running=running, **options
-    )
+        sample, settings, list(networks.values()), resamples=resamples, rng=rng, running=running,
+        **options,
+    )  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -42,7 +46,7 @@ def check(sample, model="polychoric", resamples=200, n_jobs=1, **options):
 )
 def test_the_bootstrap_has_the_spread_of_repeated_surveys(model, design):
     samples = [draw(STAR * (4 if model == "ising" else 1), seed=s, **design) for s in range(120)]
-    estimator = Estimator(model, samples[0].categories, 0.5)
+    estimator = family_of(model).estimator(samples[0].categories, 0.5)
     real = np.array([fit_groups(sample, estimator)[0].edges[:2] for sample in samples])
     kept = [check(sample, model, 40).arrays["bootstrap"][:, 0, :2] for sample in samples[:5]]
     spread = np.sqrt(np.var(kept, axis=1, ddof=1).mean(0))

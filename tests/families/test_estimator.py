@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from bayesnet.families.estimator import Estimator
+from bayesnet.families import family_of
 from bayesnet.families.latent_normal.estimation.repair import SMALLEST_EIGENVALUE, repair
 from bayesnet.numerics.arrays import to_matrices
 from bayesnet.simulation.scenario import Scenario
@@ -13,7 +13,7 @@ from bayesnet.simulation.study import draw_study
 def case(request):
     scenario = Scenario([400], 8, categories=[2, 4, 0, 7] * 2, missing_rate=0.1)
     study = draw_study(scenario, np.random.default_rng(0))
-    return Estimator(request.param, study.categories, 0.5), study.answers
+    return family_of(request.param).estimator(study.categories, 0.5), study.answers
 
 
 def test_the_sample_size_is_the_mean_pairwise_count(case):
@@ -66,7 +66,7 @@ def test_awkward_small_samples_give_valid_networks():
         answers[rng.random((n, p)) < rng.choice([0, 0.4])] = np.nan
         weights = rng.lognormal(size=n) if rng.random() < 0.5 else None
         covariates = rng.normal(size=(n, 2)) if rng.random() < 0.3 else None
-        fit = Estimator("mixed", categories, 0.5).fit(answers, weights, covariates)
+        fit = family_of("mixed").estimator(categories, 0.5).fit(answers, weights, covariates)
         assert fit.converged and np.all(np.abs(fit.edges) < 1) and np.isfinite(fit.debiased).all()
 
 
@@ -90,5 +90,5 @@ def test_repair_does_not_inflate_the_network():
     matrix = truth + noise + noise.T
     assert np.linalg.eigvalsh(matrix)[0] < 0
     # The true partial correlations are 0.05. In the nearest valid matrix, they reach 1.
-    fit = Estimator("polychoric", np.full(20, 2), 0.5).select(matrix, 300)
+    fit = family_of("polychoric").estimator(np.full(20, 2), 0.5).select(matrix, 300)
     assert fit.repair > 0 and 0 < np.abs(fit.edges).max() < 0.4

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayesnet.families.estimator import Estimator
+from bayesnet.families import family_of
 from bayesnet.families.latent_normal.nulls.latent import Margins, redraw, starting_scores
 from bayesnet.families.latent_normal.nulls.missingness import complete, skipping_depends_on_answers
-from bayesnet.families.replicates import DesignReplicates
-from bayesnet.families.shuffling import Shuffler
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 
@@ -20,7 +18,7 @@ def simulated(**options):
 @pytest.mark.parametrize("sizes", [(60, 80), (60, 80, 70)])
 def test_paired_rows_stay_with_their_person(sizes):
     sample = simulated(sizes=sizes, paired=True, seen_once=0.3)
-    source = np.concatenate(Shuffler(sample).deal(np.random.default_rng(1)))
+    source = np.concatenate(sample.design.deal(np.random.default_rng(1)))
     repeated = np.bincount(sample.person)[sample.person] > 1
     assert_array_equal(np.sort(source), np.arange(sum(sizes)))
     assert_array_equal(sample.person[source][repeated], sample.person[repeated])
@@ -33,17 +31,17 @@ def test_replicates_give_the_textbook_variance_of_a_stratified_cluster_total():
     values = sample.answers[:, 0] + 3 * sample.unit_stratum[sample.unit]
     totals = np.bincount(sample.unit, values)
     expected = sum(3 * totals[sample.unit_stratum == h].var(ddof=1) for h in range(4))
-    replicates, rng = DesignReplicates(sample), np.random.default_rng(2)
-    drawn = np.array([replicates.factors(rng) @ values for _ in range(5000)])
+    replicates, rng = sample.design, np.random.default_rng(2)
+    drawn = np.array([replicates.replicate(rng) @ values for _ in range(5000)])
     assert drawn.mean() == pytest.approx(values.sum(), abs=4 * np.sqrt(expected / 5000))
     assert drawn.var() == pytest.approx(expected, rel=4 * np.sqrt(2 / 5000))
 
 
 def test_clusters_without_rows_take_part_in_the_draw():
     sample = simulated(clusters=6)
-    replicates = DesignReplicates(replace(sample, unit_stratum=np.zeros(12, int)))
+    replicates = replace(sample, unit_stratum=np.zeros(12, int)).design
     rng = np.random.default_rng(3)
-    factors = np.array([replicates.factors(rng) for _ in range(2000)])
+    factors = np.array([replicates.replicate(rng) for _ in range(2000)])
     assert factors.mean() == pytest.approx(1, abs=0.03)
     assert factors.mean(axis=1).std() > 0.2
 
@@ -72,7 +70,7 @@ def test_latent_scores_give_back_the_answers_and_have_the_model_distribution(tri
 
 def test_the_bias_from_selective_skipping_is_measured(trio):
     answers, categories, correlations = trio
-    rng, estimator = np.random.default_rng(6), Estimator("mixed", categories, 0.5)
+    rng, estimator = np.random.default_rng(6), family_of("mixed").estimator(categories, 0.5)
     gappy = answers.copy()
     gappy[(answers[:, 2] > 52) & (rng.random(len(answers)) < 0.9), :2] = np.nan
     completion = complete(estimator, gappy, None, None, rng)

@@ -109,7 +109,7 @@ def test_engines_that_disagree_on_global_strength_say_so(p_value, mean, disputed
     comparison = made_comparison()
     interval = {"post_mean": mean, "post_low": mean - 0.5, "post_high": mean + 0.5}
     changed = replace(comparison, tests=comparison.tests.assign(p_value=p_value, **interval))
-    assert ("engines disagree" in prose.global_strength(changed)) == disputed
+    assert ("engines disagree" in prose.global_tests(changed)[1]) == disputed
 
 
 def test_the_design_is_stated():

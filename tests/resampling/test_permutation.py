@@ -1,5 +1,6 @@
 import pickle
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,12 +8,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from bayesnet.errors import InputError
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.scheme import fit_groups
-from bayesnet.measures.statistics import differences
+from bayesnet.families import family_of
+from bayesnet.families.estimator import fit_groups
+from bayesnet.measures.statistics import global_differences
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
-from bayesnet.resampling.permutation import choose_scheme, permutation_test
+from bayesnet.resampling.permutation import choose_scheme, differences, permutation_test
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -33,15 +34,18 @@ def study(rng=0, **options):
     return draw_study(Scenario(**{"items": 6, **options}), np.random.default_rng(rng))
 
 
+def fits(sample):
+    return fit_groups(sample, family_of("mixed").estimator(sample.categories, 0.5))
+
+
 def networks(sample):
-    estimator = Estimator("mixed", sample.categories, 0.5)
-    return np.array([fit.edges for fit in fit_groups(sample, estimator)])
+    return np.array([fit.edges for fit in fits(sample)])
 
 
 def run(sample, permutations, rng=1, n_jobs=1, nodes=False, **options):
     settings = Settings("mixed", 0.5, permutations=permutations, **options)
     rng, running = np.random.default_rng(rng), Running(n_jobs)
-    return permutation_test(sample, settings, networks(sample), rng, running, nodes=nodes)
+    return permutation_test(sample, settings, fits(sample), rng, running, nodes=nodes)
 
 
 def false_alarms(options, repeats, scheme="aligned"):
@@ -98,7 +102,7 @@ def test_selective_skipping_in_one_group_is_in_the_null_distribution(design):
     ).sample()
     first = sample.answers[sample.rows(0)]
     first[(first[:, 0] > 1) & (np.arange(8000) % 10 > 0), 1:] = np.nan
-    observed = differences(sample, networks(sample), nodes=False).edges[0]
+    observed = np.subtract(*networks(sample))
     null = run(sample, 60).null.edges
     assert np.abs(observed / null.std(axis=0)).max() > 4
     assert np.abs((observed - null.mean(axis=0)) / null.std(axis=0)).max() < 4
@@ -113,7 +117,9 @@ def test_the_numbers_do_not_depend_on_who_computes_them(design, scheme):
     assert_array_equal(alone.null.edges, together.null.edges)
     assert_array_equal(alone.node_adjusted, together.node_adjusted)
 
-    here = choose_scheme(sample, Settings("mixed", 0.5, scheme=scheme), np.random.default_rng(0))
+    here = choose_scheme(
+        sample, Settings("mixed", 0.5, scheme=scheme), fits(sample), np.random.default_rng(0)
+    )
     copies = here, pickle.loads(pickle.dumps(here))
     assert_array_equal(*(next(one.draw(np.random.default_rng(1), 1))[0].edges for one in copies))
 
@@ -143,12 +149,13 @@ def test_statistics_cover_the_tested_edges_and_the_focus_items():
     tested = (first == 0) & (second < 3)
     sample = replace(study(sizes=[50] * 3).sample(), focus=np.arange(6) < 4, tested=tested)
     edges = np.random.default_rng(4).normal(size=(3, 15))
-    found = differences(sample, edges)
+    made = [SimpleNamespace(edges=own, debiased=own) for own in edges]
+    overall, contrasts, _, nodes = (x[0] for x in differences(sample, [made], nodes=True))
     a, b = edges[1, :2], edges[2, :2]
-    assert_allclose(found.edges[2], a - b)
-    assert_allclose(found.overall[:, 2], [abs(a - b).max(), abs(abs(a).sum() - abs(b).sum())])
+    assert_allclose(contrasts[2], a - b)
+    assert_allclose(overall[:2, 2], [abs(a - b).max(), abs(abs(a).sum() - abs(b).sum())])
     strength = np.abs(to_matrices(edges, 6)[:, :4, :4]).sum(axis=2)
-    assert_allclose(found.nodes[1, found.measures.index("strength")], strength[0] - strength[2])
+    assert_allclose(nodes[1, 0], strength[0] - strength[2])
 
 
 def test_too_few_permutations_for_holm_get_a_caution():
@@ -159,7 +166,7 @@ def test_too_few_permutations_for_holm_get_a_caution():
 
 
 def test_plain_shuffling_of_a_clustered_sample_is_refused():
-    with pytest.raises(InputError, match="Leave `scheme` out"):
+    with pytest.raises(InputError, match="Leave it out"):
         run(study(clusters=20).sample(), 10, scheme="plain")
 
 
@@ -170,7 +177,7 @@ def test_plain_p_values_match_the_network_comparison_test(outside_file):
         assert_allclose(found, to_edges(expected.to_numpy()), atol=2e-3)
     result = run(sample, 2000, scheme="plain")
     tests = pd.read_csv(outside_file("reference/boredom_tests.csv"))
-    statistics = differences(sample, networks(sample)).overall[:, 0]
+    statistics = global_differences(sample, networks(sample))[:2, 0]
     assert_allclose(statistics, tests["statistic"], atol=2e-3)
     edges = pd.read_csv(outside_file("reference/boredom_edge_tests.csv"), index_col=[0, 1])
     pairs = [(sample.names[a], sample.names[b]) for a, b in zip(*edge_ends(8), strict=True)]

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from bayesnet.errors import InputError
-from bayesnet.simulation import POLL_WORDING, answers, simulate, simulated_poll
-from bayesnet.simulation.networks import margin
+from bayesnet.families.ising.simulator import gibbs_sweep, ising_answers, ising_states
+from bayesnet.numerics.arrays import definiteness_margin as margin
+from bayesnet.simulation import POLL_WORDING, simulate, simulated_poll
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 
@@ -57,9 +58,9 @@ def test_gibbs_and_tied_rows_follow_the_exact_distribution(strength):
     rng = np.random.default_rng(0)
     couplings = strength * (1 - np.eye(5))
     intercepts = -couplings.sum(0) / 2 + [0.5, 0.3, 0.0, -0.2, 0.4]
-    states, probabilities = answers.ising_states(couplings, intercepts)
-    drawn = answers.ising_answers(couplings, np.tile(intercepts, (8000, 1)), 8000, rng)
-    answers.tie_ising_rows(drawn, couplings, intercepts, rng.standard_normal(drawn.shape))
+    states, probabilities = ising_states(couplings, intercepts)
+    drawn = ising_answers(couplings, np.tile(intercepts, (8000, 1)), 8000, rng)
+    gibbs_sweep(drawn, couplings, intercepts, rng.random(drawn.shape))
     expected = states.T @ (states * probabilities[:, None])
     np.testing.assert_allclose(drawn.T @ drawn / 8000, expected, atol=4 * 0.5 / np.sqrt(8000))
 

@@ -106,7 +106,7 @@ def test_weights_matter_only_in_proportion(poll):
     poll["w"] = np.random.default_rng(0).random(120) + 0.1
     scaled = prepare(poll.assign(w=poll.w * 1e6), "party", weights="w")
     np.testing.assert_allclose(scaled.weights, prepare(poll, "party", weights="w").weights)
-    assert prepare(poll.assign(w=np.repeat([0.3, 7], 60)), "party", weights="w").is_simple
+    assert prepare(poll.assign(w=np.repeat([0.3, 7], 60)), "party", weights="w").design.simple
     poll.loc[:2, "w"] = [0, np.nan, 0]
     assert "3 rows with a zero or empty weight" in notes(prepare(poll, "party", weights="w"))
 

@@ -8,7 +8,6 @@ import pandas as pd
 from bayesnet.checks.power.curves import Curve, Plan, Sizes, power_curve
 from bayesnet.numerics.parallel import Running
 from bayesnet.records import CheckRecord
-from bayesnet.settings import unit_name
 
 FEWEST_ROWS = 10
 _SEARCHED_ROWS = 20_000  # In the larger group, unless the study itself is larger.
@@ -41,7 +40,7 @@ def answer(
     details = {
         "target": plan.target,
         "alpha": plan.alpha,
-        "model": plan.estimator.model,
+        "model": plan.family.model,
         "simulations": plan.simulations,
         "design_effect": plan.population.design_effect,
     }
@@ -99,7 +98,7 @@ def _power_table(curve: Curve, plan: Plan) -> pd.DataFrame:
 
 
 def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
-    unit = unit_name(plan.estimator.model)
+    unit = plan.family.unit_name
     people = f"With {curve.sizes[0]:,} and {curve.sizes[1]:,} people"
     smallest = curve.detectable(plan.target)
     sentences = [

@@ -13,11 +13,11 @@ from scipy.special import ndtri
 from bayesnet.checks.power.population import Population
 from bayesnet.errors import InputError
 from bayesnet.families.estimator import Estimator
+from bayesnet.families.family import Family
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
 from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.resampling.permutation import block_size
 from bayesnet.resampling.pvalues import SharedNull
-from bayesnet.settings import edge_unit
 from bayesnet.simulation.networks import plant_differences
 
 Sizes = tuple[int, int]
@@ -31,19 +31,16 @@ _TYPICAL_Z = 4.5
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A lone edge, one of `among`, differs in the second group. The `tested` edges are a family."""
+    """A lone edge, one of `among`, differs in the second group. `tested` are adjusted together."""
 
     population: Population
+    family: Family
     estimator: Estimator
     tested: Flags
     among: Ints
     alpha: float
     target: float
     simulations: int
-
-    @property
-    def ising(self) -> bool:
-        return self.estimator.model == "ising"
 
     def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
         """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
@@ -88,7 +85,7 @@ def power_curve(
             power[difference] = sum(found) / plan.simulations
         return power[difference]
 
-    scale = edge_unit(plan.estimator.model)
+    scale = plan.family.unit
     error = np.sqrt(plan.population.design_effect * (1 / sizes[0] + 1 / sizes[1]))
     start = scale * min(_TYPICAL_Z * error, _LARGEST / 2)
     for step in range(30):
@@ -118,7 +115,7 @@ def possible(plan: Plan, difference: float) -> bool:
 
 
 def _with_difference(plan: Plan, difference: float, rng: np.random.Generator) -> Floats:
-    return plant_differences(plan.population.network, 1, difference, plan.ising, rng, plan.among)
+    return plant_differences(plan.population.network, 1, difference, plan.family, rng, plan.among)
 
 
 def _null_studies(plan: Plan, sizes: Sizes, rng: np.random.Generator, count: int) -> Floats:

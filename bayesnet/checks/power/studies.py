@@ -6,7 +6,6 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit, ndtr
 
 from bayesnet.checks.power.answer import FEWEST_ROWS, answer
 from bayesnet.checks.power.curves import Plan, Sizes, possible
@@ -14,19 +13,16 @@ from bayesnet.checks.power.population import (
     Population,
     cumulative_shares,
     design_effect,
-    group_with_shares,
 )
 from bayesnet.errors import InputError
-from bayesnet.families.estimator import Estimator
-from bayesnet.families.scheme import fit_groups
-from bayesnet.numerics.arrays import Flags, Ints, to_edges, to_matrices
+from bayesnet.families.simulator import even_thresholds
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.options import checked_gamma
 from bayesnet.records import CheckRecord
-from bayesnet.settings import Model, Settings
-from bayesnet.simulation.answers import even_thresholds
+from bayesnet.settings import Settings
 from bayesnet.simulation.networks import checked_network
-from bayesnet.simulation.scenario import Kind, Scenario
+from bayesnet.simulation.scenario import Scenario, simulated_family
 from bayesnet.survey.sample import Sample
 
 _MOST_ROWS = 200_000
@@ -38,7 +34,7 @@ def stated_power(
     sizes: int | Sequence[int],
     difference: float | Sequence[float] | None,
     edge: Sequence[str | int] | None,
-    model: Kind,
+    model: str,
     categories: int | Sequence[int],
     ceiling: float,
     gamma: float | None,
@@ -49,26 +45,25 @@ def stated_power(
     running: Running,
 ) -> CheckRecord:
     """The options are those of `bayesnet.power`."""
-    ising = model == "ising"
-    matrix = checked_network(network, ising)
+    family = simulated_family(model)
+    matrix = checked_network(network, family)
     scenario = Scenario(items=len(matrix), model=model, categories=categories, ceiling=ceiling)
     names = list(network.columns if isinstance(network, pd.DataFrame) else range(len(matrix)))
     tested = np.ones(len(to_edges(matrix)), bool)
     among, pair = _candidates(edge, names, tested), _checked_sizes(sizes)
     _check_decisions(alpha, target, simulations)
     counts = np.array(scenario.item_categories)
-    kind: Model = "ising" if ising else "polychoric" if counts.all() else "mixed"
-    estimator = Estimator(kind, counts, checked_gamma(gamma, kind))
-    link = expit if ising else ndtr
-    shares = [link(even_thresholds(count) - ceiling) for count in counts]
-    population = Population(matrix, [group_with_shares(matrix, shares, ising, rng)] * 2)
-    plan = Plan(population, estimator, tested, among, alpha, target, simulations)
+    estimator = family.estimator(counts, checked_gamma(gamma, family))
+    shares = [family.simulator.cdf(even_thresholds(count) - ceiling) for count in counts]
+    population = Population(matrix, [family.simulator.respondents(matrix, shares, rng)] * 2)
+    plan = Plan(population, family, estimator, tested, among, alpha, target, simulations)
     return answer(plan, pair, _checked_differences(difference, plan), "", rng, running)
 
 
 def pilot_power(
     sample: Sample,
     settings: Settings,
+    observed: Floats,
     *,
     sizes: int | Sequence[int] | None = None,
     difference: float | Sequence[float] | None = None,
@@ -90,19 +85,14 @@ def pilot_power(
     among = _candidates(edge, sample.names, sample.tested)
     _check_decisions(settings.alpha, target, simulations)
 
-    estimator = Estimator.of(sample, settings)
-    fits = [fit.edges for fit in fit_groups(sample, estimator)]
-    network = to_matrices(np.average(fits, axis=0, weights=counts), len(sample.items))
-    # A Pearson network describes the codes themselves, so they are simulated uncut.
-    uncut = [np.empty(0)] * len(network)
-    shares = [
-        uncut if settings.model == "pearson" else cumulative_shares(sample, g) for g in groups
-    ]
-    gaps = [np.isnan(sample.answers[sample.rows(g)]) for g in groups]
+    family, estimator = settings.family, settings.estimator(sample)
+    network = to_matrices(np.average(observed, axis=0, weights=counts), len(sample.items))
+    shares = [cumulative_shares(sample, family.categories(sample.categories), g) for g in groups]
+    missing = [np.isnan(sample.answers[sample.rows(g)]) for g in groups]
     population = Population(
         network,
-        [group_with_shares(network, own, settings.model == "ising", rng) for own in shares],
-        gaps if any(own.any() for own in gaps) else None,
+        [family.simulator.respondents(network, own, rng) for own in shares],
+        missing if any(own.any() for own in missing) else None,
         design_effect(sample, groups),
     )
     assumptions = []
@@ -114,7 +104,7 @@ def pilot_power(
         alpha *= 2 / len(counts)
         a, b = (sample.group_labels[g] for g in groups)
         assumptions.append(f"It is for the smallest of the {len(counts)} groups, {a} and {b}.")
-    plan = Plan(population, estimator, sample.tested, among, alpha, target, simulations)
+    plan = Plan(population, family, estimator, sample.tested, among, alpha, target, simulations)
     differences = _checked_differences(difference, plan)
     return answer(plan, pair, differences, " ".join(assumptions), rng, running)
 
@@ -141,7 +131,7 @@ def _check_decisions(alpha: float, target: float, simulations: int) -> None:
 
 def _checked_differences(difference: float | Sequence[float] | None, plan: Plan) -> list[float]:
     if difference is None:
-        return [size for size in [1.0 if plan.ising else 0.2] if possible(plan, size)]
+        return [size for size in [plan.family.simulator.planned_difference] if possible(plan, size)]
     values = np.atleast_1d(difference).tolist()
     for value in values:
         if not (isinstance(value, int | float) and 1e-6 <= value <= 10):

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import block_diag
 
-from bayesnet.families.estimator import Estimator, Fit
-from bayesnet.families.ising.lasso import Regressions
+from bayesnet.families.estimator import Fit, row_data
+from bayesnet.families.ising.lasso import IsingEstimator, Regressions
 from bayesnet.families.ising.missing import Imputed, impute
 from bayesnet.families.ising.ridge import fit_ridge, fitted, information, ridge_precisions, scores
-from bayesnet.families.replicates import DesignReplicates
-from bayesnet.families.scheme import group_data
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
@@ -28,11 +26,11 @@ class ScoreBootstrap:
 
     description = "bootstrap replicates of the sampling design, recentred on common couplings"
 
-    def __init__(self, sample: Sample, estimator: Estimator) -> None:
+    def __init__(self, sample: Sample, estimator: IsingEstimator) -> None:
         self._estimator = estimator
-        self._replicates = DesignReplicates(sample)
+        self._design = sample.design
         # A regression partly fits each of a few clusters, so their scores understate the noise.
-        self._few_units = 1 + 1 / sample.design_freedom
+        self._few_units = 1 + 1 / sample.design.degrees_of_freedom
         self._groups = groups = [_Group(sample, g) for g in range(len(sample.group_labels))]
         p = len(sample.items)
         free = block_diag(*(group.regressions.free for group in groups))
@@ -52,8 +50,8 @@ class ScoreBootstrap:
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
-            factors = self._replicates.factors(rng)
-            widening = self._replicates.widening(rng) * self._few_units
+            factors = self._design.replicate(rng)
+            widening = self._design.widening(rng) * self._few_units
             deviations = [widening * group.deviation(factors) for group in self._groups]
             total = np.zeros(self._inverse.shape[:2])
             for group, deviation in zip(self._groups, deviations, strict=True):
@@ -73,20 +71,20 @@ class _Group:
 
     def __init__(self, sample: Sample, group: int) -> None:
         self._slice = sample.rows(group)
-        self._answers, weights, covariates = group_data(sample, group)
+        self._answers, weights, covariates = row_data(sample, self._slice)
         self.regressions = Regressions(self._answers, weights, covariates)
         self.rows = self.regressions.rows
         self._design = np.column_stack([self.regressions.free, self.rows.answers])
         self._weights = np.bincount(self.rows.source, self.rows.weights)
         self._free = self.regressions.free[np.unique(self.rows.source, return_index=True)[1]]
 
-        # The score of slope k in item j's regression is the count of joint yeses, less its
+        # The score of slope k in item j's regression is the count of joint endorsements, less its
         # expectation. A count that no 2 x 2 table allows would send the slope to infinity.
         weighted, answers = _item_weights(self.rows), self.rows.answers
         both, either = (weighted * answers).T @ answers, weighted.T @ answers
-        yeses, totals = np.diag(both)[:, None], weighted.sum(0)[:, None]
-        self._least = np.maximum(yeses + either - totals, 0) - both
-        self._most = np.minimum(yeses, either) - both
+        endorsed, totals = np.diag(both)[:, None], weighted.sum(0)[:, None]
+        self._least = np.maximum(endorsed + either - totals, 0) - both
+        self._most = np.minimum(endorsed, either) - both
 
     def centre(self, null: Floats, columns: Ints) -> None:
         """Take this group's `columns` of the null fit."""
@@ -105,7 +103,7 @@ class _Group:
         self._centre = scores(design, weights * self._enlarged[self.rows.source], self._null)
 
     def deviation(self, factors: Floats) -> Floats:
-        """How far a replicate moves the score. Gaps are imputed afresh, which adds their noise."""
+        """How far a replicate moves the score. Imputing afresh adds the missing answers' noise."""
         weights = self._weights * factors[self._slice]
         drawn = np.flatnonzero(weights)
         rows = impute(self._answers[drawn], weights[drawn], self._free[drawn])
@@ -114,10 +112,10 @@ class _Group:
         enlarged = _item_weights(rows) * self._enlarged[source]
         return scores(design, enlarged, self._null) - self._centre
 
-    def refit(self, score: Floats, estimator: Estimator) -> Fit:
+    def refit(self, score: Floats, estimator: IsingEstimator) -> Fit:
         """The network that these rows would give if their score at the null fit were `score`."""
         offsets = np.clip((score - self.score)[:, -len(score) :], self._least, self._most)
-        return Fit.of_ising(self.regressions.select(estimator.gamma, estimator.rule, offsets))
+        return self.regressions.select(estimator.gamma, estimator.rule, offsets)
 
 
 def _item_weights(rows: Imputed) -> Floats:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesnet.families.estimator import Fit
 from bayesnet.families.ising.missing import Imputed, impute
 from bayesnet.families.ising.path import select_regressions
 from bayesnet.numerics.arrays import Flags, Floats, padded_transpose, to_edges
 from bayesnet.numerics.weighted import kish_scaled, whiten
-from bayesnet.settings import Rule
 
 _TOLERANCE = 2e-7
 _STEP_RIDGE = 0.01  # For items that copy each other.
@@ -16,48 +16,34 @@ _PATTERN_ITEMS = 20  # With more items, few rows repeat.
 
 
 @dataclass(frozen=True, eq=False)
-class IsingFit:
+class IsingFit(Fit):
     """Log odds on 0/1 coding.
 
     `intercepts` are the nodewise ones, at the mean of any covariates. `penalty` is the mean over
     items. `degenerate` marks an empty network, or an item whose rarer answer came at most once.
-    `debiased` is the edges after one approximate Newton step without the penalty.
     """
 
-    edges: Floats
     intercepts: Floats
-    effective_n: float
-    penalty: float
-    degenerate: bool
-    converged: bool
-    debiased: Floats
 
 
-def fit_ising(
-    answers: Floats,
-    weights: Floats | None = None,
-    covariates: Floats | None = None,
-    gamma: float = 0.25,
-    rule: Rule = "and",
-    effective_n: float | None = None,
-) -> IsingFit:
-    """Regress each item on the rest, and join the two estimates of each edge.
+@dataclass(frozen=True)
+class IsingEstimator:
+    gamma: float = 0.25
+    rule: str = "and"
 
-    Each regression takes the penalty with the lowest ``deviance + J log n + 2 gamma J log(p - 1)``
-    for J non-zero slopes. An edge is the mean of its two slopes; under the "and" rule it is 0
-    unless both are selected. Covariates are in every regression, unpenalised.
+    def fit(
+        self, answers: Floats, weights: Floats | None = None, covariates: Floats | None = None,
+        *, effective_n: float | None = None,
+    ) -> IsingFit:  # fmt: skip
+        """Regress each item on the rest, and join the two estimates of each edge.
 
-    Parameters
-    ----------
-    answers : (row, item)
-        0, 1 or NaN. A regression uses the rows that answered its item, with gaps imputed.
-    weights : (row,)
-        Only their ratios matter. Rows of weight 0 are left out.
-    effective_n
-        The n of the EBIC. By default, Kish's effective size times the mean share of rows that
-        answered both items of a pair.
-    """
-    return Regressions(answers, weights, covariates, effective_n).select(gamma, rule)
+        Each regression uses the rows that answered its item, with other missing answers imputed.
+        It takes the penalty with the lowest ``deviance + J log n + 2 gamma J log(p - 1)`` for J
+        non-zero slopes. By default n is Kish's effective size times the mean share of rows that
+        answered both items of a pair. An edge is the mean of its two slopes; under the "and" rule
+        it is 0 unless both are selected. Covariates are in every regression, unpenalised.
+        """
+        return Regressions(answers, weights, covariates, effective_n).select(self.gamma, self.rule)
 
 
 class Regressions:
@@ -66,7 +52,7 @@ class Regressions:
     Attributes
     ----------
     rows : Imputed
-        The rows with their gaps filled. Their weights sum to Kish's effective size.
+        The rows with missing answers imputed. Their weights sum to Kish's effective size.
     free : (row, predictor)
         The intercept and covariates of `rows`.
     usable : (item,)
@@ -100,8 +86,8 @@ class Regressions:
             answers, weights, item_weights = _patterns(answers, weights, item_weights)
             free = free[: len(answers)]
         self._totals = item_weights.sum(0)
-        yeses = np.einsum("ij,ij->j", item_weights, answers)
-        self._log_odds = np.log((yeses + 0.5) / (self._totals - yeses + 0.5))
+        endorsed = np.einsum("ij,ij->j", item_weights, answers)
+        self._log_odds = np.log((endorsed + 0.5) / (self._totals - endorsed + 0.5))
 
         y = answers[:, self.usable]
         self._means = weights @ y / weights.sum()
@@ -113,7 +99,7 @@ class Regressions:
         self._weights = padded_transpose(item_weights[:, self.usable] / self._totals[self.usable])
 
     def select(
-        self, gamma: float, rule: Rule, offsets: Floats | None = None, exhaustive: bool = False
+        self, gamma: float, rule: str, offsets: Floats | None = None, exhaustive: bool = False
     ) -> IsingFit:
         """Fit the network. `offsets` (item, item) is added to each item's score for its slopes."""
         usable, n_free = self.usable, self.free.shape[1]
@@ -150,6 +136,8 @@ class Regressions:
         return IsingFit(
             edges=edges,
             intercepts=intercepts,
+            correlations=None,
+            repair=0.0,
             effective_n=float(self._sizes.mean()),
             penalty=float(penalties.mean()) if p else 0.0,
             degenerate=not (usable.all() and edges.any()),

@@ -8,7 +8,7 @@ import numpy as np
 from bayesnet.families.ising.ridge import information, ridge_step
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.numerics.compiled import kernel
-from bayesnet.numerics.weighted import yes_rates
+from bayesnet.numerics.weighted import endorsement_rates
 
 _COPIES = 4
 _LEFT_OVER = 0.03  # The share of the starting error that may remain after the last round.
@@ -17,7 +17,7 @@ _MAX_ROUNDS = 25
 
 @dataclass(frozen=True, eq=False)
 class Imputed:
-    """Rows without gaps. One that had gaps appears several times, sharing its weight.
+    """Complete rows. One that had missing answers appears several times, sharing its weight.
 
     `source` is each row's position in the input, and `observed` marks the real answers.
     """
@@ -35,19 +35,19 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
     The draws come from a fixed stream in a fixed order of rows, so the data decide the result.
     `weights` should sum to the effective sample size.
     """
-    gaps = np.isnan(answers)
-    if not gaps.any():
-        return Imputed(answers, ~gaps, weights, np.arange(len(answers)))
+    missing = np.isnan(answers)
+    if not missing.any():
+        return Imputed(answers, ~missing, weights, np.arange(len(answers)))
     p = answers.shape[1]
-    codes = np.where(gaps, 2, answers).astype(np.int8)
-    whole, partial = np.flatnonzero(~gaps.any(1)), np.flatnonzero(gaps.any(1))
+    codes = np.where(missing, 2, answers).astype(np.int8)
+    whole, partial = np.flatnonzero(~missing.any(1)), np.flatnonzero(missing.any(1))
     partial = partial[np.lexsort([weights[partial].astype(np.float32), *codes[partial].T])]
     source = np.r_[whole, np.tile(partial, _COPIES)]
     shares = weights[source] / np.where(np.arange(len(source)) < len(whole), 1, _COPIES)
-    observed = ~gaps[source]
+    observed = ~missing[source]
 
-    answered = ~gaps * weights[:, None]
-    rates = yes_rates(answers, weights)
+    answered = ~missing * weights[:, None]
+    rates = endorsement_rates(answers, weights)
     design = np.column_stack([free[source], np.where(observed, answers[source], rates)])
     design = design.astype(np.float32)
     item_weights = (observed * shares[:, None]).astype(np.float32)
@@ -57,12 +57,12 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
     rng = np.random.default_rng(0)
     item, row = np.nonzero(~observed.T)
     holes, free_count = np.column_stack([row, item]), design.shape[1] - p
-    # The copies of a gap share one random number, and spread it evenly over (0, 1). That removes
+    # The copies of a cell share one random number, and spread it evenly over (0, 1). That removes
     # most of their noise.
     copy, person = np.divmod(row - len(whole), len(partial))
-    draw = (gaps[partial].T.cumsum() - 1)[item * len(partial) + person]
+    draw = (missing[partial].T.cumsum() - 1)[item * len(partial) + person]
     one_copy = answered[source[: len(answers)]].astype(np.float32)
-    for done in range(_rounds(answered, gaps)):
+    for done in range(_rounds(answered, missing)):
         # The curvature is most of the work. It only steers, so one copy, now and then, will do.
         if done < 3 or done % 3 == 0:
             curvature = information(design[: len(answers)], one_copy, coefficients)
@@ -74,22 +74,22 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
 
 @kernel
 def fill_missing(
-    rows: Floats, gaps: Ints, coefficients: Floats, uniforms: Floats, first: int = 0
+    rows: Floats, missing: Ints, coefficients: Floats, uniforms: Floats, first: int = 0
 ) -> None:
-    """Redraw each (row, item) of `gaps` in turn, from its logistic regression on the row.
+    """Redraw each (row, item) of `missing` in turn, from its logistic regression on the row.
 
     Item j is in column ``first + j``, where its own coefficient counts as an intercept.
     """
-    for gap in range(len(gaps)):
-        i, j = gaps[gap, 0], gaps[gap, 1]
+    for cell in range(len(missing)):
+        i, j = missing[cell, 0], missing[cell, 1]
         field = coefficients[j, first + j] * (1 - rows[i, first + j])
         for k in range(rows.shape[1]):
             field += coefficients[j, k] * rows[i, k]
-        rows[i, first + j] = uniforms[gap] * (1 + math.exp(-field)) < 1
+        rows[i, first + j] = uniforms[cell] * (1 + math.exp(-field)) < 1
 
 
-def _rounds(answered: Floats, gaps: Flags) -> int:
+def _rounds(answered: Floats, missing: Flags) -> int:
     """A round shrinks an edge's error by about the share of its information that is missing."""
-    lost = (answered.T @ gaps) / np.maximum(answered.sum(0), 1e-12)[:, None]
+    lost = (answered.T @ missing) / np.maximum(answered.sum(0), 1e-12)[:, None]
     rate = np.clip(np.minimum(lost, lost.T).max(), 1e-3, 0.99)
     return min(2 + int(np.ceil(np.log(_LEFT_OVER) / np.log(rate))), _MAX_ROUNDS)

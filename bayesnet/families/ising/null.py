@@ -1,12 +1,13 @@
-"""The default null for Ising networks: common couplings, and each group's own yes-rates."""
+"""The default null for Ising networks: common couplings, and each group's own endorsement rates."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import log_softmax
 
-from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.estimator import Fit
 from bayesnet.families.ising.bootstrap import ScoreBootstrap
+from bayesnet.families.ising.lasso import IsingEstimator
 from bayesnet.families.ising.missing import impute
 from bayesnet.families.scheme import NullScheme
 from bayesnet.numerics.arrays import Floats, Ints
@@ -17,13 +18,13 @@ _BURN_IN, _ROUNDS = 30, 8
 _LEAST_OVERLAP = 0.5
 
 
-def ising_scheme(sample: Sample, estimator: Estimator, rng: np.random.Generator) -> NullScheme:
+def ising_scheme(sample: Sample, estimator: IsingEstimator) -> NullScheme:
     """Permute where rows are exchangeable given their answers, and bootstrap otherwise.
 
     When the answers all but give the group away, as symptoms do a diagnosis, few labels can move
     and permutations have little power, so those samples are bootstrapped too.
     """
-    if sample.is_simple:
+    if sample.design.simple:
         permutations = ConditionalPermutations(sample, estimator)
         if permutations.overlap >= _LEAST_OVERLAP:
             return permutations
@@ -35,13 +36,13 @@ class ConditionalPermutations:
 
     Groups share their couplings exactly when the log odds of belonging to one are linear in the
     answers. Drawing the labels from that regression, with the groups' sizes fixed, keeps each
-    group's yes-rates and removes every difference in couplings. Without level differences it is
-    the plain shuffle.
+    group's endorsement rates and removes every difference in couplings. Without level differences
+    it is the plain shuffle.
     """
 
     description = "conditional permutations that keep each group's yes-rates"
 
-    def __init__(self, sample: Sample, estimator: Estimator) -> None:
+    def __init__(self, sample: Sample, estimator: IsingEstimator) -> None:
         self._answers, self._group, self._estimator = sample.answers, sample.group, estimator
         self._log_chances = group_log_chances(sample.answers, sample.group)
 
@@ -75,11 +76,11 @@ def group_log_chances(answers: Floats, group: Ints) -> Floats:
     """(row, group): a ridge multinomial regression on the answers and on which are missing."""
     from scipy.optimize import minimize
 
-    n, gaps = len(answers), np.isnan(answers)
+    n, missing = len(answers), np.isnan(answers)
     rows = impute(answers, np.ones(n), np.ones((n, 1)))
     expected = np.zeros(answers.shape)
     np.add.at(expected, rows.source, rows.answers * rows.weights[:, None])
-    features = np.column_stack([expected, gaps[:, gaps.any(0)]])
+    features = np.column_stack([expected, missing[:, missing.any(0)]])
     features = np.column_stack([np.ones(n), features - features.mean(0)])
     labels = np.eye(group.max() + 1)[group]
     # Each group's coefficients carry half the variance of a difference between two.

@@ -9,7 +9,6 @@ from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, palette, tables, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair
-from bayesnet.settings import unit_name
 
 
 def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
@@ -55,7 +54,7 @@ def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Option
             )
     canvas.label_rows(ax, canvas.edge_labels(edges, tested))
     title = "Edge differences" + canvas.selection(len(edges), len(tested), "by evidence")
-    unit = unit_name(settings.model)
+    unit = settings.family.unit_name
     canvas.describe(ax, title, f"{contrast_name(comparison, pair)}\n{what}, in {unit}")
     canvas.legend(ax, entries)
     return ax

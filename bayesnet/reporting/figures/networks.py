@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from bayesnet.families import family_of
 from bayesnet.records import ComparisonRecord, NetworkRecord
 from bayesnet.reporting.figures.canvas import Target, typeset
 from bayesnet.reporting.figures.diagram import Panel, Stroke, draw_diagram, signed_stroke
 from bayesnet.reporting.figures.options import Options, chosen_groups
 from bayesnet.reporting.labels import group_labels
 from bayesnet.reporting.node_map import map_nodes
-from bayesnet.settings import unit_name
 
 
 def plot_networks(comparison: ComparisonRecord, ax: Target, options: Options) -> Axes:
@@ -43,7 +43,7 @@ def _draw(networks: Sequence[NetworkRecord], shown: Sequence[str], ax: Target) -
     panels = network_panels(networks)
     guide: list[tuple[Stroke | None, str]] = []
     if largest := _largest(networks):
-        guide.append((None, f"{unit_name(networks[0].model).capitalize()}:"))
+        guide.append((None, f"{family_of(networks[0].model).unit_name.capitalize()}:"))
         for weight in (largest, largest / 4, -largest / 4):
             guide.append((signed_stroke(weight, largest), typeset(f"{weight:+.2f}")))
     return draw_diagram(ax, map_nodes(networks), [panels[label] for label in shown], guide)

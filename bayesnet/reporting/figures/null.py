@@ -5,16 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from bayesnet.errors import InputError
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Floats
 from bayesnet.records import ComparisonRecord, NullRecord
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
-
-_AXIS_NAMES = {
-    "structure": "Largest absolute edge difference",
-    "global_strength": "Absolute difference in global strength",
-}
 
 
 def plot_null(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
@@ -44,12 +40,16 @@ def _span(values: Floats, observed: float) -> tuple[float, float]:
 def _global_test(
     comparison: ComparisonRecord, null: NullRecord, options: Options
 ) -> tuple[Floats, float, float, str, str]:
-    test = canvas.choose("test", options.test, _AXIS_NAMES)
+    test = canvas.choose("test", options.test, comparison.tests.index)
     pair = chosen_pair(comparison, options)
     row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
-    values = getattr(null, test)[:, terms.group_pairs(comparison).index(pair)]
-    axis = f"{_AXIS_NAMES[test]}\n{contrast_name(comparison, pair)}"
-    return values, row["statistic"], row["p_value"], terms.TEST_NAMES[test], axis
+    values = null.statistics[test][:, terms.group_pairs(comparison).index(pair)]
+    statistic = STATISTICS[test]
+    what = statistic.meaning.format(edges="edges").capitalize()
+    if not statistic.is_distance:
+        what = f"Absolute difference in {statistic.label.lower()}"
+    axis = f"{what}\n{contrast_name(comparison, pair)}"
+    return values, row["statistic"], row["p_value"], statistic.label, axis
 
 
 def _edge_test(

@@ -4,10 +4,10 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from bayesnet.families import family_of
 from bayesnet.records import CheckRecord
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures import canvas
-from bayesnet.settings import unit_name
 
 
 def plot_power(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
@@ -22,7 +22,7 @@ def plot_power(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axe
         entries.append((line, f"n = {first:,.0f} and {second:,.0f}"))
     ax.axhline(check.details["target"], color=palette.MUTED, linewidth=0.7, linestyle="--")
     ax.set_ylim(-0.02, 1.02)
-    axis = f"True difference in {unit_name(check.details['model'])}"
+    axis = f"True difference in {family_of(check.details['model']).unit_name}"
     canvas.describe(
         ax, "Power to find one edge difference", axis, "Power, with Monte Carlo interval"
     )

@@ -30,9 +30,8 @@ def plot_thresholds(comparison: ComparisonRecord, ax: canvas.Target, options: Op
     width = canvas.rows_width(canvas.item_labels(items, table))
     ax = canvas.axes_for(ax, width, canvas.rows_height(len(items), len(groups)) + 0.15)
     entries = canvas.draw_groups(ax, table, items, _VALUES)
-    title, scale = "Thresholds", "Latent scale; further right means lower answers"
-    if comparison.settings.model == "ising":
-        title, scale = "Intercepts", "Log odds of the high answer, all others low"
+    family = comparison.settings.family
+    title, scale = family.threshold_title, family.threshold_axis
     title += canvas.selection(len(items), len(gaps), "most different")
     interval = f"Posterior mean and {numbers.percent(comparison.settings.ci_prob)} interval"
     canvas.describe(ax, title, f"{interval}\n{scale}")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesnet.families.ising.lasso import Regressions, fit_ising
+from bayesnet.families.ising.lasso import IsingEstimator, Regressions
 from bayesnet.families.ising.ridge import fit_ridge
 from bayesnet.numerics.arrays import to_edges, to_matrices
 from bayesnet.simulation.scenario import Scenario
@@ -23,11 +23,10 @@ def test_matches_glmnet(case, rule):
     data = pd.read_csv(REFERENCE / "answers.csv")
     slopes = pd.read_csv(REFERENCE / f"{case}.csv").to_numpy()
     expected = (slopes + slopes.T) / 2 * ((slopes * slopes.T != 0) | (rule == "or"))
-    fit = fit_ising(
+    fit = IsingEstimator(rule=rule).fit(
         data.filter(like="q").to_numpy(float),
         data["weight"].to_numpy() if case == "weighted" else None,
         data[["age"]].to_numpy() if case == "adjusted" else None,
-        rule=rule,
     )
     assert fit.converged and np.count_nonzero(fit.edges) >= 4
     np.testing.assert_allclose(fit.edges, to_edges(expected), atol=5e-3)
@@ -45,7 +44,7 @@ def test_matches_glmnet(case, rule):
 def test_matches_isingfit(outside_file, file, rows, network):
     expected = pd.read_csv(outside_file(f"reference/{network}.csv"), index_col=0)
     answers = pd.read_csv(outside_file(f"data/{file}.csv")).query(rows)[expected.columns]
-    fit = fit_ising(answers.to_numpy(float))
+    fit = IsingEstimator().fit(answers.to_numpy(float))
     np.testing.assert_allclose(fit.edges, to_edges(expected.to_numpy()), atol=0.02)
 
 
@@ -61,7 +60,7 @@ def test_shortcuts_select_what_the_whole_path_does(n, items, ceiling):
 def test_what_must_not_matter(missing_rate):
     rng = np.random.default_rng(0)
     answers, weights = draw(800, 7, missing_rate=missing_rate).answers, rng.uniform(0.5, 2, 800)
-    expected = fit_ising(answers, weights).edges
+    expected = IsingEstimator().fit(answers, weights).edges
     order = rng.permutation(800)
     padded = np.vstack([answers, np.ones((50, 7))]), np.r_[weights, np.zeros(50)]
     for variant in (
@@ -70,14 +69,14 @@ def test_what_must_not_matter(missing_rate):
         padded,
         (answers, weights, np.full((800, 1), 3.0)),
     ):
-        np.testing.assert_allclose(fit_ising(*variant).edges, expected, atol=1e-3)
+        np.testing.assert_allclose(IsingEstimator().fit(*variant).edges, expected, atol=1e-3)
 
 
 def test_reversing_an_item_flips_its_edges():
     answers = draw(800, 7).answers
     signs = np.array([-1, 1, 1, -1, 1, 1, 1])
-    expected = to_matrices(fit_ising(answers).edges, 7) * np.outer(signs, signs)
-    reversed_fit = fit_ising(np.where(signs < 0, 1 - answers, answers))
+    expected = to_matrices(IsingEstimator().fit(answers).edges, 7) * np.outer(signs, signs)
+    reversed_fit = IsingEstimator().fit(np.where(signs < 0, 1 - answers, answers))
     np.testing.assert_allclose(reversed_fit.edges, to_edges(expected), atol=1e-3)
 
 
@@ -93,7 +92,7 @@ def test_reversing_an_item_flips_its_edges():
 def test_couplings_are_recovered(design):
     network = to_matrices(np.array([1.5, 1, 0, 1, 0, 1.2, 0, 0, 0, -1, 0, 0, 0, 1.5, 1]), 6)
     study = draw(40_000, 6, network=network, **design)
-    fit = fit_ising(study.answers, study.weights, study.covariates)
+    fit = IsingEstimator().fit(study.answers, study.weights, study.covariates)
     # Four standard errors of an edge that a third of the rows inform.
     np.testing.assert_allclose(fit.edges, study.edges[0], atol=0.2)
     # Without the lasso's shrinkage, no bias is left.
@@ -108,12 +107,14 @@ def test_rare_constant_and_unanswered_items_stay_isolated():
     answers = draw(300, 5).answers
     extra = np.zeros((300, 3))
     extra[0, 0], extra[:, 1], extra[:, 2] = 1, 1, np.nan
-    fit = fit_ising(np.column_stack([answers, extra[:, :2]]))
+    fit = IsingEstimator().fit(np.column_stack([answers, extra[:, :2]]))
     network = to_matrices(fit.edges, 7)
     assert fit.degenerate and not network[5:].any()
     assert fit.intercepts[5] < -4 and fit.intercepts[6] > 4
-    np.testing.assert_allclose(to_edges(network[:5, :5]), fit_ising(answers).edges, atol=1e-4)
-    assert not fit_ising(extra).edges.any()
+    np.testing.assert_allclose(
+        to_edges(network[:5, :5]), IsingEstimator().fit(answers).edges, atol=1e-4
+    )
+    assert not IsingEstimator().fit(extra).edges.any()
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -124,5 +125,5 @@ def test_awkward_data_gives_finite_converged_fits(seed):
     answers[:, 1] = answers[:, 0]
     answers[rng.random((n, p)) < 0.2 * (seed % 2)] = np.nan
     covariates = 1.0 * (rng.random((n, 2)) < 0.1) if seed % 3 == 0 else None
-    fit = fit_ising(answers, rng.lognormal(size=n), covariates)
+    fit = IsingEstimator().fit(answers, rng.lognormal(size=n), covariates)
     assert fit.converged and np.isfinite(fit.edges).all() and np.isfinite(fit.intercepts).all()

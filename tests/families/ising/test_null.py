@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesnet.families.estimator import Estimator
+from bayesnet.families import family_of
+from bayesnet.families.estimator import fit_groups
 from bayesnet.families.ising.bootstrap import ScoreBootstrap
 from bayesnet.families.ising.null import ConditionalPermutations, group_log_chances, ising_scheme
-from bayesnet.families.scheme import fit_groups
-from bayesnet.measures.statistics import differences
+from bayesnet.measures.statistics import global_differences
 from bayesnet.numerics.parallel import Running
 from bayesnet.resampling.permutation import permutation_test
 from bayesnet.settings import Settings
@@ -28,7 +28,7 @@ DESIGNS = {
 
 
 def lasso(sample):
-    return Estimator("ising", sample.categories, 0.25)
+    return family_of("ising").estimator(sample.categories, 0.25)
 
 
 def draw(rng, sizes=(700, 900), **options):
@@ -36,7 +36,7 @@ def draw(rng, sizes=(700, 900), **options):
 
 
 def p_values(sample, permutations, rng, **options):
-    observed = np.array([fit.edges for fit in fit_groups(sample, lasso(sample))])
+    observed = fit_groups(sample, lasso(sample))
     settings = Settings("ising", 0.25, permutations=permutations, **options)
     return permutation_test(sample, settings, observed, rng, Running(1), nodes=False)
 
@@ -55,7 +55,7 @@ def test_the_shuffle_draws_labellings_by_their_odds():
     np.testing.assert_allclose(list(seen.values()), expected, atol=0.04)
 
 
-def test_shuffles_keep_three_groups_sizes_and_yes_rates():
+def test_shuffles_keep_three_groups_sizes_and_endorsement_rates():
     rng = np.random.default_rng(0)
     sample = draw(rng, (1500, 2000, 2500), shift=1.5)
     group = sample.group.copy()
@@ -85,7 +85,7 @@ def test_the_null_has_the_centre_and_spread_of_real_differences(design):
     null = [
         gap(fits)
         for sample in samples[:16]
-        for fits in ising_scheme(sample, lasso(sample), rng).draw(rng, 10)
+        for fits in ising_scheme(sample, lasso(sample)).draw(rng, 10)
     ]
     # Three standard errors, from 120 data sets and 160 resamples.
     assert np.mean(null) == pytest.approx(real.mean(), abs=0.37 * real.std())
@@ -106,7 +106,7 @@ def test_groups_that_answers_give_away_are_bootstrapped():
     rng = np.random.default_rng(0)
     for shift, scheme in ((0.5, ConditionalPermutations), (4.0, ScoreBootstrap)):
         sample = draw(rng, ceiling=-shift / 2, shift=shift)
-        assert isinstance(ising_scheme(sample, lasso(sample), rng), scheme)
+        assert isinstance(ising_scheme(sample, lasso(sample)), scheme)
 
 
 def test_plain_p_values_match_r(outside_file):
@@ -120,10 +120,8 @@ def test_plain_p_values_match_r(outside_file):
         tests["p_value"], [by_pair[frozenset(e)] for e in combinations(sample.names, 2)]
     ]
     found = np.r_[result.omnibus_p, result.edge_p[0]]
-    networks = np.array(
-        [fit.edges for fit in fit_groups(sample, Estimator("ising", sample.categories, 0.25))]
-    )
-    statistics = differences(sample, networks).overall[:, 0]
+    networks = np.array([fit.edges for fit in fit_groups(sample, lasso(sample))])
+    statistics = global_differences(sample, networks)[:2, 0]
     np.testing.assert_allclose(statistics, tests["statistic"], atol=0.02)
     middle = (found + expected) / 2
     assert (np.abs(found - expected) <= 4 * np.sqrt(2 * middle * (1 - middle) / 1000)).all()

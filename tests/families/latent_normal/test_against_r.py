@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from bayesnet.families.estimator import Estimator
+from bayesnet.families import family_of
+from bayesnet.families.estimator import fit_groups
 from bayesnet.families.latent_normal.estimation.correlations import correlate
-from bayesnet.families.scheme import fit_groups
 from bayesnet.numerics.arrays import to_edges
 from bayesnet.survey import prepare
 
@@ -28,7 +28,7 @@ def simulated():
 
 
 def test_mixed_items_with_gaps(simulated):
-    estimator = Estimator("mixed", CATEGORIES, 0.5)
+    estimator = family_of("mixed").estimator(CATEGORIES, 0.5)
     fit = estimator.fit(simulated[0])
     expected = matrix(STORED / "mixed_correlations.csv")
     assert_allclose(fit.correlations[:8, :8], expected[:8, :8], atol=1e-5)
@@ -40,7 +40,7 @@ def test_mixed_items_with_gaps(simulated):
 
 
 def test_pearson_with_bic(simulated):
-    fit = Estimator("pearson", CATEGORIES, 0).fit(simulated[0])
+    fit = family_of("pearson").estimator(CATEGORIES, 0).fit(simulated[0])
     assert_allclose(fit.edges, to_edges(matrix(STORED / "pearson_bic_network.csv")), atol=2e-4)
 
 
@@ -62,7 +62,7 @@ def assert_matches(fit, outside_file, name, tolerance):
 def test_personality_items(outside_file, rows):
     answers = pd.read_csv(outside_file("data/bfi.csv")).iloc[:, :25] - 1
     answers = answers.dropna() if rows == "complete" else answers
-    fit = Estimator("polychoric", np.full(25, 6), 0.5).fit(answers.to_numpy())
+    fit = family_of("polychoric").estimator(np.full(25, 6), 0.5).fit(answers.to_numpy())
     assert_matches(fit, outside_file, f"bfi_{rows}", 1e-4)
 
 
@@ -70,6 +70,6 @@ def test_sparse_tables_of_a_poll(outside_file):
     path = outside_file("data/nonvoters.csv")
     groups = ["Strong Democrat", "Strong Republican"]
     sample = prepare(path, "strong_party", groups=groups, items=["Q2_*", "Q8_*"], missing=[-1])
-    fits = fit_groups(sample, Estimator("polychoric", sample.categories, 0.5))
+    fits = fit_groups(sample, family_of("polychoric").estimator(sample.categories, 0.5))
     for fit, party in zip(fits, ["democrat", "republican"], strict=True):
         assert_matches(fit, outside_file, f"nonvoters_{party}", 1e-3)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.linalg import cho_factor, cho_solve
 
-from bayesnet.families.estimator import Estimator
+from bayesnet.families import family_of
 from bayesnet.numerics.arrays import to_edges, to_matrices
 
 
@@ -13,7 +13,7 @@ def sample_correlations(rng, p, n):
 
 
 def select(S, n, gamma=0.5):
-    return Estimator("pearson", np.zeros(len(S), int), gamma).select(S, n)
+    return family_of("pearson").estimator(np.zeros(len(S), int), gamma).select(S, n)
 
 
 def precision_of(fit, p):

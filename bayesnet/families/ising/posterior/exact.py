@@ -12,7 +12,7 @@ from bayesnet.families.ising.ridge import fit_ridge
 from bayesnet.families.posterior import Likelihood, Point
 from bayesnet.families.posterior.edge_prior import PriorArrays, weights_of
 from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_edges, to_matrices
-from bayesnet.numerics.weighted import yes_rates
+from bayesnet.numerics.weighted import endorsement_rates
 
 if TYPE_CHECKING:
     import pymc as pm
@@ -93,6 +93,6 @@ class IsingLikelihood(Likelihood):
 def _pilot(answers: Floats) -> Floats:
     """(item, intercept and slopes). From zero, strongly tied items would overshoot together."""
     given = ~np.isnan(answers)
-    rates = yes_rates(answers, np.ones(len(answers)))
+    rates = endorsement_rates(answers, np.ones(len(answers)))
     design = np.column_stack([np.ones(len(answers)), np.where(given, answers, rates)])
     return fit_ridge(design, given.astype(float))

@@ -11,7 +11,7 @@ from bayesnet.families.ising.ridge import curvatures
 from bayesnet.families.posterior import STATE, Point
 from bayesnet.families.posterior.edge_prior import OWN, PriorArrays
 from bayesnet.numerics.arrays import Floats, Ints, logistic, to_edges
-from bayesnet.numerics.weighted import yes_rates
+from bayesnet.numerics.weighted import endorsement_rates
 
 _FITTING_ROUNDS = 30
 
@@ -70,7 +70,7 @@ def _fit(
 ) -> _Regressions:
     """Newton's method; with missing answers, stochastic EM with the curvature averaged."""
     p, missing = answers.shape[1], np.isnan(answers)
-    rates = yes_rates(answers, np.ones(len(answers)))
+    rates = endorsement_rates(answers, np.ones(len(answers)))
     predictors = np.hstack(
         [np.where(missing, rng.random(answers.shape) < rates, answers), covariates]
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesnet.families.estimator import Estimator, Fit, pair_coverage
+from bayesnet.families.estimator import Fit
+from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator, pair_coverage
 from bayesnet.families.latent_normal.nulls.latent import precision_of, redraw, starting_scores
 from bayesnet.families.latent_normal.nulls.missingness import complete
-from bayesnet.families.shuffling import Shuffler
 from bayesnet.survey.sample import Sample
 
 _WARM_UP = 20
@@ -17,16 +17,18 @@ class AlignedScheme:
     """Shuffles latent scores, and cuts each at the thresholds of the group that it lands in.
 
     Scores are drawn given the row's answers, its group's thresholds and the pooled correlations.
-    Gaps stay where they were, so every resample has the observed pairwise sample sizes.
+    Missing answers stay where they were, so every resample has the observed pairwise sizes.
     """
 
-    def __init__(self, sample: Sample, estimator: Estimator, rng: np.random.Generator) -> None:
-        within = "" if sample.person is None else " within people"
+    def __init__(
+        self, sample: Sample, estimator: LatentEstimator, rng: np.random.Generator
+    ) -> None:
+        within = " within people" * sample.design.paired
         self.description = f"aligned permutations of latent scores{within}"
         self._estimator = estimator
-        self._shuffler = Shuffler(sample)
-        answers = [sample.answers[sample.rows(g)] for g in range(len(sample.group_labels))]
-        self._gaps = [np.flatnonzero(np.isnan(own)) for own in answers]
+        self._design = sample.design
+        answers = [sample.answers[rows] for rows in sample.group_rows]
+        self._missing = [np.flatnonzero(np.isnan(own)) for own in answers]
         self._sizes = [float(pair_coverage(own).sum()) for own in answers]
         self._groups = [complete(estimator, own, None, None, rng) for own in answers]
 
@@ -42,9 +44,9 @@ class AlignedScheme:
         as_answered_in = [group.margins.answers(scores) for group in self._groups]
         for _ in range(count):
             fits = []
-            for g, rows in enumerate(self._shuffler.deal(rng)):
+            for g, rows in enumerate(self._design.deal(rng)):
                 answers = as_answered_in[g].take(rows, axis=0).astype(float, copy=False)
-                answers.reshape(-1)[self._gaps[g]] = np.nan
+                answers.reshape(-1)[self._missing[g]] = np.nan
                 matrix = self._estimator.correlate(answers)[0] + self._groups[g].bias
                 fits.append(self._estimator.select(matrix, self._sizes[g]))
             yield fits

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from bayesnet.families.estimator import Estimator
 from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
 from bayesnet.families.latent_normal.nulls.latent import (
     Margins,
     precision_of,
@@ -41,7 +41,7 @@ class Completion:
 
 
 def complete(
-    estimator: Estimator,
+    estimator: LatentEstimator,
     answers: Floats,
     weights: Floats | None,
     covariates: Floats | None,

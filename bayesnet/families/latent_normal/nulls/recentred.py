@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.estimator import Fit, row_data
+from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
 from bayesnet.families.latent_normal.nulls.missingness import complete
-from bayesnet.families.replicates import DesignReplicates
-from bayesnet.families.scheme import fit_groups, group_data
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.sample import Sample
@@ -24,17 +23,18 @@ class RecentredScheme:
 
     description = "design-based bootstrap replicates, recentred on a common network"
 
-    def __init__(self, sample: Sample, estimator: Estimator, rng: np.random.Generator) -> None:
+    def __init__(
+        self, sample: Sample, estimator: LatentEstimator, fits: list[Fit], rng: np.random.Generator
+    ) -> None:
         self._estimator = estimator
-        self._replicates = DesignReplicates(sample)
+        self._design = sample.design
         self._groups = []
         biases = []
         for g in range(len(sample.group_labels)):
-            answers, weights, covariates = group_data(sample, g)
+            answers, weights, covariates = row_data(sample, sample.rows(g))
             counts = kish_scaled(sample.group_weights(g))
             self._groups.append((sample.rows(g), answers, counts, covariates))
             biases.append(complete(estimator, answers, weights, covariates, rng).bias)
-        fits = fit_groups(sample, estimator)
         self._sizes = np.array([fit.effective_n for fit in fits])
         self._observed = np.nan_to_num([fit.correlations for fit in fits])
         squares = sum(np.nan_to_num(self._deviations(rng)) ** 2 for _ in range(_PILOT_REPLICATES))
@@ -46,7 +46,7 @@ class RecentredScheme:
 
     def _deviations(self, rng: np.random.Generator) -> Floats:
         """(group, item, item): one replicate's correlations less the observed ones."""
-        factors = self._replicates.factors(rng)
+        factors = self._design.replicate(rng)
         replicate = [
             self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
             for rows, answers, counts, covariates in self._groups
@@ -55,7 +55,7 @@ class RecentredScheme:
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
-            deviations = self._deviations(rng) * self._replicates.widening(rng)
+            deviations = self._deviations(rng) * self._design.widening(rng)
             deviations -= self._pooled(np.nan_to_num(deviations))
             matrices = np.clip(self._centres + deviations, -1, 1)
             np.einsum("gii->gi", matrices)[:] = 1.0

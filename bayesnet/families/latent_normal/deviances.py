@@ -1,9 +1,8 @@
-"""What a predictive check compares between real and replicated answers."""
+"""How far pairs of items' tables are from a bivariate normal's."""
 
 import math
 
 import numpy as np
-from scipy.special import expit
 
 from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.families.latent_normal.estimation.tables import code_answers, fill_tables, pack_rows
@@ -70,18 +69,3 @@ def _deviance(table: Floats, rho: float) -> float:
             seen, expected = table[a, b], max(total * cells[0, a, b], _LEAST_EXPECTED)
             deviance += expected - seen + (seen * math.log(seen / expected) if seen else 0.0)
     return 2 * deviance
-
-
-def interaction_scores(
-    answers: Floats, couplings: Floats, intercepts: Floats, weights: Floats, centre: Floats
-) -> Floats:
-    """How each Ising coupling grows with the number of other yeses; the model says it does not.
-
-    An Ising model reproduces every 2x2 table, so this looks one order higher. `answers` are
-    complete, and `centre` holds the yes-rates.
-    """
-    errors = weights[:, None] * (answers - expit(answers @ couplings + intercepts))
-    centred = answers - centre
-    total = centred.sum(axis=1, keepdims=True)
-    scores = (errors * (total - centred)).T @ centred - errors.T @ centred**2
-    return to_edges(scores + scores.T)

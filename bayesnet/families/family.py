@@ -1,0 +1,61 @@
+"""What the engines, checks and reports ask of a model."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.predictive import Predictive
+from bayesnet.families.scheme import NullScheme
+from bayesnet.families.simulator import Simulator
+from bayesnet.numerics.arrays import Ints
+from bayesnet.survey.sample import Sample
+
+
+class Family(ABC):
+    """A model of the answers.
+
+    Attributes
+    ----------
+    model : str
+        Its name in `Settings` and in saved files.
+    unit : float
+        What a partial correlation of 1 is worth in its edge weights. Defaults scale with it.
+    gamma : float
+        The default weight on sparsity in the EBIC.
+    restricted : bool
+        Whether only positive definite networks exist.
+    unit_name, description, threshold_title, threshold_axis : str
+        Words for the printed answer and the figures.
+    estimation : str
+        A phrase for the methods paragraph, in which ``{rule}`` is filled in.
+    """
+
+    model: str
+    unit: float
+    gamma: float
+    restricted: bool
+    unit_name: str
+    description: str
+    estimation: str
+    threshold_title: str
+    threshold_axis: str
+    simulator: Simulator
+    predictive: type[Predictive]
+
+    @abstractmethod
+    def suits(self, kinds: set[str], correlation: str) -> bool:
+        """Whether it is the model for items of these kinds."""
+
+    def categories(self, counts: Ints) -> Ints:
+        """The items' numbers of categories as the model sees them; 0 is continuous."""
+        return counts
+
+    @abstractmethod
+    def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> Estimator: ...
+
+    @abstractmethod
+    def null_scheme(
+        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
+    ) -> NullScheme:
+        """Resamples with one network for all groups, in which each keeps its answer levels."""

@@ -1,0 +1,45 @@
+"""The Ising family."""
+
+import numpy as np
+
+from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.family import Family
+from bayesnet.families.ising.lasso import IsingEstimator
+from bayesnet.families.ising.null import ising_scheme
+from bayesnet.families.ising.predictive import IsingPredictive
+from bayesnet.families.ising.simulator import IsingSimulator
+from bayesnet.families.scheme import NullScheme
+from bayesnet.numerics.arrays import Ints
+from bayesnet.survey.sample import Sample
+
+
+class Ising(Family):
+    model = "ising"
+    # Between two evenly split yes/no items, a small log odds ratio is four times their correlation.
+    unit = 4.0
+    gamma = 0.25
+    restricted = False
+    unit_name = "log odds"
+    description = "Ising model, with edges in log odds"
+    estimation = (
+        "an Ising network by nodewise lasso logistic regression with the {rule} rule "
+        "(van Borkulo et al., 2014), with edges in log odds"
+    )
+    threshold_title, threshold_axis = "Intercepts", "Log odds of the high answer, all others low"
+    simulator = IsingSimulator()
+    predictive = IsingPredictive
+
+    def suits(self, kinds: set[str], correlation: str) -> bool:
+        return kinds == {"binary"} and correlation == "auto"
+
+    def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> Estimator:
+        return IsingEstimator(gamma, rule)
+
+    def null_scheme(
+        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
+    ) -> NullScheme:
+        assert isinstance(estimator, IsingEstimator)
+        return ising_scheme(sample, estimator)
+
+
+MODELS = (Ising(),)
