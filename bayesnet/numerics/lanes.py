@@ -3,6 +3,9 @@
 Numba vectorises long loops only, and a row of a network is short. These operations become single
 instructions where the processor has them, and LLVM splits them where it does not. Nothing here
 checks bounds: arrays are C-ordered, and their last axis is padded to whole groups of `WIDTH`.
+
+This rests on Numba's low-level extension interface, so use it only where
+``python -m benchmarks.lanes`` shows a gain of a half or more over plain loops.
 """
 
 import operator
@@ -23,7 +26,6 @@ intrinsic: Callable[..., Any] = extending.intrinsic
 
 WIDTH = 8
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
-_WORDS = ir.VectorType(ir.IntType(64), WIDTH)
 
 
 class _LanesType(types.Type):
@@ -56,13 +58,13 @@ def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Where the first two arguments, an array and a tuple of indices, point."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, values[0])
     indices = cgutils.unpack_tuple(builder, values[1])
     pointer = cgutils.get_item_pointer(context, builder, kind, array, indices)
-    return builder.bitcast(pointer, vector.as_pointer())
+    return builder.bitcast(pointer, _DOUBLES.as_pointer())
 
 
 def _define_arithmetic(operation: Callable[..., Any], instruction: str) -> None:
@@ -87,14 +89,14 @@ _define_arithmetic(operator.truediv, "fdiv")
 def load(_: Any, array: Any, index: Any) -> Any:
     """The eight values that start at ``array[index]``."""
     return _LANES(array, index), lambda context, builder, signature, values: builder.load(
-        _address(context, builder, signature, values, _DOUBLES), align=8
+        _address(context, builder, signature, values), align=8
     )
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values, _DOUBLES), align=8)
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
 
     return types.void(array, index, lanes), build
 
@@ -153,18 +155,6 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(bits), lambda context, builder, signature, values: builder.cttz(
         values[0], ir.IntType(1)(0)
     )
-
-
-@intrinsic
-def shared_bits(_: Any, words: Any, index: Any, word: Any) -> Any:
-    """How many set bits `word` shares with each of the eight that start at ``words[index]``."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        eight = builder.load(_address(context, builder, signature, values, _WORDS), align=8)
-        both = builder.and_(eight, _repeat(builder, values[2]))
-        return builder.sitofp(_call(builder, "llvm.ctpop.v8i64", _WORDS, both), _DOUBLES)
-
-    return _LANES(words, index, word), build
 
 
 @helper

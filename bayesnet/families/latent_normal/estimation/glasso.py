@@ -16,7 +16,6 @@ from bayesnet.numerics.compiled import helper, kernel
 from bayesnet.numerics.lanes import (
     WIDTH,
     bits_above,
-    if_above,
     load,
     lowest_bit,
     magnitude,
@@ -115,11 +114,11 @@ def _misfit(S: Floats, W: Floats, B: Floats, scratch: Floats) -> float:
 
 @helper
 def _common_edges(first: Floats, second: Floats) -> float:
-    count = zeros()
+    count = 0
     for j in range(first.shape[0]):
-        for c in range(0, first.shape[1], WIDTH):
-            count += if_above(load(first, (j, c)) * load(second, (j, c)), 0.0, 0.5, 0.0)
-    return total(count)
+        for k in range(first.shape[1]):
+            count += first[j, k] * second[j, k] > 0.0
+    return 0.5 * count
 
 
 @helper
@@ -225,11 +224,13 @@ def _residuals(out: Floats, B: Floats, values: Floats) -> None:
     """Write ``values - B @ values`` into `out`."""
     p, padded = B.shape
     for j in range(p):
-        for c in range(0, padded, WIDTH):
-            row = load(values, (j, c))
-            for k in range(p):
-                row -= B[j, k] * load(values, (k, c))
-            store(out, (j, c), row)
+        for c in range(padded):
+            out[j, c] = values[j, c]
+        for k in range(p):
+            slope = B[j, k]
+            if slope != 0.0:
+                for c in range(padded):
+                    out[j, c] -= slope * values[k, c]
 
 
 @kernel

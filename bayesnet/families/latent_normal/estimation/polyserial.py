@@ -11,7 +11,6 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.compiled import helper, kernel
-from bayesnet.numerics.lanes import load, store, workspace, zeros
 from bayesnet.numerics.normal import FAR, MAX_CORRELATION, below, bracketed_step, density
 
 _BINS = 16
@@ -123,25 +122,25 @@ def fill_polyserials(
     `means` are the latent means of the categories, and `scores` the standardised answers.
     """
     p, most = len(cuts), cuts.shape[1] - 1
-    moments = workspace(p * (most + 1), _BINS, 4)
-    powers = workspace(1, 1, 4)
+    moments, powers = np.empty((p * (most + 1), _BINS, 4)), np.empty(4)
     points = np.empty((2 * most * _BINS, 3))
     for column in range(len(others)):
         for layer in range(len(moments)):
             for b in range(_BINS):
-                store(moments, (layer, b, 0), zeros())
-        store(powers, (0, 0, 0), zeros())
+                for order in range(4):
+                    moments[layer, b, order] = 0.0
         for row in range(len(codes)):
             z = scores[row, column]
             if math.isnan(z):
                 continue
-            b = int(min(max(z / _BIN_WIDTH + _BINS / 2, 0.0), _BINS - 1.0))
+            place = np.uint64(min(max(z / _BIN_WIDTH + _BINS / 2, 0.0), _BINS - 1.0))
             for order in range(4):
-                powers[0, 0, order] = weights[row] * z**order
-            terms = load(powers, (0, 0, 0))
+                powers[order] = weights[row] * z**order
+            terms = powers[0], powers[1], powers[2], powers[3]  # in registers, for the next loop
             for j in range(p):
-                layer = j * (most + 1) + codes[row, j]
-                store(moments, (layer, b, 0), load(moments, (layer, b, 0)) + terms)
+                own = np.uint64(j * (most + 1) + codes[row, j])
+                for order in range(4):
+                    moments[own, place, order] += terms[order]
         for j in range(p):
             rho = _solve(moments[j * (most + 1) : (j + 1) * (most + 1)], cuts[j], means[j], points)
             matrix[items[j], others[column]] = matrix[others[column], items[j]] = rho

@@ -4,7 +4,6 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.compiled import helper, kernel
-from bayesnet.numerics.lanes import WIDTH, shared_bits, store, zeros
 from bayesnet.numerics.normal import FAR, quantile
 
 
@@ -40,10 +39,10 @@ def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tu
 def pack_rows(codes: Ints, most: int, weighted: bool) -> Ints:
     """(category, word, item): a bit for each row that gave that answer. Weighted rows get none."""
     rows, p = 0 if weighted else len(codes), codes.shape[1]
-    bits = np.empty((most + 1, (rows + 63) // 64, p + WIDTH), np.int64)
+    bits = np.empty((most + 1, (rows + 63) // 64, p), np.int64)
     for k in range(most + 1):
         for word in range(bits.shape[1]):
-            for j in range(p + WIDTH):
+            for j in range(p):
                 bits[k, word, j] = 0
     for row in range(rows):
         place, bit = np.uint64(row >> 6), 1 << (row & 63)
@@ -55,32 +54,37 @@ def pack_rows(codes: Ints, most: int, weighted: bool) -> Ints:
 @helper
 def fill_tables(codes: Ints, bits: Ints, weights: Floats, i: int, tables: Floats) -> None:
     """Fill ``tables[a, b, j - i - 1]`` with the rows that answer a to item i and b to item j."""
-    if bits.shape[1]:
-        _count_tables(bits, i, codes.shape[1], tables)
-    else:
-        _weigh_tables(codes, weights, i, tables)
-
-
-@helper
-def _count_tables(bits: Ints, i: int, p: int, tables: Floats) -> None:
-    most = len(bits) - 1
-    for b in range(most):
-        for offset in range(0, p - i - 1, WIDTH):
-            for a in range(most):  # innermost, so that the later items' bits stay in the cache
-                count = zeros()
-                for word in range(bits.shape[1]):
-                    count += shared_bits(bits, (b, word, i + 1 + offset), bits[a, word, i])
-                store(tables, (a, b, offset), count)
-
-
-@helper
-def _weigh_tables(codes: Ints, weights: Floats, i: int, tables: Floats) -> None:
-    rows, p = codes.shape
+    later = codes.shape[1] - i - 1
     for a in range(tables.shape[0]):
         for b in range(tables.shape[1]):
-            for offset in range(0, p - i - 1, WIDTH):
-                store(tables, (a, b, offset), zeros())
-    for row in range(rows):
+            for offset in range(tables.shape[2]):
+                tables[a, b, offset] = 0.0
+    if bits.shape[1]:
+        _count_tables(bits, i, later, tables)
+        return
+    for row in range(len(codes)):
         code, weight = codes[row, i], weights[row]
-        for offset in range(p - i - 1):
+        for offset in range(later):
             tables[code, codes[row, np.uint64(i + 1 + offset)], offset] += weight
+
+
+@helper
+def _count_tables(bits: Ints, i: int, later: int, tables: Floats) -> None:
+    most = len(bits) - 1
+    for b in range(most):
+        for a in range(most):  # inside, so that the later items' bits stay in the cache
+            counts = tables[a, b]
+            for word in range(bits.shape[1]):
+                own, others = bits[a, word, i], bits[b, word, i + 1 :]
+                for offset in range(later):
+                    counts[offset] += _set_bits(np.uint64(own & others[offset]))
+
+
+@helper
+def _set_bits(word: np.uint64) -> np.uint64:
+    """Summed in ever wider fields, a form that LLVM turns into one instruction."""
+    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return (word * np.uint64(0x0101010101010101)) >> np.uint64(56)
