@@ -9,11 +9,12 @@ _IMPORTED_AT = time.time()  # source files written later may differ from the cod
 
 if TYPE_CHECKING:
     from bayesnet import bayes
-    from bayesnet.api import compare, estimate, load, overview, polychoric, posterior, power
+    from bayesnet.api import compare, estimate, overview, polychoric, posterior, power
     from bayesnet.bayes.priors import Beta, LogNormal, Priors
     from bayesnet.errors import BayesnetWarning, InputError
     from bayesnet.results import Check, Comparison, Network, Overview, Posterior
     from bayesnet.simulation import simulate, simulated_poll
+    from bayesnet.storage.netcdf import load
     from bayesnet.survey import inspect, read_survey
 
 __all__ = [
@@ -42,7 +43,7 @@ __all__ = [
 ]
 
 # Searched in order, lightest first, so that importing the package imports nothing.
-_HOMES = ("errors", "survey", "bayes.priors", "simulation", "api")
+_HOMES = ("errors", "survey", "bayes.priors", "simulation", "results", "api", "storage.netcdf")
 
 
 def __getattr__(name: str) -> Any:

@@ -14,8 +14,17 @@ class Option:
     value: Any = None
 
     def __str__(self) -> str:
-        value = "" if self.value is None else json.dumps(self.value, ensure_ascii=False)
-        return f"{self.name}={value}"
+        if self.value is None or isinstance(self.value, bool):
+            return f"{self.name}={'' if self.value is None else self.value}"
+        return f"{self.name}={as_json(self.value)}"
+
+
+def as_json(value: Any) -> str:
+    """A refused value may be anything, so what JSON lacks is shown as Python would show it."""
+    try:
+        return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
+    except (AttributeError, TypeError):
+        return repr(value)
 
 
 class Message(str):

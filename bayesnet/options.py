@@ -1,176 +1,283 @@
-"""Users' options, checked before any long work and turned into `Settings`."""
+"""Every option, declared once. Signatures, help, checks, flags and saved settings follow from it.
 
-import numbers
+The command line reads this file to print its help, so it imports no numerical library.
+"""
+
 import os
-import sys
-import warnings
-from collections.abc import Iterable
-from typing import Any, TypedDict, get_args
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
-import numpy as np
-import pandas as pd
+from bayesnet.declaring import About, Options
 
-from bayesnet.errors import BayesnetWarning, InputError
-from bayesnet.families import choose_family
-from bayesnet.families.family import Family
-from bayesnet.measures.contrasts import contrasts_of
-from bayesnet.numerics.parallel import Running
-from bayesnet.records import SamplingRecord
-from bayesnet.settings import (
-    Adjust,
-    Method,
-    Rule,
-    Scheme,
-    Settings,
-)
-from bayesnet.survey.sample import Note, Sample
+if TYPE_CHECKING:
+    from numpy.random import Generator, SeedSequence
+    from numpy.typing import ArrayLike
+    from pandas import DataFrame
 
-Data = pd.DataFrame | str | os.PathLike[str]
-Seed = int | np.random.Generator | np.random.SeedSequence | None
-MAX_KEPT_NUMBERS = 1_000_000_000  # per array of resamples or draws: 4 GB in single precision
+    from bayesnet.bayes.priors import Priors
 
-
-class SurveyOptions(TypedDict, total=False):
-    """Which answers are used and how they were sampled. `bayesnet.compare` describes each."""
-
-    groups: Any
-    items: Any
-    focus: Any
-    missing: Any
-    levels: Any
-    types: Any
-    weights: str | None
-    pair_by: str | None
-    cluster: str | None
-    strata: str | None
-    covariates: Any
-    communities: Any
-    edges: Any
+Names = str | Sequence[str]
+Answers = str | float | Sequence[str | float]
+PerItem = Answers | Mapping[str, Answers]
+Types = str | Mapping[str, str]
+Sets = Answers | Mapping[str, Answers] | Sequence[Names]
+SetsByColumn = Mapping[str, Sets]
+Pairs = Sequence[Sequence[str]]
+PriorsLike = Union["Priors", Mapping[str, Any], str, None]
+Seed = Union[int, "Generator", "SeedSequence", None]
+Adjust = Literal["fdr", "holm", "bh"]
+Data = Annotated[
+    Union["DataFrame", str, os.PathLike[str]],
+    About("A row per respondent: a frame, or a CSV, TSV, Excel, Parquet, SPSS or Stata file."),
+]
+Gamma = Annotated[
+    float | None,
+    About("The EBIC's weight on sparsity: by default 0.5, or 0.25 for yes/no items.", 0),
+]
 
 
-class MethodOptions(TypedDict, total=False):
-    """The arguments of `make_settings`."""
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions(Options):
+    """Reading the file"""
 
-    method: str
-    correlation: str
-    gamma: float | None
-    rule: str
-    permutations: int
-    scheme: str
-    adjust: str
-    draws: int | None
-    chains: int
-    alpha: float
-    rope: float | None
-    ci_prob: float
-    rng: Seed
+    sheet: Annotated[str | None, About("The Excel sheet.")] = None
+    encoding: Annotated[str | None, About("Of text that is not Unicode or Windows-1252.")] = None
+    decimal: Annotated[str | None, About("The decimal mark: a point or a comma.")] = None
 
 
-def warn_of(notes: Iterable[Note], sampling: SamplingRecord | None = None) -> None:
-    """One warning, at the caller of a public function, for all that was changed or is doubtful."""
-    messages = [note.message for note in notes if note.kind not in ("read", "design")]
-    if sampling and not sampling.converged:
-        messages.insert(0, "The posterior has not converged; see the result's `sampling`.")
-    if messages:
-        warnings.warn(" ".join(messages), BayesnetWarning, stacklevel=3)
+@dataclass(frozen=True, kw_only=True)
+class AnswerOptions(Options):
+    """Answers"""
+
+    items: Annotated[
+        Names | None,
+        About('Column names, or patterns such as "Q11*". By default, those that look like items.'),
+    ] = None
+    missing: Annotated[
+        PerItem | None, About("Codes that are no answer, for all items or by item or pattern.")
+    ] = None
+    levels: Annotated[
+        PerItem | None, About("Answers from low to high, for all items or by item or pattern.")
+    ] = None
+    types: Annotated[
+        Types | None, About("Binary, ordinal or continuous, for all items or by item or pattern.")
+    ] = None
+    repair: Annotated[
+        Names | None, About("Findings of the screen to mend in the standard way.")
+    ] = None
+    accept: Annotated[Names | None, About("Findings of the screen to analyse as they are.")] = None
 
 
-def make_settings(
-    sample: Sample,
-    *,
-    method: str = "both",
-    correlation: str = "auto",
-    gamma: float | None = None,
-    rule: str = "and",
-    permutations: int = 1000,
-    scheme: str = "aligned",
-    adjust: str = "fdr",
-    draws: int | None = None,
-    chains: int = 4,
-    alpha: float = 0.05,
-    rope: float | None = None,
-    ci_prob: float = 0.95,
-    rng: Seed = None,
-) -> Settings:
-    correlation = one_of("correlation", correlation, ("auto", "pearson"))
-    family = choose_family({item.kind for item in sample.items}, correlation)
-    rope = 0.05 * family.unit if rope is None else rope
-    settings = Settings(
-        model=family.model,
-        gamma=checked_gamma(gamma, family),
-        rule=one_of("rule", rule, get_args(Rule)),
-        method=one_of("method", method, get_args(Method)),
-        permutations=whole("permutations", permutations, 1),
-        scheme=one_of("scheme", scheme, get_args(Scheme)),
-        adjust=one_of("adjust", adjust, get_args(Adjust)),
-        alpha=between("alpha", alpha, 0, 0.5),
-        rope=between("rope", rope, 0, family.unit, closed=True),
-        ci_prob=between("ci_prob", ci_prob, 0, 1),
-        draws=None if draws is None else whole("draws", draws, 10),
-        chains=whole("chains", chains, 2),
-        seed=seed_from(rng),
+@dataclass(frozen=True, kw_only=True)
+class WeightOptions(AnswerOptions):
+    """Design"""
+
+    weights: Annotated[str | None, About("The column of survey weights.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleOptions(WeightOptions):
+    """Design"""
+
+    cluster: Annotated[str | None, About("The column of sampling clusters.")] = None
+    strata: Annotated[str | None, About("The column of sampling strata.")] = None
+    covariates: Annotated[Names | None, About("Columns to hold fixed.")] = None
+    focus: Annotated[Names | None, About("Condition on all items, but test and show these.")] = None
+    communities: Annotated[
+        Sets | None, About("Labelled sets of items, for bridge centralities and colours.")
+    ] = None
+    edges: Annotated[Pairs | None, About("Test only these pairs of items, named in advance.")] = (
+        None
     )
-    _refuse_past_memory(sample, settings)
-    return settings
 
 
-def checked_gamma(gamma: float | None, family: Family) -> float:
-    if gamma is None:
-        return family.gamma
-    return between("gamma", gamma, 0, np.inf, closed=True)
+@dataclass(frozen=True, kw_only=True)
+class SurveyOptions(SampleOptions):
+    """Groups"""
+
+    groups: Annotated[
+        Sets | None,
+        About(
+            "The groups to compare: labels, codes, ranges such as 18-29 and 65+, or labelled sets "
+            "of them to pool. Differences are first minus second. By default, every value."
+        ),
+    ] = None
+    pair_by: Annotated[str | None, About("The column of ids that match people across groups.")] = (
+        None
+    )
 
 
-def make_running(n_jobs: int | None, progress: bool | None) -> Running:
-    """By default, all cores, and a progress bar in a terminal or a notebook."""
-    if n_jobs is not None and (not isinstance(n_jobs, numbers.Integral) or n_jobs == 0):
-        raise InputError(f"n_jobs={n_jobs!r} is not possible. Give a count, or -1 for all cores.")
-    if progress is None:
-        progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    return Running(-1 if n_jobs is None else int(n_jobs), bool(progress))
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions(Options):
+    """Networks"""
+
+    correlation: Annotated[
+        Literal["auto", "pearson"],
+        About("Choose the model by the items' types, or take every item as continuous."),
+    ] = "auto"
 
 
-def seed_from(rng: Seed) -> int:
-    """A whole number that reproduces the run when passed as `rng`."""
-    if isinstance(rng, numbers.Number | str):
-        return whole("rng", rng, 0)
-    return int(np.random.default_rng(rng).integers(2**53))
+@dataclass(frozen=True, kw_only=True)
+class LassoOptions(ModelOptions):
+    """Networks"""
+
+    gamma: Gamma = None
+    rule: Annotated[
+        Literal["and", "or"],
+        About("Whether an edge between yes/no items needs both of its regressions, or either."),
+    ] = "and"
 
 
-def one_of(name: str, value: Any, choices: tuple[str, ...]) -> Any:
-    if not isinstance(value, str) or value.strip().lower() not in choices:
-        raise InputError(
-            f"{name}={value!r} is unknown. Choose from {', '.join(map(repr, choices))}."
-        )
-    return value.strip().lower()
+@dataclass(frozen=True, kw_only=True)
+class PosteriorOptions(ModelOptions):
+    """Posterior"""
+
+    draws: Annotated[
+        int | None,
+        About("A fixed number a chain. By default 1,000, from a run that goes on to converge.", 10),
+    ] = None
+    chains: Annotated[int, About("The number of chains.", 2)] = 4
+    rope: Annotated[
+        float | None,
+        About("The largest negligible difference: by default 0.05, or 0.2 in log odds.", 0),
+    ] = None
+    ci_prob: Annotated[float, About("The probability of intervals.", 0, 1, "()")] = 0.95
 
 
-def whole(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < least:
-        raise InputError(f"{name}={value!r} is not possible. Give a whole number from {least} up.")
-    return int(value)
+@dataclass(frozen=True, kw_only=True)
+class MethodOptions(PosteriorOptions, LassoOptions):
+    """Tests"""
+
+    method: Annotated[
+        Literal["both", "permutation", "bayes"],
+        About("The engines to run: permutation tests of lasso networks, the posterior, or both."),
+    ] = "both"
+    permutations: Annotated[int, About("The number of resamples.", 1)] = 1000
+    scheme: Annotated[
+        Literal["aligned", "plain"],
+        About(
+            "Aligned resamples keep each group's answer levels. Plain ones are the published "
+            "shuffle of labels, which errs when levels differ."
+        ),
+    ] = "aligned"
+    adjust: Annotated[
+        Adjust,
+        About(
+            "The correction for many edges. fdr holds the false-discovery rate with a null pooled "
+            "over edges; bh is Benjamini-Hochberg on each edge's own p-value; holm holds the "
+            "family-wise error rate. The last two need far more permutations."
+        ),
+    ] = "fdr"
+    alpha: Annotated[float, About("The error rate that both engines aim at.", 0, 0.5, "()")] = 0.05
 
 
-def between(name: str, value: Any, low: float, high: float, closed: bool = False) -> float:
-    """A number below `high`, and above `low` or, if `closed`, equal to it."""
-    number = float(value) if isinstance(value, numbers.Real) else np.nan
-    if not (low < number < high or (closed and number == low)):
-        start = f"{low:g} or more" if closed else f"above {low:g}"
-        end = f" and below {high:g}" if high < np.inf else ""
-        raise InputError(f"{name}={value!r} is not possible. Give a number {start}{end}.")
-    return number
+@dataclass(frozen=True, kw_only=True)
+class PriorOptions(Options):
+    """Posterior"""
+
+    priors: Annotated[
+        PriorsLike,
+        About("The prior on edges: shared (the default), independent, or parameters of bn.Priors."),
+    ] = None
 
 
-def _refuse_past_memory(sample: Sample, settings: Settings) -> None:
-    tests = len(contrasts_of(sample)) * int(sample.tested.sum())
-    if settings.method != "bayes" and settings.permutations * tests > MAX_KEPT_NUMBERS:
-        raise InputError(
-            f"permutations={settings.permutations:,} of {tests:,} edge tests would keep more than "
-            f"{MAX_KEPT_NUMBERS:,} numbers. Use at most {MAX_KEPT_NUMBERS // tests:,}, or focus=."
-        )
-    weights = len(sample.group_labels) * len(sample.tested)
-    draws = settings.chains * (settings.draws or 1000)
-    if settings.method != "permutation" and draws * weights > MAX_KEPT_NUMBERS:
-        raise InputError(
-            f"{draws:,} posterior draws of {weights:,} edge weights would keep more than "
-            f"{MAX_KEPT_NUMBERS:,} numbers. Use fewer draws=, chains=, items or groups."
-        )
+@dataclass(frozen=True, kw_only=True)
+class SeedOptions(Options):
+    """Running"""
+
+    rng: Annotated[Seed, About("A seed, for the same numbers every time.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(SeedOptions):
+    """Running"""
+
+    n_jobs: Annotated[int | None, About("Cores to use; -1 is all. It changes no number.")] = -1
+    progress: Annotated[
+        bool | None, About("Whether to show bars. By default, in a terminal or a notebook.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class CompareCall(RunOptions, PriorOptions, MethodOptions, SurveyOptions):
+    """Groups"""
+
+    data: Data
+    by: Annotated[str, About("The column that holds the groups.")]
+
+
+@dataclass(frozen=True)
+class OverviewCall(CompareCall):
+    """Groups"""
+
+    by: Annotated[Names, About("The grouping columns.")]  # type: ignore[assignment]
+    _: KW_ONLY
+    groups: Annotated[SetsByColumn | None, About("For any of those columns, its groups.")] = None  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class EstimateCall(LassoOptions, SampleOptions):
+    data: Data
+
+
+@dataclass(frozen=True)
+class PosteriorCall(RunOptions, PriorOptions, PosteriorOptions, SampleOptions):
+    data: Data
+
+
+@dataclass(frozen=True)
+class PolychoricCall(WeightOptions):
+    data: Data
+
+
+@dataclass(frozen=True)
+class ModelCall(SeedOptions, PriorOptions, ModelOptions, SurveyOptions):
+    data: Data
+    by: Annotated[str | None, About("The column that holds the groups, if there are any.")] = None
+
+
+@dataclass(frozen=True)
+class StabilityCall(RunOptions):
+    resamples: Annotated[int, About("Bootstrap samples, and as many subsets of cases.", 20)] = 1000
+    _: KW_ONLY
+    measures: Annotated[
+        Names | None, About("The centralities. By default, strength and expected influence.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class PriorsCall(RunOptions):
+    priors: Annotated[
+        PriorsLike,
+        About("The priors that were used. Only a loaded result whose priors held functions asks."),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PilotCall(RunOptions):
+    sizes: Annotated[
+        int | Sequence[int] | None,
+        About("The people in each group: one number or two. The sizes needed keep their ratio."),
+    ] = None
+    difference: Annotated[
+        float | Sequence[float] | None,
+        About("One or more differences of interest. By default 0.2, or 1 in log odds."),
+    ] = None
+    edge: Annotated[
+        Sequence[str | int] | None,
+        About("The two items of the edge that differs. By default, power is averaged over edges."),
+    ] = None
+    target: Annotated[float, About("The power wanted.", 0.1, 0.99)] = 0.8
+    simulations: Annotated[int, About("Studies behind each point of a curve.", 20, 10_000)] = 200
+
+
+@dataclass(frozen=True)
+class PowerCall(PilotCall):
+    network: Annotated["ArrayLike", About("Partial correlations or log odds, items by items.")]
+    _: KW_ONLY
+    model: Annotated[str, About('"ordinal", or "ising" for yes/no items.')] = "ordinal"
+    categories: Annotated[int | Sequence[int], About("The answer scale, as in `simulate`.")] = 5
+    ceiling: Annotated[float, About("How far all answers are raised, as in `simulate`.")] = 0.0
+    gamma: Gamma = None
+    alpha: Annotated[float, About("The false-discovery rate.", 0.001, 0.5)] = 0.05

@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from bayesnet.bayes.idata import as_idata
+from bayesnet.bayes.priors import Priors
+from bayesnet.checks.kinds import CHECKS
+from bayesnet.comparison.overview import overview_table
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
-from bayesnet.records import (
-    CheckRecord,
-    ComparisonRecord,
-    NetworkRecord,
-    NullRecord,
-    SamplingRecord,
+from bayesnet.results import (
+    Census,
+    Comparison,
+    Network,
+    Null,
+    Overview,
+    Posterior,
+    Sampling,
 )
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Item, Note, Sample
@@ -85,8 +91,9 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         {"edge_weight": (("chain", "draw", "group", "edge"), draws)},
         coords={"chain": [0, 1], "draw": range(5), "group": list(groups)},
     )
-    comparison = ComparisonRecord(
+    comparison = Comparison(
         sample=sample,
+        census=Census.of(sample),
         settings=settings,
         networks=networks,
         tests=tests,
@@ -96,7 +103,7 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         centralities=centralities,
         hubs=hubs.assign(prob_hub=0.8 * hubs["is_hub"]),
         thresholds=_thresholds(names, pairs),
-        null=NullRecord(
+        null=Null(
             "aligned permutations of latent scores",
             {
                 x: rng.gamma(8, scale, (permutations, len(pairs)))
@@ -106,8 +113,10 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
             degenerate=2,
             repaired=1,
         ),
-        idata=xr.DataTree.from_dict({"posterior": posterior, "wide_posterior": posterior + 0.01}),
-        sampling=SamplingRecord("probit", "sparse", 2, 5, True, 1.004, 812.7, "edge 1", "edge 2"),
+        idata=as_idata(
+            xr.DataTree.from_dict({"posterior": posterior, "wide_posterior": posterior + 0.01})
+        ),
+        sampling=Sampling("probit", "sparse", 2, 5, True, 1.004, 812.7, "edge 1", "edge 2"),
         notes=sample.notes,
         versions={"bayesnet": "0.1.0", "numpy": "2.0.0"},
     )
@@ -140,9 +149,10 @@ def _network(label, weights, sample, settings):
     names = sample.names
     matrix = pd.DataFrame(to_matrices(weights, len(names)), names, names)
     measures = pd.DataFrame({"strength": matrix.abs().sum(), "expected_influence": matrix.sum()})
-    return NetworkRecord(
-        label, settings.model, sample.items, matrix, matrix, measures, matrix + np.eye(len(names)),
-        n=30, effective_n=30.0, gamma=settings.gamma, penalty=0.1, repair=0.0,
+    return Network(
+        sample=sample.without_rows(), census=Census.of(sample), settings=settings, label=label,
+        matrix=matrix, full_matrix=matrix, centralities=measures,
+        correlations=matrix + np.eye(len(names)), n=30, effective_n=30.0, penalty=0.1, repair=0.0,
     )  # fmt: skip
 
 
@@ -278,12 +288,32 @@ def made_checks(comparison):
     kept = {"a/b": np.ones((3, 2), "f4"), "none": np.empty((0, 2))}
     details = {"ci_prob": 0.95, "failed": dict.fromkeys(groups, 0), "shares": [0.1, None]}
     return (
-        CheckRecord("stability", "Edges are stable.", stability, kept, details),
-        CheckRecord("fit", "One pair fits badly.", fit),
-        CheckRecord("priors", "One verdict changes.", priors),
-        CheckRecord("predictability", "About half.", {"nodes": explained}, {}, {"measure": "R2"}),
-        CheckRecord("power", "Enough.", {"power": power}, {}, {"target": 0.8, "model": "mixed"}),
+        CHECKS["stability"]("Edges are stable.", stability, kept, details),
+        CHECKS["fit"]("One pair fits badly.", fit),
+        CHECKS["priors"]("One verdict changes.", priors),
+        CHECKS["predictability"]("About half.", {"nodes": explained}, {}, {"measure": "R2"}),
+        CHECKS["power"]("Enough.", {"power": power}, {}, {"target": 0.8, "model": "mixed"}),
     )
+
+
+def made_posterior(comparison):
+    """The first group of a two-engine comparison, whose first edge alone is surely present."""
+    lasso = next(iter(comparison.networks.values()))
+    edges = comparison.edges.assign(estimate=comparison.edges["estimate_a"])
+    shared = ("sample", "census", "settings", "idata", "sampling")
+    return Posterior(
+        **{name: getattr(comparison, name) for name in shared},
+        matrix=lasso.matrix,
+        edges=edges.assign(prob_present=1.0 * (edges.index == 0)),
+        centralities=comparison.centralities.query("group == @lasso.label").drop(columns="group"),
+        hubs=comparison.hubs.head(len(lasso.matrix)),
+        lasso=lasso,
+        priors=Priors(),
+    )
+
+
+def made_overview(**comparisons):
+    return Overview(overview_table(comparisons), comparisons)
 
 
 def emptied(comparison):

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import threading
+import time
 
 import joblib
 import nbformat
@@ -11,6 +13,7 @@ import pytest
 from nbclient import NotebookClient
 
 import bayesnet as bn
+from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.simulation import simulate
 
 
@@ -59,6 +62,26 @@ def test_a_cluster_gives_the_same_numbers(client, job):
     with joblib.parallel_config(backend="dask"):
         np.testing.assert_array_equal(job(), expected)
     assert tasks_run(client) > before
+
+
+def test_local_threads_are_counted_on_this_machine(client, monkeypatch):
+    monkeypatch.setattr(client, "ncores", lambda: {"a large machine": 64})
+
+    def thread(_):
+        time.sleep(0.01)
+        return threading.get_ident()
+
+    with joblib.parallel_config(backend="dask"):
+        assert joblib.effective_n_jobs(2) == 64
+        assert len(set(in_threads(thread, range(20), Running(2)))) == 2
+        assert Running(-1).threads == joblib.cpu_count()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_backend_that_cannot_stream_gives_the_same_numbers():
+    expected = permutations("ordinal")
+    with joblib.parallel_config(backend="multiprocessing"):
+        np.testing.assert_array_equal(permutations("ordinal"), expected)
 
 
 def test_a_worker_that_dies_changes_nothing(client, tmp_path):

@@ -9,15 +9,28 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from bayesnet.declaring import impossible
 from bayesnet.errors import InputError
 from bayesnet.families import family_of
 from bayesnet.numerics.arrays import to_edges
+from bayesnet.options import PriorsLike
 from bayesnet.survey.sample import Sample
 
 
 @dataclass(frozen=True)
 class Beta:
-    """A rate that is learnt from all edges together, under a beta prior."""
+    """A rate that is learnt from all edges together, under a beta prior.
+
+    Parameters
+    ----------
+    a, b : float
+        Positive shapes. The prior mean is ``a / (a + b)``.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> rare_differences = bn.Priors(differs_rate=bn.Beta(1, 19))
+    """
 
     a: float
     b: float
@@ -25,10 +38,30 @@ class Beta:
 
 @dataclass(frozen=True)
 class LogNormal:
-    """A scale that is learnt from all edges together. `spread` is the SD of its logarithm."""
+    """A scale that is learnt from all edges together.
+
+    Parameters
+    ----------
+    median : float
+        In the edges' own units.
+    spread : float
+        The SD of its logarithm.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> small_differences = bn.Priors(own_sd=bn.LogNormal(0.05, 0.4))
+    """
 
     median: float
     spread: float
+
+
+@dataclass(frozen=True)
+class NotSaved:
+    """In a loaded result's priors, a parameter that its file could not hold, such as a function."""
+
+    description: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +73,31 @@ class Priors:
     takes the PyMC model under construction and returns a tensor. A rate may also be a `Beta`, and a
     scale a `LogNormal`. Values are in the edges' own units; None is the model's default.
 
-    Attributes
+    Parameters
     ----------
     structure : "shared" or "independent"
         "independent" drops the shared part, so `differs_rate` and `own_sd` then describe each
         group's whole network. It shrinks a smaller group harder, which can read as a difference.
+    present_rate, differs_rate
+        The probabilities of the inclusion indicators `present` and `differs`.
+    shared_sd, own_sd
+        The scales of `shared` and `own`.
     shared_df : float
         The degrees of freedom of `shared`; ``math.inf`` makes it normal. Real networks have many
         small edges and a few large ones, which a normal slab would hand to the `differs` part.
-    own_mean
-        May also have shape (group, edge).
+    shared_mean, own_mean
+        Their centres. `own_mean` may also have shape (group, edge).
+
+    References
+    ----------
+    George, E. I., & McCulloch, R. E. (1993). Variable selection via Gibbs sampling. Journal of the
+    American Statistical Association, 88(423), 881-889.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> bn.Priors(own_sd=0.2).describe()
+    'shared-plus-differences spike-and-slab priors (own_sd 0.2)'
     """
 
     structure: Literal["shared", "independent"] = "shared"
@@ -62,26 +110,31 @@ class Priors:
     shared_df: float | None = None
 
     def describe(self) -> str:
-        def show(value: Any) -> str:
-            if callable(value):
-                return "a custom hyperprior"
-            if isinstance(value, Beta):
-                return f"Beta({value.a:g}, {value.b:g})"
-            if isinstance(value, LogNormal):
-                return f"log-normal (median {value.median:g}, log SD {value.spread:g})"
-            return f"{value:g}" if np.ndim(value) == 0 else "set per edge"
-
+        """The priors in words, for the methods paragraph."""
         stated = ((name, getattr(self, name)) for name in (*PARAMETERS, "shared_df"))
         kind = "shared-plus-differences" if self.structure == "shared" else "independent"
-        details = "; ".join(f"{name} {show(value)}" for name, value in stated if value is not None)
+        details = "; ".join(f"{name} {described(x)}" for name, x in stated if x is not None)
         return f"{kind} spike-and-slab priors ({details})"
+
+
+def described(value: Any) -> str:
+    """One parameter of `Priors` in words."""
+    match value:
+        case NotSaved(description):
+            return description
+        case Beta(a, b):
+            return f"Beta({a:g}, {b:g})"
+        case LogNormal(median, spread):
+            return f"log-normal (median {median:g}, log SD {spread:g})"
+        case _ if callable(value):
+            return "a custom hyperprior"
+    return f"{value:g}" if np.ndim(value) == 0 else "set per edge"
 
 
 # In the order of the kernels' table of prior parameters.
 PARAMETERS = ("present_rate", "differs_rate", "shared_sd", "own_sd", "shared_mean", "own_mean")
 SHARED_PART = ("present_rate", "shared_sd", "shared_mean", "shared_df")
 OWN_PART = ("differs_rate", "own_sd", "own_mean")
-PriorsLike = Priors | Mapping[str, Any] | str | None
 
 
 def resolve_priors(priors: PriorsLike, sample: Sample, model: str) -> Priors:
@@ -119,9 +172,9 @@ def _as_priors(priors: PriorsLike) -> Priors:
             raise InputError(f"There is no prior called {unknown[0]!r}. Choose from {known}.")
         priors = Priors(**priors)
     if not isinstance(priors, Priors):
-        raise InputError(f"priors={priors!r} is not understood. Pass a bn.Priors or a dictionary.")
+        raise impossible("priors", priors, "Pass a bn.Priors or a dictionary.")
     if priors.structure not in ("shared", "independent"):
-        raise InputError(f"priors={priors.structure!r} is unknown. Use 'shared' or 'independent'.")
+        raise impossible("priors", priors.structure, "Use 'shared' or 'independent'.")
     return priors
 
 

@@ -17,24 +17,24 @@ from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswe
 from bayesnet.families.predictive import Predictive
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import ComparisonRecord
+from bayesnet.results import Comparison
 from bayesnet.survey.sample import Sample
 
 _KEPT = 500
 
 
-def whole_networks(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> Draws:
+def whole_networks(result: Comparison, rng: np.random.Generator, running: Running) -> Draws:
     """Draws of edges and thresholds from which answers can be generated.
 
     A design-based fit calibrates each edge on its own, so its draws need not be positive definite.
     There, and wherever there are covariates, the items alone are fitted afresh with default priors.
     """
-    sample, family = record.sample, record.settings.family
-    draws = kept_draws(record, "posterior" if family.restricted else "wide_posterior")
+    sample, family = result.sample, result.settings.family
+    draws = kept_draws(result, "posterior" if family.restricted else "wide_posterior")
     if not family.restricted:
         if sample.covariates is None:
             return draws
-        return fit_wide(replace(sample, covariates=None), record.settings, rng, running).draws
+        return fit_wide(replace(sample, covariates=None), result.settings, rng, running).draws
     categories = family.categories(sample.categories)
     if sample.design.simple and (draws["thresholds"].size or not categories.any()):
         return draws

@@ -1,9 +1,7 @@
 """Prior and posterior predictive checks of answer shares and of each pair of items."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,19 +14,62 @@ from bayesnet.families.predictive import BAND_NAMES, Predictive
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.phrases import joined
-from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.resampling.pvalues import benjamini_hochberg
-
-if TYPE_CHECKING:
-    import xarray as xr
+from bayesnet.results import Check, Comparison
 
 _REPLICATES, _BLOCK = 200, 10
 
 
-def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Running) -> CheckRecord:
+class FitCheck(Check):
+    """From `Comparison.check_fit`, which has an example.
+
+    Its tables are ``pairs``, a row per group and tested edge, and ``shares``, a row per group, item
+    and answer. Each flags a ``misfit``.
+    """
+
+    kind, title = "fit", "Model fit"
+
+    def to_arviz(self) -> Any:
+        """The observed and replicated quantities, for ArviZ's own plots.
+
+        Returns
+        -------
+        InferenceData or DataTree
+            With ``prior_predictive``, ``posterior_predictive`` and ``observed_data``.
+        """
+        from arviz_base import from_dict
+
+        from bayesnet.bayes.idata import as_idata
+
+        arrays, pairs, shares = self.arrays, self.tables["pairs"], self.tables["shares"]
+        groups = list(dict.fromkeys(pairs["group"]))
+        pairs, shares = (table[table["group"] == groups[0]] for table in (pairs, shares))
+        tree = from_dict(
+            {
+                "prior_predictive": {"share": arrays["prior_shares"][None]},
+                "posterior_predictive": {
+                    "share": arrays["posterior_shares"][None],
+                    "misfit": arrays["posterior_misfit"][None],
+                },
+                "observed_data": {
+                    "share": arrays["observed_shares"],
+                    "misfit": arrays["observed_misfit"],
+                },
+            },
+            coords={
+                "group": groups,
+                "answer": list(shares["item"] + " | " + shares["level"]),
+                "edge": list(pairs["item_a"] + " -- " + pairs["item_b"]),
+            },
+            dims={"share": ["group", "answer"], "misfit": ["group", "edge"]},
+        )
+        return as_idata(tree)
+
+
+def check_fit(result: Comparison, rng: np.random.Generator, running: Running) -> FitCheck:
     """Tails come from a distribution fitted to the replicates, which are too few to count in."""
-    sample, settings = record.sample, record.settings
-    posterior, prior = whole_networks(record, rng, running), kept_draws(record, "prior")
+    sample, settings = result.sample, result.settings
+    posterior, prior = whole_networks(result, rng, running), kept_draws(result, "prior")
     inflation, by_group, judged = variance_inflation(sample), [], []
     for g, group in enumerate(predictives(sample, settings.family)):
         draws = [spaced(posterior[name], g) for name in ("edge_weight", "thresholds")]
@@ -53,9 +94,9 @@ def check_fit(record: ComparisonRecord, rng: np.random.Generator, running: Runni
         grid({"group": sample.group_labels}, edge_axis(sample, sample.tested)),
         dict(discrepancy=discrepancy, p_value=p_values, p_adjusted=adjusted),
     ).assign(misfit=adjusted <= settings.alpha)
-    tables = {"pairs": pairs, "shares": _share_table(record, arrays)}
+    tables = {"pairs": pairs, "shares": _share_table(result, arrays)}
     summary = _summary(tables, settings.family.predictive.assumption)
-    return CheckRecord("fit", summary, tables, arrays, {"replicates": _REPLICATES})
+    return FitCheck(summary, tables, arrays, {"replicates": _REPLICATES})
 
 
 def _replicate(
@@ -72,9 +113,9 @@ def _replicate(
     return found
 
 
-def _share_table(record: ComparisonRecord, arrays: dict[str, Floats]) -> pd.DataFrame:
-    sample, ci_prob = record.sample, record.settings.ci_prob
-    categories = record.settings.family.categories(sample.categories)
+def _share_table(result: Comparison, arrays: dict[str, Floats]) -> pd.DataFrame:
+    sample, ci_prob = result.sample, result.settings.ci_prob
+    categories = result.settings.family.categories(sample.categories)
     cells = [
         (item.name, level)
         for item, count in zip(sample.items, categories, strict=True)
@@ -89,7 +130,7 @@ def _share_table(record: ComparisonRecord, arrays: dict[str, Floats]) -> pd.Data
     # One answer's worth of slack, as shares of a few answers are far from normal.
     slack = np.array([[1 / sample.effective_size(g)] for g in range(len(seen))])
     distance = np.abs(seen - after.mean(axis=0)) / (after.std(axis=0) + slack)
-    misfit = benjamini_hochberg(2 * ndtr(-distance)) <= record.settings.alpha
+    misfit = benjamini_hochberg(2 * ndtr(-distance)) <= result.settings.alpha
     return fill(grid({"group": sample.group_labels}, labels), columns | {"misfit": misfit})
 
 
@@ -114,30 +155,3 @@ def _summary(tables: dict[str, pd.DataFrame], assumption: str) -> str:
         return f"{text} The prior was not checked, since the result has no draws from it."
     covered = shares["observed"].between(shares["prior_low"], shares["prior_high"]).mean()
     return f"{text} The prior's predictive intervals hold {covered:.0%} of those shares."
-
-
-def predictive_tree(check: CheckRecord) -> xr.DataTree:
-    from arviz_base import from_dict
-
-    arrays, pairs, shares = check.arrays, check.tables["pairs"], check.tables["shares"]
-    groups = list(dict.fromkeys(pairs["group"]))
-    pairs, shares = (table[table["group"] == groups[0]] for table in (pairs, shares))
-    return from_dict(
-        {
-            "prior_predictive": {"share": arrays["prior_shares"][None]},
-            "posterior_predictive": {
-                "share": arrays["posterior_shares"][None],
-                "misfit": arrays["posterior_misfit"][None],
-            },
-            "observed_data": {
-                "share": arrays["observed_shares"],
-                "misfit": arrays["observed_misfit"],
-            },
-        },
-        coords={
-            "group": groups,
-            "answer": list(shares["item"] + " | " + shares["level"]),
-            "edge": list(pairs["item_a"] + " -- " + pairs["item_b"]),
-        },
-        dims={"share": ["group", "answer"], "misfit": ["group", "edge"]},
-    )

@@ -6,14 +6,23 @@ from bayesnet.bayes.summaries import intervals
 from bayesnet.checks.draws import predictives, spaced, variance_inflation, whole_networks
 from bayesnet.comparison.tables import fill, grid
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import CheckRecord, ComparisonRecord
+from bayesnet.results import Check, Comparison
+
+
+class PredictabilityCheck(Check):
+    """From `Comparison.predictability`, which has an example.
+
+    Its table has each group's R-squared for each focus item, with an interval.
+    """
+
+    kind, title = "predictability", "Predictability"
 
 
 def predictability(
-    record: ComparisonRecord, rng: np.random.Generator, running: Running
-) -> CheckRecord:
-    sample, family = record.sample, record.settings.family
-    posterior, values = whole_networks(record, rng, running), []
+    result: Comparison, rng: np.random.Generator, running: Running
+) -> PredictabilityCheck:
+    sample, family = result.sample, result.settings.family
+    posterior, values = whole_networks(result, rng, running), []
     for g, (group, inflation) in enumerate(
         zip(predictives(sample, family), variance_inflation(sample), strict=True)
     ):
@@ -25,7 +34,7 @@ def predictability(
     items = [item.name for item in sample.focus_items]
     table = fill(
         grid({"group": sample.group_labels}, {"item": items}),
-        intervals(draws, record.settings.ci_prob),
+        intervals(draws, result.settings.ci_prob),
     )
     measure = family.predictive.measure
     means = table.groupby("group", sort=False)["post_mean"].mean()
@@ -38,4 +47,4 @@ def predictability(
         + f" ({measure}). The most predictable is {best['item']} in {best['group']}, at "
         f"{best['post_mean']:.0%} ({best['post_low']:.0%} to {best['post_high']:.0%})."
     )
-    return CheckRecord("predictability", summary, {"nodes": table}, details={"measure": measure})
+    return PredictabilityCheck(summary, {"nodes": table}, details={"measure": measure})

@@ -6,23 +6,36 @@ from typing import Any
 import numpy as np
 
 from bayesnet.bayes.fit import refit_sparse
-from bayesnet.bayes.priors import Beta, LogNormal, Priors, PriorsLike, resolve_priors
+from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described, resolve_priors
 from bayesnet.bayes.summaries import prob_differs
 from bayesnet.bayes.wide import sparse_likelihood
+from bayesnet.comparison.outside import require_posterior
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import CheckRecord, ComparisonRecord
+from bayesnet.options import PriorsLike
+from bayesnet.phrases import joined
+from bayesnet.results import Check, Comparison
 
 _FACTORS = {"tighter": 0.5, "wider": 2.0}
 
 
+class PriorsCheck(Check):
+    """From `Comparison.check_priors`, which has an example.
+
+    Its tables are ``changes``, the edges whose verdict depends on the prior, and all ``edges``.
+    """
+
+    kind, title = "priors", "Sensitivity to the prior"
+
+
 def check_priors(
-    record: ComparisonRecord, priors: PriorsLike, rng: np.random.Generator, running: Running
-) -> CheckRecord:
+    result: Comparison, priors: PriorsLike, rng: np.random.Generator, running: Running
+) -> PriorsCheck:
     """Refit with every prior scale halved, then doubled, and a difference's odds by 1/4 and 4."""
-    sample, settings, used = record.sample, record.settings, _priors_used(record, priors)
-    table = record.edges[
+    sample, settings, used = result.sample, result.settings, _priors_used(result, priors)
+    table = result.edges[
         ["item_a", "item_b", "group_a", "group_b", "verdict", "prob_differs"]
     ].copy()
     (likelihood, settled), unsettled = sparse_likelihood(sample, settings, rng, running), []
@@ -30,7 +43,7 @@ def check_priors(
         changed = _scaled(used, factor)
         sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
         differs = prob_differs(sample, settings.rope, sparse.pop("edge_weight"))
-        refitted = fill(record.edges, {"prob_differs": differs})
+        refitted = fill(result.edges, {"prob_differs": differs})
         table[f"verdict_{name}"] = with_verdicts(refitted, settings.alpha)["verdict"]
         table[f"prob_differs_{name}"] = differs.ravel()
         unsettled += [] if (convergence & settled).converged else [name]
@@ -46,22 +59,40 @@ def check_priors(
         )
     if unsettled:
         summary = f"The {' and the '.join(unsettled)} fit did not converge. {summary}"
-    return CheckRecord(
-        "priors", summary, {"changes": changes, "edges": table}, details=dict(_FACTORS)
-    )
+    if unseen := _not_saved(result.priors):
+        summary += f" The saved file does not hold {joined(unseen)}, so yours was taken on trust."
+    return PriorsCheck(summary, {"changes": changes, "edges": table}, details=dict(_FACTORS))
 
 
-def _priors_used(record: ComparisonRecord, priors: PriorsLike) -> Priors:
-    if record.sampling is None:
-        raise InputError('This needs a posterior. Run the comparison with method="both".')
-    for candidate in (priors,) if priors else ("shared", "independent"):
-        resolved = resolve_priors(candidate, record.sample, record.settings.model)
-        if resolved.describe() == record.sampling.priors:
-            return resolved
-    raise InputError(
-        f"This result was run with {record.sampling.priors}. Pass those same priors: "
-        "check_priors(priors=...)."
-    )
+def _not_saved(priors: Priors | None) -> list[str]:
+    return [name for name, value in vars(priors).items() if isinstance(value, NotSaved)]
+
+
+def _priors_used(result: Comparison, given: PriorsLike) -> Priors:
+    """The result's own. Any that are `given` must agree, and supply what its file lacks."""
+    require_posterior(result)
+    if (used := result.priors) is None:
+        raise InputError("This posterior is your own. To check its priors, sample it under others.")
+    lacking = _not_saved(used)
+    if given is None and not lacking:
+        return used
+    stated = resolve_priors(given, result.sample, result.settings.model)
+    for name, value in vars(used).items():
+        if not _agrees(value, getattr(stated, name)):
+            remedy = "Pass those same priors in " if lacking else "It holds them, so leave out "
+            raise InputError(
+                f"This result was run with another {name}, under {used.describe()}. {remedy}",
+                Option("priors"), ".",
+            )  # fmt: skip
+    return replace(used, **{name: getattr(stated, name) for name in lacking})
+
+
+def _agrees(used: Any, given: Any) -> bool:
+    if isinstance(used, np.ndarray):
+        return np.array_equal(used, given)
+    if isinstance(used, str | None) or given is None:
+        return used is given or (isinstance(used, str) and used == given)
+    return described(used) == described(given)  # Six digits, which is all that old files hold.
 
 
 def _scaled(priors: Priors, factor: float) -> Priors:

@@ -1,46 +1,72 @@
 """How stable each group's network is: the bootstrap, and dropping cases."""
 
 import math
-from collections.abc import Iterable
-from numbers import Integral
+from dataclasses import replace
 
 import numpy as np
 
-from bayesnet.checks.stability_tables import with_measures
-from bayesnet.errors import InputError
+from bayesnet.checks.stability_tables import summarised
+from bayesnet.declaring import impossible
 from bayesnet.families.estimator import Fit, row_data
 from bayesnet.measures.centrality import centralities
 from bayesnet.numerics.arrays import Floats, Ints, to_edges
-from bayesnet.numerics.parallel import Running, run_blocks
-from bayesnet.records import CheckRecord, NetworkRecord
+from bayesnet.numerics.parallel import run_blocks
+from bayesnet.options import Seed, StabilityCall
 from bayesnet.resampling.permutation import block_size
-from bayesnet.settings import Settings
+from bayesnet.results import Check, Network
+from bayesnet.settings import Settings, make_running, seed_from
 from bayesnet.survey.sample import Sample
 
 DROPPED = np.linspace(0.05, 0.75, 10)
-_FEWEST, _MOST_VALUES = 20, 250_000_000
+_MOST_VALUES = 250_000_000
+
+
+class StabilityCheck(Check):
+    """From `Comparison.stability` or `Network.stability`.
+
+    Its tables are ``coefficients`` (CS), bootstrap intervals of ``edges`` and ``nodes``,
+    ``case_dropping``, and the tests ``edge_differences`` and ``node_differences``.
+    """
+
+    kind, title = "stability", "Stability"
+    of_posterior = False
+
+    def with_measures(self, *measures: str) -> "StabilityCheck":
+        """The same check for other centralities, from the resampled networks that were kept.
+
+        Parameters
+        ----------
+        *measures : str
+
+        Returns
+        -------
+        StabilityCheck
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+        >>> list(network.stability(20, rng=1).with_measures("closeness").table["measure"])
+        ['edge', 'closeness']
+        """
+        summary, tables = summarised(self.arrays, self.details, measures)
+        return replace(self, summary=summary, tables=tables)
 
 
 def stability(
-    sample: Sample,
-    settings: Settings,
-    observed: list[NetworkRecord],
-    *,
-    resamples: int = 1000,
-    measures: Iterable[str] | str | None = None,
-    rng: np.random.Generator,
-    running: Running,
-) -> CheckRecord:
+    sample: Sample, observed: list[Network], given: StabilityCall, seed: Seed
+) -> StabilityCheck:
     """Refit every group on `resamples` bootstrap samples, and on as many subsets of its cases.
 
     Both follow the design: weights stay with their rows, and a cluster is drawn or dropped whole.
     The subsets are spread evenly over ten shares of dropped cases. No resample is redrawn. One in
     which an item stops varying is kept with that item isolated, and is counted as failed.
     """
+    settings, resamples, measures = observed[0].settings, given.resamples, given.measures
+    rng, running = np.random.default_rng(seed_from(seed)), make_running(given)
     refits = _Refits(sample, settings, observed)
-    most = _MOST_VALUES // refits.estimate.size
-    if not isinstance(resamples, Integral) or not _FEWEST <= int(resamples) <= most:
-        raise InputError(f"resamples={resamples!r} is out of range. Use {_FEWEST} to {most:,}.")
+    if resamples > (most := _MOST_VALUES // refits.estimate.size):
+        raise impossible("resamples", resamples, f"Use at most {most:,}.")
     names = [item.name for item in sample.focus_items]
     measures = [measures] if isinstance(measures, str) else measures
     if measures is not None:  # An unknown measure is refused before the long work.
@@ -66,15 +92,15 @@ def stability(
         "items": names,
         "communities": None if sample.communities is None else sample.communities.tolist(),
         "clustered": sample.clustered,
-        "freedom": int(sample.design.degrees_of_freedom),
+        "degrees_of_freedom": sample.design.degrees_of_freedom,
     }
-    return with_measures(CheckRecord("stability", "", {}, arrays, details), measures)
+    return StabilityCheck(*summarised(arrays, details, measures), arrays, details)
 
 
 class _Refits:
     """Blocks of resampled networks among the focus items, with each group's count of failures."""
 
-    def __init__(self, sample: Sample, settings: Settings, observed: list[NetworkRecord]) -> None:
+    def __init__(self, sample: Sample, settings: Settings, observed: list[Network]) -> None:
         self._sample, self._estimator = sample, settings.estimator(sample)
         self._shown = sample.focus_edges
         self._sizes = [network.effective_n for network in observed]

@@ -1,8 +1,7 @@
 """Stability tables, made from the resampled networks that a check keeps."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from scipy.special import ndtr, stdtrit
 
 from bayesnet.errors import InputError
 from bayesnet.measures.centrality import BRIDGE_MEASURES, centralities
+from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, edge_ends
-from bayesnet.records import CheckRecord
 
 _CORRELATION, _CERTAINTY = 0.7, 0.95  # What the CS coefficient asks of a subset's centralities.
 _USABLE, _STABLE = 0.25, 0.5  # The conventional floors for that coefficient.
@@ -27,13 +26,10 @@ _TABLES = (
 )
 
 
-def with_measures(check: CheckRecord, measures: Iterable[str] | str | None = None) -> CheckRecord:
-    """The same stability check for other centralities. No network is refitted."""
-    if check.kind != "stability":
-        raise InputError(
-            f"A {check.kind} check holds no resampled networks. Use a stability check."
-        )
-    details, arrays = check.details, check.arrays
+def summarised(
+    arrays: dict[str, Floats], details: dict[str, Any], measures: Sequence[str] | None
+) -> tuple[str, dict[str, pd.DataFrame]]:
+    """The sentences and the tables for some centralities."""
     items = np.array(details["items"], object)
     communities = None if details["communities"] is None else np.array(details["communities"])
     if measures is None:
@@ -42,9 +38,8 @@ def with_measures(check: CheckRecord, measures: Iterable[str] | str | None = Non
             "expected_influence",
             *(() if communities is None else BRIDGE_MEASURES),
         )
-    measures = [measures] if isinstance(measures, str) else list(measures)
     if not measures:
-        raise InputError('measures is empty. Name a centrality, such as "strength".')
+        raise InputError(Option("measures"), ' is empty. Name a centrality, such as "strength".')
     first, second = (items[ends] for ends in edge_ends(len(items)))
     interval, test = _tail(details, 1 - details["ci_prob"]), _tail(details, details["alpha"])
 
@@ -78,7 +73,7 @@ def with_measures(check: CheckRecord, measures: Iterable[str] | str | None = Non
     tables = {
         name: pd.concat(map(pd.DataFrame, parts[name]), ignore_index=True) for name in _TABLES
     }
-    return replace(check, summary=_summary(tables, details, measures[0]), tables=tables)
+    return _summary(tables, details, measures[0]), tables
 
 
 def cs_coefficient(dropping: dict[str, Floats]) -> float:
@@ -89,7 +84,7 @@ def cs_coefficient(dropping: dict[str, Floats]) -> float:
 
 def _tail(details: dict[str, Any], error_rate: float) -> float:
     """The percentile that gives a t interval's width when the design has few units."""
-    return float(ndtr(stdtrit(details["freedom"], error_rate / 2)))
+    return float(ndtr(stdtrit(details["degrees_of_freedom"], error_rate / 2)))
 
 
 def _spread(values: Floats, tail: float) -> dict[str, Floats]:
@@ -119,8 +114,8 @@ def _difference_tests(
     first, second = edge_ends(len(labels))
     low, high = np.empty((2, len(first)))
     for index in range(len(labels) - 1):
-        gaps = _spread(resampled[:, [index]] - resampled[:, index + 1 :], tail)
-        low[first == index], high[first == index] = gaps["low"], gaps["high"]
+        spread = _spread(resampled[:, [index]] - resampled[:, index + 1 :], tail)
+        low[first == index], high[first == index] = spread["low"], spread["high"]
     names = np.array(labels, object)
     return {
         "first": names[first],

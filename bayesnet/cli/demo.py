@@ -1,13 +1,11 @@
 """The demonstration on the simulated poll, where findings can be held against the truth."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import tables, terms
 from bayesnet.reporting.blocks import Paragraph, as_text
-
-if TYPE_CHECKING:  # The simulator loads Numba, which `inspect` has no use for.
-    from bayesnet.simulation import Truth
+from bayesnet.results import Comparison
+from bayesnet.simulation import Truth
 
 NOTICE = (
     "This poll is simulated: nobody was asked anything. Its 5,757 invented respondents say how "
@@ -22,7 +20,7 @@ DEMO_OPTIONS: dict[str, Any] = {
 }
 
 
-def truth_beside_findings(result: ComparisonRecord, truth: "Truth") -> str:
+def truth_beside_findings(result: Comparison, truth: Truth) -> str:
     edges = result.edges.merge(truth.differences, how="left")
     is_planted = edges["true_difference"].notna()
     planted = edges[is_planted]

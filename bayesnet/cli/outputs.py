@@ -4,40 +4,62 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayesnet.cli import interrupt
 from bayesnet.errors import InputError
-from bayesnet.storage.atomic import check_writable, replacing
+from bayesnet.messages import Message
+from bayesnet.storage.atomic import check_writable, is_source, replacing
 
-_SUFFIXES = {
-    "save": (".nc", ".nc4", ".netcdf"),
-    "report": (".html", ".htm"),
-    "csv": (".csv", ".xlsx"),
-    "excel": (".xlsx",),
-    "graphml": (".graphml", ".xml"),
-    "figure": (".png", ".svg", ".pdf"),
-    "data": (".csv", ".xlsx"),
+_HOLDS_ANSWERS = "It holds each respondent's coded answers, unless you add --no-answers."
+
+
+class Output(NamedTuple):
+    suffixes: tuple[str, ...]
+    help: str
+
+
+OUTPUTS = {
+    "save": Output((".nc", ".nc4", ".netcdf"), f"The whole result, as .nc. {_HOLDS_ANSWERS}"),
+    "report": Output((".html", ".htm"), "One offline HTML file."),
+    "csv": Output((".csv", ".xlsx"), "The table or, for one comparison, a folder of its tables."),
+    "excel": Output((".xlsx",), "A workbook with a sheet for each table."),
+    "graphml": Output((".graphml", ".xml"), "The networks, for Gephi or igraph."),
+    "figure": Output((".png", ".svg", ".pdf"), "The main figure, as .png, .svg or .pdf."),
+    "data": Output((".csv", ".xlsx"), "The simulated poll itself, as .csv or .xlsx."),
+}
+WRITES = {
+    "compare": ("save", "report", "csv", "excel", "graphml", "figure"),
+    "overview": ("save", "report", "csv", "figure"),
+    "estimate": ("save", "report", "csv", "graphml", "figure"),
+    "inspect": ("csv",),
+    "report": ("report", "csv", "excel", "graphml", "figure"),
+    "demo": tuple(OUTPUTS),
 }
 
 
-def check_outputs(arguments: Namespace, csv_is_folder: bool) -> None:
-    """The right ending also keeps a slip such as `--report poll.sav` from replacing data."""
-    source = Path(arguments.file).expanduser() if "file" in arguments else None
-    claimed: dict[Path, str] = {}
-    for option, suffixes in _SUFFIXES.items():
-        if (given := getattr(arguments, option, None)) is None:
-            continue
-        target = Path(given).expanduser().resolve()
-        if source and source.exists() and target.exists() and target.samefile(source):
-            raise InputError(f"--{option} {given} would overwrite the input. Choose another name.")
+def asked_for(arguments: Namespace) -> dict[str, str]:
+    paths = {name: getattr(arguments, name) for name in WRITES[arguments.command]}
+    return {name: path for name, path in paths.items() if path is not None}
+
+
+def source_of(arguments: Namespace) -> Path | None:
+    return Path(arguments.file).expanduser() if "file" in arguments else None
+
+
+def check_outputs(arguments: Namespace, csv_is_folder: bool = False) -> None:
+    """The right ending also keeps a slip such as `--report other.sav` from replacing data."""
+    source, claimed = source_of(arguments), dict[Path, str]()
+    if getattr(arguments, "no_answers", False) and arguments.save is None:
+        raise InputError("--no-answers needs --save. No other output holds answers.")
+    for option, given in asked_for(arguments).items():
+        target, suffixes = Path(given).expanduser().resolve(), OUTPUTS[option].suffixes
         if option == "csv" and csv_is_folder:
             _check_folder(target, source)
-        else:
-            check_writable(given)
-            if target.suffix.lower() not in suffixes:
-                raise InputError(f"--{option} {given} must end in {' or '.join(suffixes)}.")
+        elif check_writable(given, source).suffix.lower() not in suffixes:
+            raise InputError(f"--{option} {given} must end in {' or '.join(suffixes)}.")
         if claimed.setdefault(target, option) != option:
             raise InputError(f"--{claimed[target]} and --{option} both name {given}. Change one.")
 
@@ -48,38 +70,45 @@ def _check_folder(folder: Path, source: Path | None) -> None:
         raise InputError(f"--csv takes a folder, and {existing} is a file.")
     if not os.access(existing, os.W_OK):
         raise InputError(f"Cannot write in {existing}: it is read-only. Choose another folder.")
-    if source and source.suffix.lower() == ".csv" and source.resolve().parent == folder:
+    if any(is_source(table, source) for table in folder.glob("*.csv")):
         raise InputError(
             f"--csv {folder} holds the input, which a table of the same name would overwrite. "
             "Give the tables a folder of their own."
         )
 
 
+def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], object]]:
+    exports = [name for name in OUTPUTS if hasattr(result, f"to_{name}")]
+    return {
+        "save": lambda path: result.save(path, answers=not arguments.no_answers),
+        "report": result.report,
+        **{name: getattr(result, f"to_{name}") for name in exports},
+        "figure": partial(_write_figure, result),
+    }
+
+
 def write_outputs(arguments: Namespace, **writers: Callable[[str], object]) -> None:
     """Write what was asked for. One file that fails does not cost the others."""
     failures = []
-    for option, write in writers.items():
-        if (path := getattr(arguments, option, None)) is None:
+    for option, path in asked_for(arguments).items():
+        if option not in writers:
             continue
         try:
             with interrupt.unwinds():
-                write(path)
+                writers[option](path)
         except InputError as error:
-            failures.append(str(error))
+            failures.append(error.message)
         else:
-            print(f"Wrote {path}", file=sys.stderr)
+            private = option == "save" and not arguments.no_answers
+            print(f"Wrote {path}" + f". {_HOLDS_ANSWERS}" * private, file=sys.stderr)
     if failures:
-        raise InputError(" ".join(failures))
+        raise InputError(Message.joined(" ", failures))
 
 
-def figure_writer(result: Any) -> Callable[[str], None]:
-    def write(path: str) -> None:
-        import matplotlib
-        import numpy as np
+def _write_figure(result: Any, path: str) -> None:
+    import matplotlib
 
-        matplotlib.use("agg")
-        figure = np.ravel(result.plot())[0].figure
-        with replacing(path) as scratch:
-            figure.savefig(scratch, format=Path(path).suffix[1:], dpi=200, bbox_inches="tight")
-
-    return write
+    matplotlib.use("agg")
+    figure = result.plot().figure
+    with replacing(path, result.source) as scratch:
+        figure.savefig(scratch, format=Path(path).suffix[1:], dpi=200, bbox_inches="tight")

@@ -1,13 +1,34 @@
-"""The commands and their options. An option left out keeps the Python function's default."""
+"""The commands, with flags made from the declared options. One left out keeps Python's default."""
 
 import argparse
-from typing import Any
+from dataclasses import MISSING, Field, fields
+from typing import Any, get_args
 
-from bayesnet import __version__
+from bayesnet import __version__, options
+from bayesnet.cli.outputs import OUTPUTS, WRITES
+from bayesnet.cli.values import SYNTAXES, flag
+from bayesnet.declaring import choices, declaration
 
-CHECKS = ("stability", "fit", "priors", "predictability", "power")
-_FILE = "a CSV, TSV, Excel, Parquet, SPSS or Stata file"
-_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+# Each check, and the method of a comparison that runs it.
+CHECKS = {
+    "stability": "stability", "fit": "check_fit", "priors": "check_priors",
+    "predictability": "predictability", "power": "power",
+}  # fmt: skip
+# Each command's purpose, and the options of the function that it calls.
+COMMANDS: dict[str, tuple[str, list[Any]]] = {
+    "compare": (
+        "compare groups' networks by permutation test and posterior",
+        [options.CompareCall],
+    ),
+    "overview": ("one comparison for each grouping column, in one table", [options.OverviewCall]),
+    "estimate": ("one lasso network from all rows", [options.EstimateCall]),
+    "inspect": ("show each column's type, order and missing answers", [options.AnswerOptions]),
+    "report": ("render a saved result without recomputing", []),
+    "demo": (
+        "run a comparison on a simulated poll whose truth is known",
+        [options.MethodOptions, options.RunOptions],
+    ),
+}
 _EPILOG = """\
 examples:
   bayesnet demo --report demo.html
@@ -28,127 +49,55 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"bayesnet {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    def command(name: str, purpose: str, file: str | None = _FILE) -> argparse.ArgumentParser:
-        description = f"{purpose[0].upper()}{purpose[1:]}."
+    for name, (purpose, declared) in COMMANDS.items():
+        description = f"{purpose.capitalize()}."
         each = commands.add_parser(name, help=purpose, description=description, allow_abbrev=False)
-        if file:
-            each.add_argument("file", metavar="FILE", help=file)
-            each.usage = "%(prog)s FILE " + "--by COLUMN " * (name in ("compare", "overview"))
-            each.usage += "[options]"
-        return each
-
-    compare = command("compare", "compare groups' networks by permutation test and by posterior")
-    add = compare.add_argument_group("groups").add_argument
-    add("--by", required=True, metavar="COLUMN", help="the column that holds the groups")
-    kinds = "labels, codes, ranges (18-29, 65+) or pools (liberal=1,2); default: every value"
-    add("--groups", **_SEVERAL, metavar="GROUP", help=kinds)
-    _analysis(compare, groups=True)
-    _results(compare)
-
-    overview = command("overview", "one comparison for each grouping column, in one table")
-    add = overview.add_argument_group("groups").add_argument
-    add("--by", **_SEVERAL, required=True, metavar="COLUMN", help="the grouping columns")
-    add("--groups", **_SEVERAL, metavar="COLUMN=A,B", help="a column's groups, as in age=18-29,65+")
-    _analysis(overview, groups=True)
-    overview.add_argument_group("output").add_argument("--csv", metavar="FILE", help="the table")
-
-    estimate = command("estimate", "one lasso network from all rows")
-    _analysis(estimate, groups=False)
-    add = estimate.add_argument_group("output").add_argument
-    add("--csv", metavar="FILE", help="the matrix of edge weights")
-    add("--graphml", metavar="FILE", help="the network, for Gephi or igraph")
-    add("--figure", metavar="FILE", help="the network as .png, .svg or .pdf")
-
-    inspect = command("inspect", "show each column's type, order and missing answers, and groups")
-    _answers(inspect, focus=False)
-    _reading(inspect)
-    inspect.add_argument("--csv", metavar="FILE", help="write the table of columns, uncut")
-
-    report = command("report", "render a saved result without recomputing", "written by --save")
-    add = report.add_argument_group("output").add_argument
-    add("--report", "-o", metavar="FILE", help="the HTML report (default: FILE with .html)")
-    _exports(add)
-
-    demo = command("demo", "run a comparison on a simulated poll whose truth is known", None)
-    _method(demo, full=False)
-    _running(demo)
-    _results(demo)("--data", metavar="FILE", help="the simulated poll itself, as .csv or .xlsx")
+        if name != "demo":
+            each.usage = (
+                f"%(prog)s FILE {'--by COLUMN ' * (name in ('compare', 'overview'))}[options]"
+            )
+            what = "A CSV, TSV, Excel, Parquet, SPSS or Stata file." if declared else "From --save."
+            each.add_argument("file", metavar="FILE", help=what)
+            declared = declared and [*declared, options.ReadingOptions]
+        groups: dict[str, Any] = {}
+        for kind in declared:
+            # Required options come first. Each is listed under the title of its class.
+            for field in sorted(flags_of(kind), key=lambda field: field.default is not MISSING):
+                owner = next(x for x in kind.__mro__ if field.name in x.__annotations__)
+                if (title := str(owner.__doc__).lower()) not in groups:
+                    groups[title] = each.add_argument_group(title)
+                groups[title].add_argument(flag(field.name), **_argument(field))
+        _add_outputs(each.add_argument_group("output").add_argument, name)
     return parser
 
 
-def _analysis(parser: argparse.ArgumentParser, groups: bool) -> None:
-    _answers(parser, focus=True)
-    add = parser.add_argument_group("design").add_argument
-    add("--weights", metavar="COLUMN", help="survey weights")
-    add("--cluster", metavar="COLUMN", help="sampling clusters")
-    add("--strata", metavar="COLUMN", help="sampling strata")
-    add("--covariates", **_SEVERAL, metavar="COLUMN", help="columns to hold fixed")
-    add("--communities", **_SEVERAL, metavar="SET", help='sets of items: "Q11*" or "duty=Q11*"')
-    if groups:
-        add("--pair-by", metavar="COLUMN", help="the id that matches a person across groups")
-        add("--edges", **_SEVERAL, metavar="A,B", help="test only these edges, named in advance")
-    add = parser.add_argument_group("networks").add_argument
-    add("--correlation", choices=["auto", "pearson"], help="default: auto, by the items' types")
-    add("--gamma", type=float, help="EBIC's penalty (default: 0.5; 0.25 for yes/no items)")
-    add("--rule", choices=["and", "or"], help="how yes/no regressions join (default: and)")
-    if groups:
-        _method(parser, full=True)
-        _running(parser)
-    _reading(parser)
+def flags_of(kind: Any) -> list[Field[Any]]:
+    return [field for field in fields(kind) if field.name != "data"]
 
 
-def _answers(parser: argparse.ArgumentParser, focus: bool) -> None:
-    add = parser.add_argument_group("answers").add_argument
-    add("--items", **_SEVERAL, metavar="ITEM", help='column names, or patterns in quotes: "Q11*"')
-    if focus:
-        add("--focus", **_SEVERAL, metavar="ITEM", help="use all items, but show only these")
-    add("--missing", **_SEVERAL, metavar="CODE", help='no-answer codes: -1 -98, or "Q2*=8,9"')
-    add("--levels", **_SEVERAL, metavar="ANSWER", help='low to high: low mid high, or "Q1=a,b,c"')
-    add("--types", **_SEVERAL, metavar="TYPE", help="binary, ordinal, continuous, or ITEM=TYPE")
+def _argument(field: Field[Any]) -> dict[str, Any]:
+    kind, about = declaration(field)
+    members = (kind, *get_args(kind))
+    default = "" if field.default in (None, MISSING) else f" Default: {field.default}."
+    text = about.help.replace("%", "%%") + default
+    common = {"help": text, "required": field.default is MISSING}
+    if kind in SYNTAXES:
+        text += " " + SYNTAXES[kind].example
+        return common | {"help": text, "nargs": "+", "action": "extend", "metavar": "WORD"}
+    if bool in members:
+        return common | {"action": argparse.BooleanOptionalAction}
+    if choices(kind):
+        return common | {"choices": choices(kind)}
+    number = next((x for x in (int, float) if x in members), None)
+    return common | {"type": number, "metavar": "N" if number else "NAME"}
 
 
-def _method(parser: argparse.ArgumentParser, full: bool) -> None:
-    add = parser.add_argument_group("tests and posterior").add_argument
-    add("--method", choices=["both", "permutation", "bayes"], help="default: both")
-    add("--permutations", type=int, metavar="N", help="default: 1000")
-    add("--draws", type=int, metavar="N", help="posterior draws a chain (default: to convergence)")
-    add("--chains", type=int, metavar="N", help="default: 4")
-    if not full:
-        return
-    add("--scheme", choices=["aligned", "plain"], help="default: aligned; plain shuffles labels")
-    add("--adjust", choices=["fdr", "holm", "bh"], help="multiplicity correction (default: fdr)")
-    add("--priors", **_SEVERAL, metavar="PRIOR", help="shared or independent, and NAME=NUMBER")
-    add("--alpha", type=float, help="false-discovery rate of both engines (default: 0.05)")
-    add("--rope", type=float, help="a negligible difference (default: 0.05; 0.2 log odds)")
-    add("--ci-prob", type=float, metavar="P", help="intervals' probability (default: 0.95)")
-
-
-def _running(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("running").add_argument
-    add("--rng", type=int, metavar="SEED", help="a seed, for the same numbers every time")
-    add("--n-jobs", type=int, metavar="N", help="cores to use (default: all)")
-    add("--progress", action=argparse.BooleanOptionalAction, help="default: on in a terminal")
-
-
-def _reading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--sheet", metavar="NAME", help="the Excel sheet")
-    add("--encoding", metavar="NAME", help="for text that is neither Unicode nor Windows-1252")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")
-
-
-def _results(parser: argparse.ArgumentParser) -> Any:
-    add = parser.add_argument_group("output").add_argument
-    add("--checks", **_SEVERAL, choices=CHECKS, metavar="CHECK", help=f"any of {', '.join(CHECKS)}")
-    add("--report", metavar="FILE", help="one offline HTML file")
-    add("--save", metavar="FILE", help="the whole result, as netCDF (.nc)")
-    _exports(add)
-    return add
-
-
-def _exports(add: Any) -> None:
-    add("--csv", metavar="FOLDER", help="a CSV file for each table")
-    add("--excel", metavar="FILE", help="a workbook with a sheet for each table")
-    add("--graphml", metavar="FILE", help="the networks, for Gephi or igraph")
-    add("--figure", metavar="FILE", help="the networks side by side, as .png, .svg or .pdf")
+def _add_outputs(add: Any, command: str) -> None:
+    if command in ("compare", "demo"):
+        text = f"Any of {', '.join(CHECKS)}."
+        add("--checks", nargs="+", action="extend", choices=CHECKS, metavar="CHECK", help=text)
+    for name in WRITES[command]:
+        short = ["-o"] * ((command, name) == ("report", "report"))
+        add(flag(name), *short, metavar="PATH", help=OUTPUTS[name].help)
+        if name == "save":
+            add("--no-answers", action="store_true", help="Save nothing on any respondent.")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from bayesnet.cli import interrupt
 from bayesnet.cli.parser import build_parser
-from bayesnet.cli.values import as_flags, split_code_lists
+from bayesnet.cli.values import spell, split_code_lists
 from bayesnet.errors import BayesnetWarning, InputError
 
 FAILED, MISTAKE, CLOSED_PIPE = 1, 2, 141
@@ -26,13 +26,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with interrupt.leaves_at_once(), warnings.catch_warnings():
             warnings.simplefilter("ignore", BayesnetWarning)  # printed once, as notes
-            from bayesnet.cli.commands import COMMANDS
+            from bayesnet.cli import commands
 
-            status = COMMANDS[arguments.command](arguments)
+            status = getattr(commands, arguments.command)(arguments)
             sys.stdout.flush()
             return status
     except InputError as error:
-        print(f"bayesnet: error: {as_flags(str(error))}", file=sys.stderr)
+        print(f"bayesnet: error: {error.message.worded(spell)}", file=sys.stderr)
         return MISTAKE
     except MemoryError:
         print("bayesnet: error: Out of memory. Use fewer items, draws or cores.", file=sys.stderr)

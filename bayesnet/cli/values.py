@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
 
+from bayesnet import options
+from bayesnet.declaring import declaration
 from bayesnet.errors import InputError
+from bayesnet.messages import Option, as_json
 
 _NAMED = re.compile(r"([^=]*[^=<>\s])=(?!\s)(.*)", re.DOTALL)
 _CODES = re.compile(r"-?\d+(,-?\d+)+")
-_OPTIONS = (
-    "by|groups|items|focus|missing|levels|types|weights|pair_by|cluster|strata|covariates|"
-    "communities|edges|method|correlation|gamma|rule|permutations|scheme|adjust|priors|draws|"
-    "chains|alpha|rope|ci_prob|rng|n_jobs|sheet|encoding|decimal"
-)
+_NOT_A_FLAG = re.compile(r"(?!-).*|-\d+|-\d*\.\d+", re.DOTALL)
 
 
 def split_code_lists(words: Sequence[str]) -> list[str]:
@@ -60,7 +60,7 @@ def types(words: Sequence[str]) -> Any:
     given = ({"*": plain} if plain else {}) | named
     if any(len(kinds) != 1 for kinds in given.values()):
         raise InputError("--types takes one type for all items, or ITEM=TYPE for each.")
-    return {name: kinds[0] for name, kinds in given.items()}
+    return {name: kinds[0] for name, kinds in given.items()} if named else plain[0]
 
 
 def labelled_sets(words: Sequence[str]) -> Any:
@@ -88,7 +88,7 @@ def edges(words: Sequence[str]) -> list[list[str]]:
     return pairs
 
 
-def priors(words: Sequence[str]) -> dict[str, Any]:
+def priors(words: Sequence[str]) -> Any:
     plain, named = named_lists(words)
     try:
         numbers = {name: float(value) for name, (value,) in named.items()}
@@ -97,40 +97,89 @@ def priors(words: Sequence[str]) -> dict[str, Any]:
         raise InputError(
             "--priors takes shared or independent, and NAME=NUMBER, as in own_sd=0.2."
         ) from None
-    return {"structure": structure, **numbers}
+    return {"structure": structure, **numbers} if numbers else structure
 
 
-def as_flags(message: str) -> str:
-    """Respell a message's advice for the shell: missing=[-1, 9] becomes --missing -1 9."""
-    parts, end = [], 0
-    for match in re.finditer(rf'(?<![\w"-])({_OPTIONS})=', message):
-        if match.start() < end:
-            continue
-        parts += [message[end : match.start()], "--" + match[1].replace("_", "-")]
-        end = match.end()
+class Syntax(NamedTuple):
+    """How an option of several words is read, and an example for its help."""
+
+    parse: Callable[[Sequence[str]], Any]
+    example: str
+
+
+SYNTAXES: dict[Any, Syntax] = {
+    options.Names: Syntax(names, ""),
+    options.Names | None: Syntax(names, ""),
+    options.PerItem | None: Syntax(per_item, 'As A B, or "Q2*=A,B".'),
+    options.Types | None: Syntax(types, "As ordinal, or age=continuous."),
+    options.Sets | None: Syntax(labelled_sets, "As A B, or LABEL=A,B LABEL=C."),
+    options.SetsByColumn | None: Syntax(groups_by_column, "As age=18-29,65+."),
+    options.Pairs | None: Syntax(edges, "As Q1,Q2 Q1,Q3."),
+    options.PriorsLike: Syntax(priors, "As independent own_sd=0.2."),
+}
+_TYPES = {
+    field.name: declaration(field)[0]
+    for field in (*fields(options.CompareCall), *fields(options.ReadingOptions))
+} | {"answers": bool}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parse(kind: Any, words: Any) -> Any:
+    """An option's value from what argparse collected. One word of JSON can state any value."""
+    if kind not in SYNTAXES:
+        return words
+    for word in words:
         try:
-            value, end = json.JSONDecoder().raw_decode(message, end)
+            value = json.loads(word)
         except ValueError:
-            parts.append(" " if re.match(r"[^\s.,;:)]", message[end:]) else "")
-        else:
-            parts += [" " + _shell_word(word) for word in _words(value)]
-    return "".join(parts) + message[end:]
+            continue
+        if isinstance(value, list | dict):
+            if len(words) > 1:
+                raise InputError(f"{word} is an option's whole value. Give it once, on its own.")
+            return value
+    return SYNTAXES[kind].parse(words)
 
 
-def _words(value: Any) -> list[str]:
+def spell(option: Option) -> str:
+    """An option as it is typed in a shell: in plain words if they read back the same, else JSON."""
+    name, value = option.name, option.value
+    if name not in _TYPES:
+        return str(option)
+    if value is None or isinstance(value, bool):
+        return flag(f"no_{name}" if value is False else name)
+    if (kind := _TYPES[name]) not in SYNTAXES:
+        return (
+            flag(name) + (" " if _NOT_A_FLAG.fullmatch(str(value)) else "=") + _quoted(str(value))
+        )
+    texts = _as_texts(value)
+    words = [f"{x}={_commas(y)}" for x, y in texts] if isinstance(value, dict) else texts
+    words = list(map(_commas, words))
+    try:
+        plain = all(map(_NOT_A_FLAG.fullmatch, words)) and _as_texts(parse(kind, words)) == texts
+    except (InputError, IndexError):
+        plain = False
+    if not (plain and words):
+        words = [as_json(value if isinstance(value, list | tuple | dict) else [value])]
+    return " ".join([flag(name), *map(_quoted, words)])
+
+
+def _as_texts(value: Any) -> list[Any]:
+    """A value as the command line has it: numbers are text, and one member is a list of one."""
     if isinstance(value, dict):
-        return [word for name, members in value.items() for word in _named(name, _words(members))]
-    return [str(each) for each in value] if isinstance(value, list) else [str(value)]
+        return [(str(name), _as_texts(members)) for name, members in value.items()]
+    members = value if isinstance(value, list | tuple) else [value]
+    return [_as_texts(x) if isinstance(x, list | tuple) else str(x) for x in members]
 
 
-def _named(name: str, members: list[str]) -> list[str]:
-    escaped = [x if split_list(x) == [x] else x.replace(",", "\\,") for x in members]
-    joined = ",".join(escaped)
-    return [f"{name}={text}" for text in ([joined] if split_list(joined) == members else escaped)]
+def _commas(texts: Any) -> str:
+    return texts if isinstance(texts, str) else ",".join(map(_commas, texts))
 
 
-def _shell_word(word: str) -> str:
-    if re.fullmatch(r"[\w.,=+-]+", word):
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[\w.,+-][\w.,=+-]*", word):
         return word
     if re.search(r'[$`"\\!]', word):
         return "'" + word.replace("'", "'\\''") + "'"

@@ -1,6 +1,7 @@
 """Each group's lasso network, with labels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,47 +9,53 @@ import pandas as pd
 from bayesnet.families.estimator import Fit, fit_groups
 from bayesnet.measures.centrality import centralities
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
-from bayesnet.records import NetworkRecord
+from bayesnet.results import Census, Network
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
 
 
-def labelled_networks(
-    sample: Sample, settings: Settings, fits: list[Fit]
-) -> dict[str, NetworkRecord]:
-    return {x: _labelled(sample, settings, g, fits[g]) for g, x in enumerate(sample.group_labels)}
+def labelled_networks(sample: Sample, settings: Settings, fits: list[Fit]) -> list[Network]:
+    """They describe the sample, but do not hold its rows."""
+    described, census = sample.without_rows(), Census.of(sample)
+    sizes = np.diff(sample.row_starts).tolist()
+    return [
+        _labelled(described, census, settings, *group)
+        for group in zip(sample.group_labels, sizes, fits, strict=True)
+    ]
 
 
-def estimate_network(sample: Sample, settings: Settings) -> NetworkRecord:
+def estimate_network(sample: Sample, settings: Settings) -> Network:
     """Of a sample with one group."""
-    return _labelled(sample, settings, 0, fit_groups(sample, settings.estimator(sample))[0])
+    (network,) = labelled_networks(sample, settings, fit_groups(sample, settings.estimator(sample)))
+    return replace(network, sample=sample, notes=(*sample.notes, *network.notes))
 
 
-def stacked_edges(networks: Mapping[str, NetworkRecord]) -> Floats:
+def stacked_edges(networks: Iterable[Network]) -> Floats:
     """(group, edge) among all items."""
-    return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks.values()])
+    return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks])
 
 
-def _labelled(sample: Sample, settings: Settings, group: int, fit: Fit) -> NetworkRecord:
-    names, rows = sample.names, sample.rows(group)
+def _labelled(
+    sample: Sample, census: Census, settings: Settings, label: str, n: int, fit: Fit
+) -> Network:
+    names = sample.names
     full = pd.DataFrame(to_matrices(fit.edges, len(names)), names, names)
     shown = full.loc[sample.focus, sample.focus]
     measures = centralities(to_edges(shown.to_numpy()), len(shown), sample.communities)
-    label = sample.group_labels[group]
     correlations = (
         None if fit.correlations is None else pd.DataFrame(fit.correlations, names, names)
     )
-    return NetworkRecord(
+    return Network(
         label=label,
-        model=settings.model,
-        items=tuple(sample.focus_items),
+        sample=sample,
+        census=census,
+        settings=settings,
         matrix=shown,
         full_matrix=full,
         centralities=pd.DataFrame(measures, shown.index),
         correlations=correlations,
-        n=rows.stop - rows.start,
+        n=n,
         effective_n=float(fit.effective_n),
-        gamma=settings.gamma,
         penalty=float(fit.penalty),
         repair=float(fit.repair),
         notes=tuple(_notes(fit, f" of {label}" if len(sample.group_labels) > 1 else "", names)),

@@ -17,29 +17,36 @@ from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import ComparisonRecord
+from bayesnet.results import Comparison
 
 _DIMS = ("chain", "draw", "group", "edge")
 
 
-def kept_draws(record: ComparisonRecord, group: str) -> Draws:
-    """The edge weights and thresholds in one group of a result's `idata`, if it has that group."""
-    if record.idata is None:
+def require_posterior(result: Comparison) -> None:
+    if result.idata is None:
         raise InputError("This needs a posterior. Compare with ", Option("method", "both"), ".")
-    if group not in record.idata.children:
+
+
+def kept_draws(result: Comparison, group: str) -> Draws:
+    """The edge weights and thresholds in one group of a result's `idata`, if it has that group."""
+    from bayesnet.bayes.idata import as_tree
+
+    require_posterior(result)
+    node: Any = as_tree(result.idata).children.get(group)
+    if node is None:
         return {}
-    node: Any = record.idata[group]
     weights = node["edge_weight"].values
     thresholds = node["thresholds"].values if "thresholds" in node else weights[..., :0]
     return {"edge_weight": weights, "thresholds": thresholds}
 
 
-def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) -> ComparisonRecord:
-    """Intervals still come from the wide fit. Bayes factors need the prior, and are left empty."""
+def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Comparison:
     from arviz_base import convert_to_datatree
 
-    sample, settings = record.sample, record.settings
-    wide, tree = kept_draws(record, "wide_posterior"), convert_to_datatree(idata)
+    from bayesnet.bayes.idata import as_idata, as_tree
+
+    sample, settings = result.sample, result.settings
+    wide, tree = kept_draws(result, "wide_posterior"), convert_to_datatree(idata)
     sparse = {"edge_weight": _edge_weights(tree, coordinates(sample, settings.model))}
     networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"], Running())
     quantities = chain(
@@ -56,15 +63,15 @@ def with_outside_posterior(record: ComparisonRecord, idata: Any, priors: str) ->
         likelihood="the analyst's own model", dims={}, exchangeable=False, notes=notes,
     )  # fmt: skip
     # Checks of the posterior that is being replaced no longer describe the result.
-    checks = tuple(check for check in record.checks if check.kind in ("stability", "power"))
-    updated = add_posterior(replace(record, checks=checks), fit, priors)
-    assert updated.idata is not None
+    checks = tuple(check for check in result.checks if not check.of_posterior)
+    updated = add_posterior(replace(result, checks=checks, priors=None), fit, priors)
+    merged = as_tree(updated.idata)
     theirs = tree["posterior"].to_dataset().drop_vars("edge_weight")
-    ours = updated.idata["posterior"].to_dataset()
-    updated.idata["posterior"] = ours.merge(
+    ours = merged["posterior"].to_dataset()
+    merged["posterior"] = ours.merge(
         theirs.assign_coords(chain=ours["chain"], draw=ours["draw"]), join="left"
     )
-    return updated
+    return replace(updated, idata=as_idata(merged))
 
 
 def _edge_weights(tree: Any, labels: dict[str, list[str]]) -> Floats:

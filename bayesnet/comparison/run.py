@@ -1,12 +1,9 @@
-"""One comparison, from a checked sample to its finished record."""
+"""One comparison, from a checked sample to its finished result."""
 
 from dataclasses import replace
-from importlib.metadata import version
-from platform import python_version
 
 import numpy as np
 
-from bayesnet import __version__
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.networks import labelled_networks
@@ -14,21 +11,19 @@ from bayesnet.comparison.posterior_tables import with_posterior
 from bayesnet.comparison.tables import Tables, blank_tables, fill, with_verdicts
 from bayesnet.families.estimator import fit_groups
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import ComparisonRecord, SamplingRecord
 from bayesnet.resampling.permutation import PermutationResult, permutation_test
+from bayesnet.results import Census, Comparison, Sampling
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
-
-_CITED = ("numpy", "scipy", "pandas", "numba", "pymc", "arviz")
 
 
 def run_comparison(
     sample: Sample, settings: Settings, priors: Priors, running: Running
-) -> ComparisonRecord:
+) -> Comparison:
     """Each engine has its own random stream, so its numbers are the same alone or together."""
     permutation_rng, posterior_rng = np.random.default_rng(settings.seed).spawn(2)
     observed = fit_groups(sample, settings.estimator(sample))
-    networks = labelled_networks(sample, settings, observed)
+    networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
     notes = [*sample.notes, *(note for network in networks.values() for note in network.notes)]
     null = None
@@ -36,43 +31,41 @@ def run_comparison(
         tested = permutation_test(sample, settings, observed, permutation_rng, running)
         tables, null = _with_p_values(tables, tested), tested.null
         notes += tested.notes
-    record = ComparisonRecord(
+    result = Comparison(
         sample=sample,
         settings=settings,
         networks=networks,
         null=null,
-        idata=None,
-        sampling=None,
+        census=Census.of(sample),
         notes=tuple(notes),
-        versions={"bayesnet": __version__, "python": python_version()}
-        | {name: version(name) for name in _CITED},
         **_judged(tables, settings.alpha),  # type: ignore[arg-type]
     )
     if settings.method == "permutation":
-        return record
+        return result
     fit = fit_posterior(sample, settings, priors, posterior_rng, running)
-    return add_posterior(record, fit, priors.describe())
+    return add_posterior(replace(result, priors=priors), fit, priors.describe())
 
 
-def add_posterior(record: ComparisonRecord, fit: PosteriorFit, priors: str) -> ComparisonRecord:
+def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Comparison:
+    from bayesnet.bayes.idata import as_idata
     from bayesnet.bayes.tree import to_tree
 
-    sample, settings = record.sample, record.settings
+    sample, settings = result.sample, result.settings
     names = ("tests", "contrasts", "edges", "nodes", "centralities", "hubs")
-    tables = with_posterior({name: getattr(record, name) for name in names}, sample, settings, fit)
+    tables = with_posterior({name: getattr(result, name) for name in names}, sample, settings, fit)
     return replace(
-        record,
-        idata=to_tree(sample, settings.model, fit),
-        sampling=sampling_record(fit, priors),
-        notes=(*record.notes, *fit.notes),
+        result,
+        idata=as_idata(to_tree(sample, settings.model, fit)),
+        sampling=sampling_of(fit, priors),
+        notes=(*result.notes, *fit.notes),
         **_judged(tables, settings.alpha),  # type: ignore[arg-type]
     )
 
 
-def sampling_record(fit: PosteriorFit, priors: str) -> SamplingRecord:
+def sampling_of(fit: PosteriorFit, priors: str) -> Sampling:
     chains, draws = fit.sparse["edge_weight"].shape[:2]
     (rhat, worst_rhat), (ess, worst_ess) = fit.convergence.rhat, fit.convergence.ess
-    return SamplingRecord(
+    return Sampling(
         fit.likelihood, priors, chains, draws, fit.convergence.converged, rhat, ess,
         str(worst_rhat), str(worst_ess),
     )  # fmt: skip

@@ -1,5 +1,7 @@
 """The posterior of one group's network."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,18 +10,19 @@ from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import intervals, share
 from bayesnet.comparison.networks import estimate_network
 from bayesnet.comparison.posterior_tables import hub_probabilities
-from bayesnet.comparison.run import sampling_record
+from bayesnet.comparison.run import sampling_of
 from bayesnet.comparison.tables import edge_axis, fill, grid
 from bayesnet.numerics.arrays import to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
-from bayesnet.records import PosteriorRecord
+from bayesnet.results import Posterior
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
 
 
 def single_posterior(
     sample: Sample, settings: Settings, priors: Priors, running: Running
-) -> PosteriorRecord:
+) -> Posterior:
+    from bayesnet.bayes.idata import as_idata
     from bayesnet.bayes.tree import to_tree
 
     network = estimate_network(sample, settings)
@@ -34,9 +37,12 @@ def single_posterior(
     nodes |= intervals(fit.networks.nodes, settings.ci_prob)
     means = to_matrices(sparse.mean(axis=(0, 1), dtype=float) * (present > 0.5), len(sample.items))
     items = {"item": list(network.matrix.index)}
-    return PosteriorRecord(
+    return Posterior(
         sample=sample,
+        census=network.census,
         settings=settings,
+        priors=priors,
+        lasso=replace(network, sample=sample.without_rows()),
         matrix=pd.DataFrame(means, sample.names, sample.names).loc[sample.focus, sample.focus],
         edges=fill(
             grid(edge_axis(sample, sample.tested)),
@@ -44,7 +50,7 @@ def single_posterior(
         ),
         centralities=fill(grid({"measure": fit.networks.measures}, items), nodes),
         hubs=fill(grid(items), {"prob_hub": hub_probabilities(fit.networks)}),
-        idata=to_tree(sample, settings.model, fit),
-        sampling=sampling_record(fit, priors.describe()),
-        notes=(*sample.notes, *network.notes, *fit.notes),
+        idata=as_idata(to_tree(sample, settings.model, fit)),
+        sampling=sampling_of(fit, priors.describe()),
+        notes=(*network.notes, *fit.notes),
     )

@@ -10,7 +10,7 @@ from bayesnet.bayes.summaries import discoveries
 from bayesnet.measures.contrasts import both_sides, contrasts_of
 from bayesnet.measures.statistics import STATISTICS, global_differences
 from bayesnet.numerics.arrays import Flags, Floats, edge_ends
-from bayesnet.records import NetworkRecord
+from bayesnet.results import Network
 from bayesnet.survey.sample import Sample
 
 Tables = dict[str, pd.DataFrame]
@@ -49,7 +49,7 @@ def fill(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
     return table.assign(**{name: np.ravel(values) for name, values in columns.items()})
 
 
-def blank_tables(sample: Sample, networks: dict[str, NetworkRecord], observed: Floats) -> Tables:
+def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats) -> Tables:
     pairs, groups = contrast_axis(sample), {"group": sample.group_labels}
     items = {"item": [item.name for item in sample.focus_items]}
     measures = {"measure": list(next(iter(networks.values())).centralities)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.compiled import helper, kernel
 
@@ -36,8 +37,10 @@ def centralities(
     wanted = available if measures is None else tuple(measures)
     for measure in wanted:
         if measure not in available:
-            remedy = "Name communities=." if measure in MEASURES else f"Choose from {available}."
-            raise InputError(f"The centrality {measure!r} is not available. {remedy}")
+            problem = f"The centrality {measure!r} is not available. "
+            if measure in MEASURES:
+                raise InputError(problem, "Name ", Option("communities"), ".")
+            raise InputError(problem, f"Choose from {available}.")
     if edges.shape[-1] != n_items * (n_items - 1) // 2:
         raise ValueError(f"{edges.shape[-1]} edges do not join {n_items} items.")
     labels = np.zeros(n_items, np.int64) if communities is None else np.array(communities, np.int64)

@@ -63,7 +63,7 @@ STATISTICS = {
             "global_strength",
             "Global strength",
             "sum of absolute {edges}",
-            lambda edges, sample: np.abs(_tested(edges, sample)).sum(axis=-1),
+            lambda edges, sample: np.abs(edges[..., sample.tested]).sum(axis=-1),
             of_sizes=lambda sizes, sample: _tested(sizes, sample).sum(axis=-1),
         ),
     )

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from bayesnet.messages import Message, Option
 from bayesnet.reporting.labels import clipped, columns
 from bayesnet.reporting.tables import Column, Table
-from bayesnet.reporting.terms import one_line
+from bayesnet.storage.characters import without_controls
 
 if TYPE_CHECKING:
     import jinja2
@@ -25,12 +27,16 @@ _INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-][\d.]+, ")
 
 @dataclass(frozen=True)
 class Paragraph:
+    """`in_shell` replaces a text that points to a result's attributes."""
+
     text: str
     role: Literal["body", "title", "warning", "note"] = "body"
+    in_shell: str | None = None
 
 
 Block = Paragraph | Table
 Sections = list[list[Block]]
+Spell = Callable[[Option], str]
 
 
 def paragraphs(*texts: str | None) -> list[Block]:
@@ -38,8 +44,10 @@ def paragraphs(*texts: str | None) -> list[Block]:
     return [Paragraph(text) for text in texts if text]
 
 
-def as_text(sections: Sections) -> str:
-    return "\n\n".join("\n".join(map(_block_text, section)) for section in sections if section)
+def as_text(sections: Sections, spell: Spell | None = None) -> str:
+    """For Python or, given its way to `spell` options, for the command line."""
+    texts = ("\n".join(filter(None, (_block_text(x, spell) for x in each))) for each in sections)
+    return "\n\n".join(filter(None, texts))
 
 
 def as_html(sections: Sections) -> str:
@@ -62,14 +70,23 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def _block_text(block: Block) -> str:
+def _block_text(block: Block, spell: Spell | None) -> str:
     if isinstance(block, Table):
         return _table_text(block)
     first, rest = ("- ", "  ") if block.role == "note" else ("", "")
-    glued = _INSIDE_NUMBER.sub(lambda gap: gap[0].replace(" ", "\0"), one_line(block.text))
+    text = Message(block.in_shell if spell and block.in_shell is not None else block.text)
+    # An option is to be pasted, so it keeps its own spaces and stays on one line.
+    glued = ""
+    for part in text.parts:
+        if isinstance(part, Option):
+            glued += without_controls((spell or str)(part)).replace(" ", "\0")
+        else:
+            glued += re.sub(r"\s+", " ", without_controls(part))
+    glued = _INSIDE_NUMBER.sub(lambda gap: gap[0].replace(" ", "\0"), glued.strip())
     lines = textwrap.wrap(
-        glued, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )
+        glued, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False,
+        break_long_words=not any(isinstance(part, Option) for part in text.parts),
+    )  # fmt: skip
     return "\n".join(lines).replace("\0", " ")
 
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from bayesnet.numerics.arrays import to_edges
 from bayesnet.phrases import counted, joined
-from bayesnet.records import ComparisonRecord, NetworkRecord, SamplingRecord
 from bayesnet.reporting import terms
 from bayesnet.reporting.terms import group_name
+from bayesnet.results import Comparison, Network, Result, Sampling
 from bayesnet.survey.sample import Note, Sample
 
 _NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
 
 
-def convergence(sampling: SamplingRecord) -> str:
+def convergence(sampling: Sampling) -> str:
     figures = (
         f"largest R-hat {sampling.max_rhat:.3f} ({sampling.worst_rhat}), smallest effective "
         f"sample size {np.floor(sampling.min_ess):,.0f} ({sampling.worst_ess})"
@@ -29,29 +29,29 @@ def convergence(sampling: SamplingRecord) -> str:
     )
 
 
-def warning(comparison: ComparisonRecord) -> str | None:
+def warning(comparison: Comparison) -> str | None:
     """What must be read before anything else."""
     sampling = comparison.sampling
     return convergence(sampling) if sampling and not sampling.converged else None
 
 
-def group_size(network: NetworkRecord, weighted: bool) -> str:
+def group_size(network: Network, weighted: bool) -> str:
     effective = f", effective {network.effective_n:,.0f}" if weighted else ""
     return f"{group_name(network.label)} (n = {network.n:,}{effective})"
 
 
-def groups(comparison: ComparisonRecord) -> str:
+def groups(comparison: Comparison) -> str:
     sample = comparison.sample
-    sizes = [group_size(net, sample.weights is not None) for net in comparison.networks.values()]
+    sizes = [group_size(net, comparison.census.weighted) for net in comparison.networks.values()]
     named = " against ".join(sizes) if len(sizes) == 2 else joined(sizes)
     return f"{named}, by {sample.by}" if sample.by else named
 
 
-def scope(comparison: ComparisonRecord) -> str:
+def scope(comparison: Comparison) -> str:
     return f"Model: {comparison.settings.family.description}. {coverage(comparison)}"
 
 
-def coverage(comparison: ComparisonRecord) -> str:
+def coverage(comparison: Comparison) -> str:
     sample = comparison.sample
     shown, tested = int(sample.focus.sum()), int(sample.tested.sum())
     items = counted(shown, "item")
@@ -65,27 +65,25 @@ def has_named_edges(sample: Sample) -> bool:
     return bool(sample.tested.sum() < math.comb(int(sample.focus.sum()), 2))
 
 
-def design(sample: Sample) -> str:
-    strata = f" in {counted(len(np.unique(sample.unit_stratum)), 'stratum', 'strata')}"
-    strata = strata if sample.stratified else ""
+def design(result: Result) -> str:
+    sample, census = result.sample, result.census
+    strata = f" in {counted(census.strata, 'stratum', 'strata')}" * sample.stratified
     if sample.clustered:
-        parts = [f"The sampling design has {counted(len(sample.unit_stratum), 'cluster')}{strata}."]
+        parts = [f"The sampling design has {counted(census.units, 'cluster')}{strata}."]
     else:
         parts = [f"Respondents were taken as independent{strata}."]
-    if sample.person is not None:
-        seen = np.unique(sample.person, return_counts=True)[1]
-        once = int((seen == 1).sum())
-        people = counted(len(seen) - once, "person", "people")
+    if census.paired:
+        people, once = census.paired
         alone = f"; {once:,} appeared in one group only" if once else ""
-        parts.append(f"Answers were paired within {people}{alone}.")
-    if sample.weights is not None:
+        parts.append(f"Answers were paired within {counted(people, 'person', 'people')}{alone}.")
+    if census.weighted:
         parts.append("Survey weights were used.")
     if sample.covariate_names:
         parts.append(f"Networks are adjusted for {joined(sample.covariate_names, 6)}.")
     return " ".join(parts)
 
 
-def network_size(network: NetworkRecord) -> str:
+def network_size(network: Network) -> str:
     weights = to_edges(network.matrix.to_numpy())
     items = counted(len(network.matrix), "item")
     if hidden := len(network.full_matrix) - len(network.matrix):
@@ -96,7 +94,7 @@ def network_size(network: NetworkRecord) -> str:
     )
 
 
-def resampling_trouble(comparison: ComparisonRecord) -> str | None:
+def resampling_trouble(comparison: Comparison) -> str | None:
     if (null := comparison.null) is None:
         return None
     return (

@@ -4,13 +4,13 @@ import math
 from collections import defaultdict
 from typing import Any
 
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, tables, terms
 from bayesnet.reporting.figures.difference import difference_panel
 from bayesnet.reporting.figures.networks import network_panels
+from bayesnet.results import Comparison
 
 
-def explorer_data(comparison: ComparisonRecord) -> dict[str, Any]:
+def explorer_data(comparison: Comparison) -> dict[str, Any]:
     """Everything is formatted here, so that the script only places text and never rounds."""
     edges = terms.by_evidence(comparison.edges)
     panels = [

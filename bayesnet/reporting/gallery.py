@@ -3,7 +3,7 @@
 import base64
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,10 +12,17 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.reporting import terms
-from bayesnet.reporting.figures import plot_check, plot_comparison
+from bayesnet.reporting.figures import (
+    plot_check,
+    plot_comparison,
+    plot_network,
+    plot_overview,
+    plot_posterior,
+)
 from bayesnet.reporting.figures.fonts import NO_FONT
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior
+from bayesnet.results.base import Written
 
 MOST_PAIRS = 3
 # Text stays text, so the browser finds a font for any script and the file stays small.
@@ -33,10 +40,15 @@ _CAPTIONS = {
     "null": "What each statistic would be if two networks were the same, against what was "
     "observed. These p-values are unadjusted.",
     "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values "
-    "are shrunk, "
-    "and more so in a smaller group.",
+    "are shrunk, and more so in a smaller group.",
     "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
     "from how the answers hang together.",
+    "network": "Blue edges are positive, red negative, and heavier edges stronger.",
+    "overview": "Each column is a separate analysis. The p-values are those of the global tests.",
+    "posterior network": "The edges that are more likely present than not, at their means under "
+    "the sparse prior. Blue edges are positive, red negative, and heavier edges stronger.",
+    "posterior edges": "The strongest edges, with intervals from the fit with wide priors.",
+    "posterior centrality": "Strength is the sum of an item's absolute edge weights.",
     "stability case_dropping": "How well results from part of the sample agree with the whole. CS "
     "is the largest share that can be dropped with a correlation above 0.7 in 95% of resamples.",
     "stability edges": "The precision of the strongest edges. Lasso estimates are shrunk, so these "
@@ -56,14 +68,14 @@ class Picture:
     caption: str
 
 
-def featured_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
+def featured_pairs(comparison: Comparison) -> list[tuple[str, str]]:
     """The pairs of groups that get figures of their own: those with the most differences."""
     found = terms.discoveries(comparison.edges)
     counts = list(zip(found["group_a"], found["group_b"], strict=True))
     return sorted(terms.group_pairs(comparison), key=counts.count, reverse=True)[:MOST_PAIRS]
 
 
-def comparison_pictures(comparison: ComparisonRecord) -> dict[str, list[Picture]]:
+def comparison_pictures(comparison: Comparison) -> dict[str, list[Picture]]:
     """By kind of plot. The list is empty for one that needs an engine that was not run."""
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
     nulls = [pair | {"test": test} for pair in per_pair for test in comparison.tests.index]
@@ -82,7 +94,25 @@ def comparison_pictures(comparison: ComparisonRecord) -> dict[str, list[Picture]
     }
 
 
-def check_pictures(check: CheckRecord) -> list[list[Picture]]:
+def leading_pictures(result: Written) -> list[list[Picture]]:
+    """The few that go with a printed answer."""
+    plots: dict[str, Sequence[Callable[..., Axes]]] = {}
+    match result:
+        case Network():
+            plots = {"network": [partial(plot_network, result)]}
+        case Posterior():
+            kinds = ("network", "edges", "centrality")
+            plots = {f"posterior {kind}": [partial(plot_posterior, result, kind)] for kind in kinds}
+        case Overview():
+            plots = {"overview": [partial(plot_overview, result)]}
+        case Comparison():
+            draw, pairs = partial(plot_comparison, result), featured_pairs(result)
+            differences = [partial(draw, "difference", groups=pair) for pair in pairs]
+            plots = {"networks": [draw], "difference": differences}
+    return [[_picture(plot, name) for plot in each] for name, each in plots.items()]
+
+
+def check_pictures(check: Check) -> list[list[Picture]]:
     """A list per kind of plot; stability has a picture for each group."""
     pictures = []
     for kind, table in check.tables.items():

@@ -1,9 +1,9 @@
 """The methods paragraph of a paper, from the settings that were used, and its references."""
 
 from bayesnet.phrases import counted, joined
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import percent
+from bayesnet.results import Comparison, Network, Posterior, Result, Sampling
 
 # How each work is cited in the text, and its entry in the list.
 _REFERENCES = {
@@ -37,10 +37,25 @@ _ADJUSTMENTS = {
 }
 
 
-def methods(comparison: ComparisonRecord) -> list[str]:
+def methods(result: Result) -> list[str]:
     """Paragraphs ready to paste."""
-    parts = (_networks, _permutations, _posterior, _software)
-    return [text for part in parts if (text := part(comparison))]
+    versions = joined(f"{name} {version}" for name, version in result.versions.items())
+    software = f"The analysis used {versions}, with random seed {result.settings.seed}."
+    if isinstance(result, Network):
+        design = f"We analysed {counted(result.n, 'row')}. {context.design(result)}"
+        return [f"{design} We estimated {_lasso(result)}", f"The analysis used {versions}."]
+    if isinstance(result, Posterior):
+        design = f"We analysed {counted(result.lasso.n, 'row')}. {context.design(result)}"
+        present = (
+            "An edge was taken as present if, under the sparse prior, it was more likely than not "
+            f"to be beyond {result.settings.rope:g} in {result.settings.family.unit_name}. "
+            f"Posterior means and {percent(result.settings.ci_prob)} intervals"
+        )
+        beside = f"Beside it we estimated {_lasso(result)}"
+        return [design, _posterior(result.sampling, "a Bayesian model", present), beside, software]
+    assert isinstance(result, Comparison)
+    parts = (_networks(result), _permutations(result), _differences(result), software)
+    return [text for text in parts if text]
 
 
 def references(paragraphs: list[str]) -> list[str]:
@@ -48,17 +63,22 @@ def references(paragraphs: list[str]) -> list[str]:
     return [entry for cited, entry in _REFERENCES.items() if cited in " ".join(paragraphs)]
 
 
-def _networks(comparison: ComparisonRecord) -> str:
-    settings = comparison.settings
-    estimator = settings.family.estimation.format(rule=settings.rule.upper())
+def _lasso(result: Result) -> str:
+    settings = result.settings
     return (
-        f"We compared {context.groups(comparison)}. {context.coverage(comparison)} "
-        f"{context.design(comparison.sample)} In each group we estimated {estimator}. The penalty "
-        f"was selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
+        f"{settings.family.estimation.format(rule=settings.rule.upper())}. The penalty was "
+        f"selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
     )
 
 
-def _permutations(comparison: ComparisonRecord) -> str | None:
+def _networks(comparison: Comparison) -> str:
+    return (
+        f"We compared {context.groups(comparison)}. {context.coverage(comparison)} "
+        f"{context.design(comparison)} In each group we estimated {_lasso(comparison)}"
+    )
+
+
+def _permutations(comparison: Comparison) -> str | None:
     if comparison.null is None:
         return None
     settings = comparison.settings
@@ -75,24 +95,24 @@ def _permutations(comparison: ComparisonRecord) -> str | None:
     )
 
 
-def _posterior(comparison: ComparisonRecord) -> str | None:
+def _differences(comparison: Comparison) -> str | None:
     sampling, settings = comparison.sampling, comparison.settings
-    if sampling is None:
-        return None
-    return (
-        "We fitted one Bayesian model of all groups in PyMC (Abril-Pla et al., 2023). Likelihood: "
-        f"{sampling.likelihood}. Priors: {sampling.priors}. Edges were ranked by the posterior "
-        f"probability, under the sparse prior, of a difference beyond {settings.rope:g} in "
-        f"{settings.family.unit_name}, and we report as different the largest set whose "
-        f"expected share of false discoveries is at most {percent(settings.alpha)}, with each "
-        f"edge's own probability at least {max(0.5, 1 - 4 * settings.alpha):g}. Posterior "
-        f"means, {percent(settings.ci_prob)} intervals and findings of equivalence come from a "
-        "second fit with wide priors, since a sparse prior gives intervals that are too narrow. "
-        "Convergence was judged by rank-normalised R-hat and bulk effective sample size (Vehtari "
-        f"et al., 2021). {context.convergence(sampling)}"
+    decisions = (
+        "Edges were ranked by the posterior probability, under the sparse prior, of a difference "
+        f"beyond {settings.rope:g} in {settings.family.unit_name}, and we report as different the "
+        "largest set whose expected share of false discoveries is at most "
+        f"{percent(settings.alpha)}, with each edge's own probability at least "
+        f"{max(0.5, 1 - 4 * settings.alpha):g}. Posterior means, {percent(settings.ci_prob)} "
+        "intervals and findings of equivalence"
     )
+    return _posterior(sampling, "one Bayesian model of all groups", decisions) if sampling else None
 
 
-def _software(comparison: ComparisonRecord) -> str:
-    versions = joined(f"{name} {version}" for name, version in comparison.versions.items())
-    return f"The analysis used {versions}, with random seed {comparison.settings.seed}."
+def _posterior(sampling: Sampling, model: str, decisions: str) -> str:
+    return (
+        f"We fitted {model} in PyMC (Abril-Pla et al., 2023). Likelihood: {sampling.likelihood}. "
+        f"Priors: {sampling.priors}. {decisions} come from a second fit with wide priors, since a "
+        "sparse prior gives intervals that are too narrow. Convergence was judged by "
+        "rank-normalised R-hat and bulk effective sample size (Vehtari et al., 2021). "
+        f"{context.convergence(sampling)}"
+    )

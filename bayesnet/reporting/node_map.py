@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.records import NetworkRecord
 from bayesnet.reporting.labels import columns, short_labels
 from bayesnet.reporting.palette import community_fill
+from bayesnet.results import Network
 
 # Lengths are in ems of the label font, so a map fits its labels at any size.
 COLUMN_WIDTH = 0.62
@@ -41,14 +41,14 @@ class NodeMap:
     communities: dict[str, str]
 
 
-def map_nodes(networks: Sequence[NetworkRecord]) -> NodeMap:
+def map_nodes(networks: Sequence[Network]) -> NodeMap:
     """One map for all `networks`, in which items that any of them joins lie close together."""
     names = list(networks[0].matrix.index)
     labels, key = _labels(names)
     radii = _radii(labels)
     side = _side(len(names), radii)
     pull = np.mean([np.abs(network.matrix.to_numpy()) for network in networks], axis=0)
-    community = {item.name: item.community for item in networks[0].items}
+    community = {item.name: item.community for item in networks[0].sample.items}
     named = dict.fromkeys(filter(None, (community[name] for name in names)))
     fills = {label: community_fill(index) for index, label in enumerate(named)}
     return NodeMap(

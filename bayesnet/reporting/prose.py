@@ -5,22 +5,22 @@ from typing import Any
 from bayesnet.comparison.networks import stacked_edges
 from bayesnet.measures.statistics import STATISTICS, Statistic
 from bayesnet.phrases import counted, joined
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.context import has_named_edges
 from bayesnet.reporting.numbers import equation, percent
 from bayesnet.reporting.terms import group_name
+from bayesnet.results import Comparison
 
 
-def _p(comparison: ComparisonRecord, value: float, name: str = "p") -> str:
+def _p(comparison: Comparison, value: float, name: str = "p") -> str:
     return equation(name, terms.shown_p(comparison, value))
 
 
-def _is_significant(comparison: ComparisonRecord, test: str) -> bool:
+def _is_significant(comparison: Comparison, test: str) -> bool:
     return bool(comparison.tests.at[test, "p_value"] <= comparison.settings.alpha)
 
 
-def headline(comparison: ComparisonRecord) -> str:
+def headline(comparison: Comparison) -> str:
     """The answer in one sentence."""
     found = len(terms.discoveries(comparison.edges))
     if _is_significant(comparison, "structure"):
@@ -38,21 +38,21 @@ def headline(comparison: ComparisonRecord) -> str:
     return "No difference in edges was found. That does not show that the networks are the same."
 
 
-def _edges(comparison: ComparisonRecord, n: int) -> str:
+def _edges(comparison: Comparison, n: int) -> str:
     return counted(n, "edge" if len(comparison.networks) == 2 else "edge contrast")
 
 
-def global_tests(comparison: ComparisonRecord) -> list[str]:
+def global_tests(comparison: Comparison) -> list[str]:
     """A sentence for each row of the tests."""
     statistics = [STATISTICS[name] for name in comparison.tests.index]
     return [(_distance if each.is_distance else _measure)(comparison, each) for each in statistics]
 
 
-def _meaning(comparison: ComparisonRecord, statistic: Statistic) -> str:
+def _meaning(comparison: Comparison, statistic: Statistic) -> str:
     return statistic.meaning.format(edges="named " * has_named_edges(comparison.sample) + "edges")
 
 
-def _distance(comparison: ComparisonRecord, statistic: Statistic) -> str:
+def _distance(comparison: Comparison, statistic: Statistic) -> str:
     # A distance cannot be negative, so its posterior is no evidence of a difference.
     size = comparison.tests.at[statistic.name, "statistic"]
     between = " between two groups" * (len(comparison.networks) > 2)
@@ -60,9 +60,9 @@ def _distance(comparison: ComparisonRecord, statistic: Statistic) -> str:
     return opening + _outcome(comparison, statistic.name)
 
 
-def _measure(comparison: ComparisonRecord, statistic: Statistic) -> str:
+def _measure(comparison: Comparison, statistic: Statistic) -> str:
     row = comparison.tests.loc[statistic.name]
-    totals = statistic.function(stacked_edges(comparison.networks), comparison.sample)
+    totals = statistic.function(stacked_edges(comparison.networks.values()), comparison.sample)
     sizes = joined(f"{total:.2f}" for total in totals)
     gap = f"{'a gap' if len(totals) == 2 else 'a largest gap'} of {row['statistic']:.2f}"
     sentence = f"{statistic.label} ({_meaning(comparison, statistic)}) is {sizes}, {gap}"
@@ -80,7 +80,7 @@ def _measure(comparison: ComparisonRecord, statistic: Statistic) -> str:
     return sentence
 
 
-def _outcome(comparison: ComparisonRecord, test: str) -> str:
+def _outcome(comparison: Comparison, test: str) -> str:
     if comparison.null is None:
         return "; no permutation test was run."
     p = _p(comparison, comparison.tests.at[test, "p_value"])
@@ -92,7 +92,7 @@ def _outcome(comparison: ComparisonRecord, test: str) -> str:
     return f". The groups differ by more than chance explains ({p}){_contrasts(comparison, test)}."
 
 
-def _contrasts(comparison: ComparisonRecord, test: str) -> str:
+def _contrasts(comparison: Comparison, test: str) -> str:
     table = comparison.contrasts
     found = table[(table["test"] == test) & (table["p_adjusted"] <= comparison.settings.alpha)]
     pairs = [f"{group_name(row.group_a)} v {group_name(row.group_b)}" for row in found.itertuples()]
@@ -101,7 +101,7 @@ def _contrasts(comparison: ComparisonRecord, test: str) -> str:
     return f", in {joined(pairs, 4)}" if pairs else ""
 
 
-def floor(comparison: ComparisonRecord) -> str | None:
+def floor(comparison: Comparison) -> str | None:
     """Explain the bound shown for a p-value that cannot go lower."""
     n = terms.resamples(comparison)
     smallest = min(comparison.tests["p_value"].min(), comparison.edges["p_adjusted"].min())
@@ -110,7 +110,7 @@ def floor(comparison: ComparisonRecord) -> str | None:
     return f"{_p(comparison, 1 / (n + 1))} is the limit of {counted(n, 'resample')}."
 
 
-def verdict_counts(comparison: ComparisonRecord) -> str:
+def verdict_counts(comparison: Comparison) -> str:
     settings, tally = comparison.settings, comparison.edges["verdict"].value_counts()
     both, permutation, bayes = (int(tally.get(verdict, 0)) for verdict in terms.DISCOVERIES)
     if terms.has_both_engines(comparison):
@@ -127,7 +127,7 @@ def verdict_counts(comparison: ComparisonRecord) -> str:
     return f"Of {_edges(comparison, len(comparison.edges))}: {', '.join(parts)}. {rate(comparison)}"
 
 
-def rate(comparison: ComparisonRecord) -> str:
+def rate(comparison: Comparison) -> str:
     """The error rate that the verdicts aim at."""
     level = percent(comparison.settings.alpha)
     if comparison.null and comparison.settings.adjust == "holm":
@@ -136,7 +136,7 @@ def rate(comparison: ComparisonRecord) -> str:
     return f"Target false-discovery rate: {level}."
 
 
-def conflict(comparison: ComparisonRecord) -> str | None:
+def conflict(comparison: Comparison) -> str | None:
     """Why the structure test and the edge verdicts can point different ways, when they do."""
     found = not terms.discoveries(comparison.edges).empty
     if comparison.null is None or found == _is_significant(comparison, "structure"):
@@ -153,7 +153,7 @@ def conflict(comparison: ComparisonRecord) -> str | None:
     )
 
 
-def finding(comparison: ComparisonRecord, edge: Any) -> str:
+def finding(comparison: Comparison, edge: Any) -> str:
     """One row of the edge table in words."""
     bayesian = edge.verdict == "bayes_only" or (edge.difference == 0 and comparison.sampling)
     higher, lower = group_name(edge.group_a), group_name(edge.group_b)
@@ -180,7 +180,7 @@ def finding(comparison: ComparisonRecord, edge: Any) -> str:
     return f"{sentence} {opening}: {'; '.join(evidence)}."
 
 
-def disagreement(comparison: ComparisonRecord, edge: Any) -> str:
+def disagreement(comparison: Comparison, edge: Any) -> str:
     """What the other engine's numbers say about an edge that only one engine finds."""
     if edge.difference * edge.post_mean < 0:
         return "The engines disagree on the direction; do not rely on this edge."
@@ -197,7 +197,7 @@ def disagreement(comparison: ComparisonRecord, edge: Any) -> str:
     return "The shrunken lasso estimates differ by no more than chance would allow."
 
 
-def hubs(comparison: ComparisonRecord) -> str:
+def hubs(comparison: Comparison) -> str:
     parts = []
     for group, table in comparison.hubs.groupby("group", sort=False, observed=True):
         strongest = table[table["is_hub"] & (table["strength"] > 0)]
@@ -213,7 +213,7 @@ def hubs(comparison: ComparisonRecord) -> str:
     return f"Hub (strongest item): {'; '.join(parts)}."
 
 
-def node_findings(comparison: ComparisonRecord) -> str | None:
+def node_findings(comparison: Comparison) -> str | None:
     found = terms.discoveries(comparison.nodes)
     if found.empty:
         return None
@@ -225,7 +225,7 @@ def node_findings(comparison: ComparisonRecord) -> str | None:
     return f"Centralities that differ{engine}: {'; '.join(parts)}."
 
 
-def wording(comparison: ComparisonRecord, edge: Any) -> dict[str, str]:
+def wording(comparison: Comparison, edge: Any) -> dict[str, str]:
     """The questions at an edge's two ends, where the file had them."""
     known = {item.name: item.wording for item in comparison.sample.items}
     names = (edge.item_a, edge.item_b)

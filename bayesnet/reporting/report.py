@@ -2,17 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.records import CheckRecord, ComparisonRecord
-from bayesnet.reporting import context, gallery, methods, numbers, prose, tables, terms
+from bayesnet.reporting import context, gallery, methods, numbers, prose, summary, tables, terms
 from bayesnet.reporting.blocks import templates
-from bayesnet.reporting.checks import CHECK_TITLES, notable_first
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.node_map import LINE_HEIGHT, map_nodes
 from bayesnet.reporting.tables import Table
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
+from bayesnet.results.base import Written
 from bayesnet.storage.atomic import PathLike, check_writable, replacing
 from bayesnet.storage.characters import without_controls
 
@@ -21,27 +20,70 @@ _ROWS = 25
 _CHECK_ROWS = 12
 
 
-def write_report(comparison: ComparisonRecord, path: PathLike) -> None:
-    """Write the report. It holds estimates and counts, but no respondent's answers."""
-    check_writable(path)
-    page = templates().get_template("report.html").render(_content(comparison))
-    with replacing(path) as scratch:
+def write_report(result: Written, path: PathLike) -> None:
+    check_writable(path, result.source)
+    template, content = _page(result)
+    page = templates().get_template(template).render({"warning": None} | content)
+    with replacing(path, result.source) as scratch:
         scratch.write_text(without_controls(page), encoding="utf-8")
 
 
-def _content(comparison: ComparisonRecord) -> dict[str, Any]:
+def _page(result: Written) -> tuple[str, dict[str, Any]]:
+    if isinstance(result, Comparison):
+        return "report.html", _content(result)
+    if isinstance(result, Overview):
+        title = f"Network comparisons by {joined(map(terms.one_line, result.comparisons), 5)}"
+        parts = [_part(result), *(_part(x, f"By {by}") for by, x in result.comparisons.items())]
+    else:
+        title = "Lasso network" if isinstance(result, Network) else "Posterior network"
+        parts = [_part(result)]
+    return "page.html", {"title": title, "parts": parts}
+
+
+def _part(result: Written, heading: str = "") -> dict[str, Any]:
+    """A printed answer with its figures, its tables in full, and what closes a report."""
+    whole = {}
+    match result:
+        case Network():
+            whole = {"edges": tables.lasso_edges(result), "centrality": tables.central(result)}
+        case Posterior():
+            whole = {"edges": tables.posterior_edges(result), "centrality": tables.central(result)}
+        case Comparison():
+            whole = {
+                "edges that differ": tables.edge_table(result, terms.discoveries(result.edges))
+            }
+    closing = _closing(result) if isinstance(result, Result) else None
+    return {
+        "heading": heading,
+        "sections": summary.sections(result)[: -1 if closing else None],  # which has every note
+        "pictures": gallery.leading_pictures(result),
+        "tables": whole,
+        "closing": closing,
+    }
+
+
+def _closing(result: Result) -> dict[str, Any]:
+    paragraphs = methods.methods(result)
+    return {
+        "notes": context.gravest_first(result.notes),
+        "methods": paragraphs,
+        "references": methods.references(paragraphs),
+        "questions": _items(result),
+    }
+
+
+def _content(comparison: Comparison) -> dict[str, Any]:
     found = terms.discoveries(comparison.edges)
-    paragraphs = methods.methods(comparison)
     return {
         "comparison": comparison,
-        "groups": [terms.group_name(label) for label in comparison.networks],
+        "title": f"Network comparison: {joined(map(terms.group_name, comparison.networks), 5)}",
+        "warning": context.warning(comparison),
         "context": context,
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
         "unit": comparison.settings.family.unit_name,
         "counted": counted,
-        "joined": joined,
         "found": len(found),
         "findings": [
             (prose.finding(comparison, edge), prose.wording(comparison, edge))
@@ -59,15 +101,12 @@ def _content(comparison: ComparisonRecord) -> dict[str, Any]:
         "contrasts": tables.contrast_table(comparison),
         "disagreements": _disagreements(comparison, found),
         "node_differences": _node_differences(comparison),
-        "notes": context.gravest_first(comparison.notes),
         "checks": [_check(check) for check in comparison.checks],
-        "methods": paragraphs,
-        "references": methods.references(paragraphs),
-        "items": _items(comparison),
+        "ending": _closing(comparison),
     }
 
 
-def _disagreements(comparison: ComparisonRecord, found: pd.DataFrame) -> tuple[Table, int]:
+def _disagreements(comparison: Comparison, found: pd.DataFrame) -> tuple[Table, int]:
     disputed = found[found["verdict"].isin(terms.DISAGREEMENTS)]
     rows = disputed.head(_ROWS)
     readings = [prose.disagreement(comparison, edge) for edge in rows.itertuples()]
@@ -81,25 +120,25 @@ def _disagreements(comparison: ComparisonRecord, found: pd.DataFrame) -> tuple[T
     return Table(columns), len(disputed)
 
 
-def _node_differences(comparison: ComparisonRecord) -> tuple[Table, int]:
+def _node_differences(comparison: Comparison) -> tuple[Table, int]:
     found = terms.discoveries(comparison.nodes)
     return tables.node_table(comparison, found.head(_ROWS)), len(found)
 
 
-def _check(check: CheckRecord) -> dict[str, Any]:
+def _check(check: Check) -> dict[str, Any]:
     return {
-        "title": CHECK_TITLES[check.kind],
+        "title": check.title,
         "summary": check.summary,
         "pictures": gallery.check_pictures(check),
         "tables": [
-            (terms.spoken(name), tables.frame_table(notable_first(t).head(_CHECK_ROWS)), len(t))
-            for name, t in check.tables.items()
+            (terms.spoken(x), tables.frame_table(terms.notable_first(t).head(_CHECK_ROWS)), len(t))
+            for x, t in check.tables.items()
         ],
     }
 
 
-def _items(comparison: ComparisonRecord) -> Table:
-    sample = comparison.sample
+def _items(result: Result) -> Table:
+    sample = result.sample
     described = {
         "item": sample.names,
         "question": [item.wording or "" for item in sample.items],
@@ -108,5 +147,6 @@ def _items(comparison: ComparisonRecord) -> Table:
         "role": ["" if shown else "conditioned on" for shown in sample.focus],
     }
     columns = [tables.text_column(name, cells) for name, cells in described.items() if any(cells)]
-    missing = np.isnan(sample.answers).sum(axis=0)
+    own = [sample.group_labels.index(result.label)] if isinstance(result, Network) else slice(None)
+    missing = result.census.missing[own].sum(axis=0)
     return Table([*columns, tables.number_column("missing", missing, "{:,.0f}".format)])

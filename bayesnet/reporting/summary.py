@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import singledispatch
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from bayesnet.families import family_of
-from bayesnet.measures.statistics import STATISTICS
 from bayesnet.phrases import counted, joined
-from bayesnet.records import CheckRecord, ComparisonRecord, NetworkRecord, PosteriorRecord
 from bayesnet.reporting import context, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
-from bayesnet.reporting.checks import CHECK_TITLES, main_rows
 from bayesnet.reporting.labels import short_labels
-from bayesnet.reporting.tables import Column, Table
+from bayesnet.reporting.tables import Table
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior
 from bayesnet.survey.sample import Note
 
 _TOP_EDGES = 6
@@ -22,13 +20,33 @@ _TOP_NOTES = 3
 _TOP_ROWS = 10
 
 
-def of_comparison(comparison: ComparisonRecord) -> Sections:
+@singledispatch
+def sections(result: Any) -> Sections:
+    """Where a result has notes, they are the last section."""
+    raise TypeError(f"A {type(result).__name__} has no printed answer.")
+
+
+def with_all_notes(result: Any) -> Sections:
+    """But for a comparison's on its design, which its opening lines describe."""
+    shown = sections(result)
+    if isinstance(result, Overview):
+        notes = [note for each in result.comparisons.values() for note in each.notes]
+    else:
+        shown.pop()
+        notes = [
+            x for x in result.notes if x.kind != "design" or not isinstance(result, Comparison)
+        ]
+    return [*shown, [Paragraph(note.message, "note") for note in context.gravest_first(notes)]]
+
+
+@sections.register
+def of_comparison(comparison: Comparison) -> Sections:
     warning = context.warning(comparison)
     return [
         [Paragraph(warning, "warning")] if warning else [],
         [
             Paragraph(context.groups(comparison), "title"),
-            *paragraphs(context.scope(comparison), context.design(comparison.sample)),
+            *paragraphs(context.scope(comparison), context.design(comparison)),
         ],
         [
             Paragraph(prose.headline(comparison), "title"),
@@ -47,7 +65,7 @@ def of_comparison(comparison: ComparisonRecord) -> Sections:
     ]
 
 
-def _top_edges(comparison: ComparisonRecord) -> list[Block]:
+def _top_edges(comparison: Comparison) -> list[Block]:
     found = terms.discoveries(comparison.edges)
     if found.empty:
         rows = terms.by_evidence(comparison.edges).head(3)
@@ -83,56 +101,43 @@ def _notes(notes: Iterable[Note]) -> list[Block]:
     blocks: list[Block] = [Paragraph(note.message, "note") for note in shown]
     if rest := len(ordered) - len(shown):
         more = counted(rest, "more note" if shown else "note")
-        blocks.append(Paragraph(f"{more} on the data and design in .notes.", "note"))
+        blocks.append(Paragraph(f"{more} on the data and design in .notes.", "note", in_shell=""))
     return blocks
 
 
-def of_network(network: NetworkRecord) -> Sections:
+@sections.register
+def of_network(network: Network) -> Sections:
+    settings = network.settings
     size = context.group_size(network, round(network.effective_n) != network.n)
-    model = (
-        f"Model: {family_of(network.model).description}; lasso with EBIC (gamma {network.gamma:g})."
-    )
+    model = f"Model: {settings.family.description}; lasso with EBIC (gamma {settings.gamma:g})."
     opening = [
         Paragraph(f"Network: {size}", "title"),
         *paragraphs(model, context.network_size(network)),
     ]
-    weights = np.triu(network.matrix.to_numpy(), 1)
-    if not weights.any():
+    if not network.matrix.to_numpy().any():
         return [opening, _notes(network.notes)]
-    first, second = np.nonzero(weights)
-    top = np.argsort(-np.abs(weights[first, second]), kind="stable")[:_TOP_EDGES]
-    edges = [
-        tables.text_column("item a", network.matrix.index[first[top]]),
-        tables.text_column("item b", network.matrix.index[second[top]]),
-        tables.number_column(family_of(network.model).unit_name, weights[first[top], second[top]]),
-    ]
-    central = network.centralities.nlargest(5, "strength").rename_axis("item")
     return [
         opening,
-        [Paragraph("Strongest edges:"), Table(edges)],
-        [Paragraph("Most central items, by strength:"), tables.frame_table(central)],
+        [Paragraph("Strongest edges:"), tables.lasso_edges(network, _TOP_EDGES)],
+        [Paragraph("Most central items, by strength:"), tables.central(network, 5)],
         _notes(network.notes),
     ]
 
 
-def of_check(check: CheckRecord) -> Sections:
-    rows = main_rows(check)
+@sections.register
+def of_check(check: Check) -> Sections:
+    rows = terms.notable_first(check.table)
     blocks: list[Block] = [tables.frame_table(rows.head(_TOP_ROWS))] if len(rows) else []
     if len(rows) > _TOP_ROWS:
-        blocks.append(Paragraph(f"{_TOP_ROWS} of {counted(len(rows), 'row')}; all are in .table."))
-    return [[Paragraph(CHECK_TITLES[check.kind], "title"), Paragraph(check.summary)], blocks]
+        where = f"{_TOP_ROWS} of {counted(len(rows), 'row')}; all are in"
+        blocks.append(Paragraph(f"{where} .table.", in_shell=f"{where} --csv and --excel."))
+    return [[Paragraph(check.title, "title"), Paragraph(check.summary)], blocks]
 
 
-def of_posterior(posterior: PosteriorRecord) -> Sections:
-    sample, settings, sampling = posterior.sample, posterior.settings, posterior.sampling
-    edges = posterior.edges
-    top = edges.loc[edges["post_mean"].abs().nlargest(_TOP_EDGES).index]
-    columns = [
-        *tables.end_columns(top),
-        tables.number_column("lasso", top["estimate"]),
-        tables.interval_column(f"posterior [{numbers.percent(settings.ci_prob)}]", top),
-        tables.number_column("P(present)", top["prob_present"], numbers.probability),
-    ]
+@sections.register
+def of_posterior(posterior: Posterior) -> Sections:
+    settings, sampling, edges = posterior.settings, posterior.sampling, posterior.edges
+    strongest = tables.posterior_edges(posterior, _TOP_EDGES)
     hub = posterior.hubs.iloc[int(posterior.hubs["prob_hub"].argmax())]
     chance = numbers.equation("P", numbers.probability(hub["prob_hub"]))
     likely = int((edges["prob_present"] > 0.5).sum())
@@ -140,10 +145,10 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
     return [
         [] if sampling.converged else [Paragraph(convergence, "warning")],
         [
-            Paragraph(f"Posterior network (n = {len(sample.group):,})", "title"),
-            *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(sample)),
+            Paragraph(f"Posterior network (n = {posterior.lasso.n:,})", "title"),
+            *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(posterior)),
         ],
-        [Paragraph(f"Strongest edges ({settings.family.unit_name}):"), Table(columns)],
+        [Paragraph(f"Strongest edges ({settings.family.unit_name}):"), strongest],
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",
@@ -153,13 +158,12 @@ def of_posterior(posterior: PosteriorRecord) -> Sections:
     ]
 
 
-def of_overview(table: pd.DataFrame) -> Sections:
+@sections.register
+def of_overview(overview: Overview) -> Sections:
     """The tests in a table, and under it the edges, whose lists are too long for a column."""
+    table = overview.table
     shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
-    for test, statistic in STATISTICS.items():
-        if f"{test}_p" in table and (values := table[f"{test}_p"]).notna().any():
-            cells = map(numbers.p_value, values, table["resamples"])
-            shown.append(Column(f"{statistic.label.lower()} p", list(cells), list(values)))
+    shown += tables.overview_tests(table)
     lists: list[Block] = [Paragraph("Edges that differ:")]
     for row in table.to_dict("records"):
         for engine, name in (("permutation", "permutation"), ("bayes", "Bayes")):

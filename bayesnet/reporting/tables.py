@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.measures.statistics import STATISTICS
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.labels import group_labels
+from bayesnet.results import Comparison, Network, Posterior, Result
 
 _MEASURE_DECIMALS = {"closeness": 5, "betweenness": 0}
 
@@ -50,15 +50,15 @@ def _decimals(table: pd.DataFrame) -> list[int]:
     return [_MEASURE_DECIMALS.get(name, 2) for name in table.get("measure", [""] * len(table))]
 
 
-def _p_column(comparison: ComparisonRecord, heading: str, values: Any) -> Column:
+def _p_column(comparison: Comparison, heading: str, values: Any) -> Column:
     return number_column(heading, values, lambda value: terms.shown_p(comparison, value))
 
 
-def _posterior_heading(comparison: ComparisonRecord) -> str:
-    return f"posterior [{numbers.percent(comparison.settings.ci_prob)}]"
+def _posterior_heading(result: Result) -> str:
+    return f"posterior [{numbers.percent(result.settings.ci_prob)}]"
 
 
-def difference_columns(comparison: ComparisonRecord, rows: pd.DataFrame) -> dict[str, Column]:
+def difference_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
     """What the edge and node tables share, under the names that they have in the result."""
     shown = {
         "group_a": text_column("group a", rows["group_a"]),
@@ -89,25 +89,22 @@ def difference_columns(comparison: ComparisonRecord, rows: pd.DataFrame) -> dict
     return shown
 
 
-def end_columns(edges: pd.DataFrame) -> list[Column]:
+def end_columns(edges: Any) -> list[Column]:
     return [text_column("item a", edges["item_a"]), text_column("item b", edges["item_b"])]
 
 
-def edge_table(comparison: ComparisonRecord, edges: pd.DataFrame) -> Table:
+def edge_table(comparison: Comparison, edges: pd.DataFrame) -> Table:
     return Table([*end_columns(edges), *difference_columns(comparison, edges).values()])
 
 
-def node_table(comparison: ComparisonRecord, nodes: pd.DataFrame) -> Table:
+def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
     shown = difference_columns(comparison, nodes)
     minor = ("difference", "p_value", "prob_positive", "prob_equivalent")
-    names = [
-        text_column("item", nodes["item"]),
-        text_column("measure", map(terms.spoken, nodes["measure"])),
-    ]
+    names = _node_names(nodes)
     return Table([*names, *(column for name, column in shown.items() if name not in minor)])
 
 
-def contrast_table(comparison: ComparisonRecord) -> Table:
+def contrast_table(comparison: Comparison) -> Table:
     rows = comparison.contrasts
     shown = [
         text_column("test", [STATISTICS[test].label for test in rows["test"]]),
@@ -122,6 +119,47 @@ def contrast_table(comparison: ComparisonRecord) -> Table:
     if comparison.sampling:
         shown.append(interval_column(_posterior_heading(comparison), rows))
     return Table(shown)
+
+
+def overview_tests(table: pd.DataFrame) -> list[Column]:
+    shown = []
+    for test, statistic in STATISTICS.items():
+        if f"{test}_p" in table and (values := table[f"{test}_p"]).notna().any():
+            cells = map(numbers.p_value, values, table["resamples"])
+            shown.append(Column(f"{statistic.label.lower()} p", list(cells), list(values)))
+    return shown
+
+
+def lasso_edges(network: Network, most: int | None = None) -> Table:
+    """Those that were kept, strongest first."""
+    weights, names = np.triu(network.matrix.to_numpy(), 1), network.matrix.index
+    first, second = np.nonzero(weights)
+    top = np.argsort(-np.abs(weights[first, second]), kind="stable")[:most]
+    sizes = number_column(network.settings.family.unit_name, weights[first[top], second[top]])
+    return Table([*end_columns({"item_a": names[first[top]], "item_b": names[second[top]]}), sizes])
+
+
+def posterior_edges(posterior: Posterior, most: int | None = None) -> Table:
+    """Strongest first."""
+    top = posterior.edges.sort_values("post_mean", key=lambda x: -x.abs(), kind="stable")[:most]
+    columns = [
+        number_column("lasso", top["estimate"]),
+        interval_column(_posterior_heading(posterior), top),
+        number_column("P(present)", top["prob_present"], numbers.probability),
+    ]
+    return Table([*end_columns(top), *columns])
+
+
+def central(result: Network | Posterior, most: int | None = None) -> Table:
+    rows = result.centralities
+    if isinstance(result, Network):
+        return frame_table(rows.nlargest(most or len(rows), "strength").rename_axis("item"))
+    return Table([*_node_names(rows), interval_column(_posterior_heading(result), rows)])
+
+
+def _node_names(nodes: pd.DataFrame) -> list[Column]:
+    measures = map(terms.spoken, nodes["measure"])
+    return [text_column("item", nodes["item"]), text_column("measure", measures)]
 
 
 def frame_table(frame: pd.DataFrame) -> Table:

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from bayesnet.measures.contrasts import contrasts_of
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers
+from bayesnet.results import Comparison
 from bayesnet.storage.characters import without_controls
 
 DISCOVERIES = ("both", "permutation_only", "bayes_only")
@@ -26,11 +26,11 @@ def group_name(label: str) -> str:
     return one_line(label if any(map(str.isalpha, label)) else f"group {label}")
 
 
-def has_both_engines(comparison: ComparisonRecord) -> bool:
+def has_both_engines(comparison: Comparison) -> bool:
     return comparison.null is not None and comparison.sampling is not None
 
 
-def verdict_names(comparison: ComparisonRecord) -> dict[str, str]:
+def verdict_names(comparison: Comparison) -> dict[str, str]:
     """The verdicts that this comparison could reach, and what each is called."""
     if has_both_engines(comparison):
         found = {"both": "both", "permutation_only": "permutation only", "bayes_only": "Bayes only"}
@@ -40,15 +40,15 @@ def verdict_names(comparison: ComparisonRecord) -> dict[str, str]:
     return found | same | {"undecided": "undecided"}
 
 
-def resamples(comparison: ComparisonRecord) -> int:
+def resamples(comparison: Comparison) -> int:
     return 0 if comparison.null is None else len(comparison.null.edges)
 
 
-def shown_p(comparison: ComparisonRecord, value: float) -> str:
+def shown_p(comparison: Comparison, value: float) -> str:
     return numbers.p_value(value, resamples(comparison), comparison.settings.alpha)
 
 
-def group_pairs(comparison: ComparisonRecord) -> list[tuple[str, str]]:
+def group_pairs(comparison: Comparison) -> list[tuple[str, str]]:
     return [contrast.labels for contrast in contrasts_of(comparison.sample)]
 
 
@@ -73,3 +73,10 @@ def by_evidence(table: pd.DataFrame) -> pd.DataFrame:
 
 def discoveries(table: pd.DataFrame) -> pd.DataFrame:
     return by_evidence(table[table["verdict"].isin(DISCOVERIES)])
+
+
+def notable_first(table: pd.DataFrame) -> pd.DataFrame:
+    """A check's misfits before the rest, so that showing only the first rows cannot hide one."""
+    keys = {"misfit": False, "p_value": True} if "misfit" in table else {}
+    keys = {name: ascending for name, ascending in keys.items() if name in table}
+    return table.sort_values(list(keys), ascending=list(keys.values()), kind="stable")

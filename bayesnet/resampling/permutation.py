@@ -13,13 +13,13 @@ from bayesnet.measures.statistics import STATISTICS, global_differences
 from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.parallel import Running, run_blocks
-from bayesnet.records import NullRecord
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
     familywise_p_values,
     p_values,
     resamples_needed,
 )
+from bayesnet.results import Null
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
 
@@ -30,7 +30,7 @@ class PermutationResult:
 
     Attributes
     ----------
-    null : NullRecord
+    null : Null
         Its edge and node columns are the arrays below, flattened in C order.
     omnibus_p : (statistic,)
         The smallest adjusted p-value over the contrasts.
@@ -39,7 +39,7 @@ class PermutationResult:
     node_p, node_adjusted : (contrast, measure, focus item)
     """
 
-    null: NullRecord
+    null: Null
     omnibus_p: Floats
     contrast_p: Floats
     contrast_adjusted: Floats
@@ -82,7 +82,7 @@ def permutation_test(
     by_statistic = overall[1].swapaxes(0, 1)
     contrast_adjusted = np.array(list(map(familywise_p_values, overall[0], by_statistic)))
     return PermutationResult(
-        null=NullRecord(
+        null=Null(
             scheme=scheme.description,
             statistics=dict(zip(STATISTICS, by_statistic, strict=True)),
             edges=edges[1].reshape(count, edges[0].size),

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 
 from bayesnet.numerics.arrays import Floats
-from bayesnet.settings import Adjust
+from bayesnet.options import Adjust
 
 # Values this close are tied: resamples are kept in single precision.
 _TIE = 1e-6

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
+from bayesnet.declaring import takes
 from bayesnet.numerics.arrays import Floats, edge_ends, to_edges
-from bayesnet.simulation.networks import checked_network
-from bayesnet.simulation.scenario import Latent, Missingness, Scenario, simulated_family
+from bayesnet.options import SeedOptions
+from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import COVARIATES, Study, draw_study
 
 
@@ -46,10 +46,10 @@ def labelled_truth(networks: Floats, names: Sequence[str], labels: Sequence[str]
     first, second = edge_ends(len(names))
     rows = []
     for a, b in combinations(range(len(labels)), 2):
-        gaps = to_edges(networks[a] - networks[b])
+        differences = to_edges(networks[a] - networks[b])
         rows += [
-            (names[first[edge]], names[second[edge]], labels[a], labels[b], gaps[edge])
-            for edge in np.flatnonzero(gaps)
+            (names[first[edge]], names[second[edge]], labels[a], labels[b], differences[edge])
+            for edge in np.flatnonzero(differences)
         ]
     matrices = (pd.DataFrame(network, list(names), list(names)) for network in networks)
     return Truth(
@@ -58,79 +58,34 @@ def labelled_truth(networks: Floats, names: Sequence[str], labels: Sequence[str]
     )
 
 
-def simulate(
-    sizes: Sequence[int] = (500, 500),
-    *,
-    items: int = 12,
-    model: str = "ordinal",
-    network: ArrayLike | None = None,
-    density: float | None = None,
-    differences: int = 0,
-    difference: float | None = None,
-    categories: int | Sequence[int] = 5,
-    ceiling: float = 0.0,
-    shift: float = 0.0,
-    item_shift: float = 0.0,
-    latent: Latent = "normal",
-    missing_rate: float = 0.0,
-    missingness: Missingness = "random",
-    selection: float = 0.0,
-    clusters: int = 0,
-    strata: int = 1,
-    cluster_share: float = 0.3,
-    paired: bool = False,
-    pair_share: float = 0.6,
-    seen_once: float = 0.0,
-    confounding: float = 0.0,
-    rng: int | np.random.Generator | None = None,
-) -> Simulation:
+@dataclass(frozen=True, eq=False)
+class SimulateCall(SeedOptions, Scenario):
+    pass
+
+
+@takes(SimulateCall)
+def simulate(given: SimulateCall) -> Simulation:
     """Simulate groups ``g1``, ``g2``, ... answering items ``q1``, ``q2``, ... from known networks.
 
-    Parameters
-    ----------
-    sizes
-        The rows in each group.
-    items, model, categories
-        Ordinal items are latent normals cut into `categories` (one count, or one for each item;
-        0 is continuous) and coded from 1. Ising items are coded 0 and 1.
-    network, density
-        A matrix of partial correlations, or log odds, which sets `items`. Without one, a share
-        `density` of the edges is drawn at random; by default, about 3.5 for each item.
-    differences, difference
-        How many edges differ in the last group, and by how much (0.25, or 1 in log odds).
-    ceiling, shift, item_shift
-        Levels, in latent SDs or log odds. `ceiling` raises all answers. `shift` raises the last
-        group's, and `item_shift` raises some of its items and lowers the rest. Groups between
-        the first and the last move in proportion. None of these changes a network.
-    latent
-        "skewed" and "heavy" (Student's t) break the assumption of normal latent scores.
-    missing_rate, missingness
-        Answers are missing at "random", or depending on "answers" to the first item. "ballots"
-        also leaves a third of the items off each person's questionnaire.
-    selection
-        How strongly the first two answers decide who is sampled; 1 is strong. Adds ``weight``.
-    clusters, strata, cluster_share
-        Adds ``cluster`` and ``stratum``. A cluster's members share that much of their variance.
-    paired, pair_share, seen_once
-        Adds ``person``. A person's rows share `pair_share` of their variance, and a share
-        `seen_once` of the smallest group is in no other.
-    confounding
-        The effect on every item of ``age`` and ``urban``, which differ between the groups. The
-        truth is the network that holds both fixed.
+    `ceiling`, `shift` and `item_shift` move answer levels and change no network; groups between
+    the first and the last move in proportion. A `selection` of 1 is strong. With `confounding`,
+    the truth is the network that holds both covariates fixed.
+
+    Returns
+    -------
+    Simulation
+        The named tuple ``(data, truth)``.
 
     Examples
     --------
-    >>> data, truth = simulate([300, 400], items=8, differences=2, shift=0.5, rng=1)
+    >>> import bayesnet as bn
+    >>> data, truth = bn.simulate([300, 400], items=8, differences=2, shift=0.5, rng=1)
     >>> data.shape, len(truth.differences)
     ((700, 9), 2)
     """
-    options = {name: value for name, value in locals().items() if name != "rng"}
-    if network is not None:
-        matrix = checked_network(network, simulated_family(model))
-        options |= {"network": matrix, "items": len(matrix)}
-    study = draw_study(Scenario(**options), np.random.default_rng(rng))
+    study, network = draw_study(given, np.random.default_rng(given.rng)), given.network
     names = list(map(str, network.columns)) if isinstance(network, pd.DataFrame) else study.names
-    data = _frame(study, names, simulated_family(model).simulator.first_code)
+    data = _frame(study, names, given.family.simulator.first_code)
     return Simulation(data, labelled_truth(study.networks, names, study.labels))
 
 

@@ -11,7 +11,7 @@ from bayesnet.numerics.arrays import Floats, Ints, definiteness_margin, edge_end
 _RANDOM_MARGIN, _PLANTED_MARGIN = 0.25, 0.08
 
 
-def checked_network(network: ArrayLike, family: Family) -> Floats:
+def checked_network(network: ArrayLike | None, family: Family) -> Floats:
     """A user's matrix of edge weights, with its diagonal ignored."""
     try:
         matrix = np.array(network, float)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtri
 
-from bayesnet.errors import InputError
+from bayesnet.declaring import impossible
 from bayesnet.families import family_of
 from bayesnet.families.ising.simulator import centred_intercepts, ising_answers
 from bayesnet.families.latent_normal.simulator import cut, latent_scores
@@ -86,12 +86,26 @@ def simulated_poll(
     `POLL_WORDING` has their invented wording. `questions` above 42 adds four-point items
     ``Q14_1``, ``Q14_2``, ... One answer in a hundred is missing. ``gender``, ``age``,
     ``age_group`` and ``weight`` are unrelated to the answers, so networks do not differ by them.
+
+    Parameters
+    ----------
+    rng : int or Generator, default 0
+        It draws the answers. The truth is always the same.
+    questions : int, default 42
+
+    Returns
+    -------
+    Simulation
+        The named tuple ``(data, truth)``. ``truth.actions`` is that of the yes/no items.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> bn.simulated_poll().data.shape
+    (5757, 47)
     """
     if not isinstance(questions, int) or not len(POLL_WORDING) <= questions <= _MOST_QUESTIONS:
-        raise InputError(
-            f"questions={questions!r} cannot be simulated. "
-            f"Use {len(POLL_WORDING)} to {_MOST_QUESTIONS}."
-        )
+        raise impossible("questions", questions, f"Use {len(POLL_WORDING)} to {_MOST_QUESTIONS}.")
     rng = np.random.default_rng(rng)
     extras = [f"Q14_{number + 1}" for number in range(questions - len(POLL_WORDING))]
     scaled, actions = [*_IMPORTANCE, *_PERFORMANCE, *extras], list(_ACTIONS)

@@ -143,8 +143,9 @@ def draw_study(scenario: Scenario, rng: np.random.Generator) -> Study:
 
 
 def _true_networks(scenario: Scenario, rng: np.random.Generator) -> Floats:
-    network = scenario.network
-    if network is None:
+    if scenario.network is not None:
+        network = scenario.stated_network()
+    else:
         sparse = min(0.5, _NEIGHBOURS / (scenario.items - 1))
         density = sparse if scenario.density is None else scenario.density
         network = random_network(scenario.items, density, scenario.family, rng)

@@ -12,9 +12,16 @@ from bayesnet.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
-def check_writable(path: PathLike) -> Path:
+def is_source(path: Path, source: Path | None) -> bool:
+    """By the file's identity, so that no link or other spelling hides it."""
+    return source is not None and source.exists() and path.exists() and path.samefile(source)
+
+
+def check_writable(path: PathLike, source: Path | None) -> Path:
     """The file that writing to `path` would create or replace, or an error saying why it cannot."""
     target = Path(path).expanduser().resolve()
+    if is_source(target, source):
+        raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
     if target.exists() and not target.is_file():
         raise InputError(f"{path} is a folder or a device. Give a file name.")
     if not target.parent.is_dir():
@@ -25,9 +32,12 @@ def check_writable(path: PathLike) -> Path:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path, which takes the place of `path` if the block finishes."""
-    target = check_writable(path)
+def replacing(path: PathLike, source: Path | None) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place of `path` if the block finishes.
+
+    `source` is the file that the data came from. Every writer passes it, and it is never replaced.
+    """
+    target = check_writable(path, source)
     # The writer creates the file, so it gets the usual permissions, unlike one from tempfile.
     scratch = target.with_name(f".{uuid.uuid4().hex}.part")
     try:

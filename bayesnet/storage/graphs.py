@@ -1,29 +1,20 @@
 """Networks as networkx graphs and GraphML files."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
-from bayesnet.records import ComparisonRecord, NetworkRecord
+from bayesnet.results import Comparison, Network
 from bayesnet.storage.atomic import PathLike, replacing
 from bayesnet.storage.characters import without_controls
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _XML_HEADER = '<?xml version="1.0" encoding="utf-8"?>\n'
 
 
-def to_networkx(network: NetworkRecord) -> nx.Graph:
-    """The focus items and their non-zero edges.
-
-    An edge has its signed ``weight`` and, for shortest paths, ``distance`` = 1 / abs(weight).
-    A node has its centralities, and its ``wording`` and ``community`` where known.
-    """
+def to_networkx(network: Network) -> nx.Graph:
     graph = _nodes(network)
     graph.graph.update(name=network.label, n=int(network.n))
     for name, measures in network.centralities.iterrows():
@@ -33,18 +24,16 @@ def to_networkx(network: NetworkRecord) -> nx.Graph:
     return graph
 
 
-def write_graphml(result: ComparisonRecord | NetworkRecord, path: PathLike) -> None:
+def write_graphml(result: Comparison | Network, path: PathLike) -> None:
     """Write a network, or all of a comparison's networks as one graph."""
-    import networkx as nx
-
-    graph = to_networkx(result) if isinstance(result, NetworkRecord) else _joint_graph(result)
+    graph = to_networkx(result) if isinstance(result, Network) else _joint_graph(result)
     text = "\n".join(nx.generate_graphml(graph))
-    with replacing(path) as scratch:
+    with replacing(path, result.source) as scratch:
         # generate_graphml escapes everything outside ASCII but lets control characters through.
         scratch.write_text(_XML_HEADER + without_controls(text), encoding="utf-8")
 
 
-def _joint_graph(comparison: ComparisonRecord) -> nx.Graph:
+def _joint_graph(comparison: Comparison) -> nx.Graph:
     """Every pair that some group joins or that differs, with each group's weight and the tests."""
     networks = comparison.networks
     graph = _nodes(next(iter(networks.values())))
@@ -65,18 +54,16 @@ def _joint_graph(comparison: ComparisonRecord) -> nx.Graph:
     return graph
 
 
-def _nodes(network: NetworkRecord) -> nx.Graph:
-    import networkx as nx
-
-    graph = nx.Graph(model=network.model)
-    items = {item.name: item for item in network.items}
+def _nodes(network: Network) -> nx.Graph:
+    graph = nx.Graph(model=network.settings.model)
+    items = {item.name: item for item in network.sample.items}
     for name in network.matrix.index:
         described = {"wording": items[name].wording, "community": items[name].community}
         graph.add_node(name, **_known(described))
     return graph
 
 
-def _edges(network: NetworkRecord) -> list[tuple[str, str, float]]:
+def _edges(network: Network) -> list[tuple[str, str, float]]:
     names, weights = list(network.matrix.index), network.matrix.to_numpy()
     return [(names[i], names[j], float(weights[i, j])) for i, j in np.argwhere(np.triu(weights, 1))]
 

@@ -1,119 +1,108 @@
-"""Version 1 of the saved format: records as a JSON manifest beside a set of named arrays."""
+"""The saved format: results as a JSON manifest beside named arrays and trees of draws."""
 
 import dataclasses
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from bayesnet.records import (
-    CheckRecord,
-    ComparisonRecord,
-    NetworkRecord,
-    NullRecord,
-    SamplingRecord,
-)
+from bayesnet import results
+from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described
+from bayesnet.checks.kinds import CHECKS
+from bayesnet.messages import Message, Option
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Item, Note, Sample
 
-FORMAT_VERSION = 1
-
-# The keys are spelt out because they belong to files that already exist, not to the classes.
-# A change to a record stops `pack` until this table, and so the format, is revised on purpose.
-RECORDS: dict[str, tuple[type, str]] = {
-    "comparison": (
-        ComparisonRecord,
-        "sample settings networks tests contrasts edges nodes centralities hubs thresholds null "
-        "idata sampling notes versions checks",
-    ),
-    "sample": (
-        Sample,
-        "items answers group group_labels focus tested unit unit_stratum by weights person "
-        "clustered stratified covariates covariate_names notes",
-    ),
-    "settings": (
-        Settings,
-        "model gamma rule method permutations scheme adjust alpha rope ci_prob draws chains seed",
-    ),
-    "network": (
-        NetworkRecord,
-        "label model items matrix full_matrix centralities correlations n effective_n gamma "
-        "penalty repair notes",
-    ),
-    "null": (NullRecord, "scheme statistics edges nodes degenerate repaired"),
-    "sampling": (
-        SamplingRecord,
-        "likelihood priors chains draws converged max_rhat min_ess worst_rhat worst_ess",
-    ),
-    "check": (CheckRecord, "kind summary tables arrays details"),
-    "item": (Item, "name kind levels wording community"),
-    "note": (Note, "kind message"),
-}
-
-Arrays = dict[str, NDArray[Any]]
+FORMAT_VERSION = 2
+# Only these are ever built from a file. Their names and those of their fields are in the format.
+RECORDS: dict[str, Any] = {
+    kind.__name__: kind
+    for kind in (
+        results.Comparison, results.Overview, results.Network, results.Posterior, results.Census,
+        results.Null, results.Sampling, *CHECKS.values(), Settings, Sample, Item, Note, Option,
+        Priors, Beta, LogNormal, NotSaved,
+    )
+}  # fmt: skip
+# A variable with any other dimension might have a value for each respondent.
+_SUMMARY_DIMS = {"chain", "draw", "group", "item", "edge", "threshold"}
 
 
-def pack(value: Any, arrays: Arrays, name: str = "") -> Any:
-    """Return `value` as JSON data, and add its arrays and tables to `arrays` under `name`."""
-    match value:
-        case np.generic():
-            return pack(value.item(), arrays, name)
-        case None | bool() | int() | float() | str():
-            return value
-        case np.ndarray():
-            arrays[name] = value
-            return {"array": name}
-        case pd.DataFrame():
-            arrays[name] = np.frombuffer(value.to_parquet(), np.uint8)
-            return {"table": name}
-        case list() | tuple():
-            members = [pack(member, arrays, f"{name}.{i}") for i, member in enumerate(value)]
-            return members if isinstance(value, list) else {"tuple": members}
-        case dict():
-            # Keys are users' labels, which netCDF might not accept as names, so positions are used.
-            entries = enumerate(value.items())
-            return {
-                "dict": [[pack(k, arrays), pack(v, arrays, f"{name}.{i}")] for i, (k, v) in entries]
-            }
-    return _pack_record(value, arrays, name)
+class Packer:
+    """Turns a result into JSON data, and collects its `arrays` and `trees` by name."""
+
+    def __init__(self, answers: bool) -> None:
+        self._answers = answers
+        self.arrays: dict[str, Any] = {}
+        self.trees: dict[str, Any] = {}
+
+    def pack(self, value: Any, name: str = "") -> Any:
+        match value:
+            case np.generic():
+                return self.pack(value.item(), name)
+            case Message():
+                return {"message": self.pack(list(value.parts), name)}
+            case None | bool() | int() | float() | str():
+                return value
+            case np.ndarray():
+                self.arrays[name] = value
+                return {"array": name}
+            case pd.DataFrame():
+                self.arrays[name] = np.frombuffer(value.to_parquet(), np.uint8)
+                return {"table": name}
+            case list() | tuple():
+                members = [self.pack(member, f"{name}.{i}") for i, member in enumerate(value)]
+                return members if isinstance(value, list) else {"tuple": members}
+            case dict():
+                # Keys are users' labels, which netCDF might not accept as names.
+                return {"dict": self.pack([list(entry) for entry in value.items()], name)}
+            case Sample() if not self._answers:
+                value = value.without_rows()
+            case _ if name.rpartition(".")[2] == "idata":
+                self.trees[name] = self._tree(value)
+                return {"draws": name}
+            case _ if callable(value):
+                value = NotSaved(described(value))
+        if RECORDS.get(tag := type(value).__name__) is not type(value):
+            raise TypeError(f"{name} is a {tag}, which the saved format cannot hold")
+        keys = [field.name for field in dataclasses.fields(value) if field.name != "source"]
+        fields = {key: self.pack(getattr(value, key), f"{name}.{key}".lstrip(".")) for key in keys}
+        return {"record": tag, "fields": fields}
+
+    def _tree(self, idata: Any) -> Any:
+        from bayesnet.bayes.idata import as_tree
+
+        tree = as_tree(idata)
+        if self._answers:
+            return tree
+        groups = {name: node.to_dataset() for name, node in tree.children.items()}
+        groups = {name: x.drop_dims(set(x.dims) - _SUMMARY_DIMS) for name, x in groups.items()}
+        return tree.from_dict({name: x for name, x in groups.items() if x.data_vars})
 
 
-def _pack_record(record: Any, arrays: Arrays, name: str) -> dict[str, Any]:
-    for tag, (kind, listed) in RECORDS.items():
-        if isinstance(record, kind):
-            keys = listed.split()
-            if changed := set(keys) ^ {field.name for field in dataclasses.fields(kind)} - {
-                "source"
-            }:
-                raise TypeError(f"{kind.__name__} and the saved format differ in {sorted(changed)}")
-            prefix = f"{name}." if name else ""
-            fields = {key: pack(getattr(record, key), arrays, prefix + key) for key in keys}
-            return {"record": tag, "fields": fields}
-    raise TypeError(f"{name} is a {type(record).__name__}, which the saved format cannot hold")
+def build(tag: str, fields: dict[str, Any]) -> Any:
+    """A field that the file lacks takes its default."""
+    return RECORDS[tag](**fields)
 
 
-def unpack(data: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
-    """Reverse `pack`. Only the classes in `RECORDS` are ever built."""
+def unpack(data: Any, parts: Mapping[str, Any], make: Callable[[str, dict[str, Any]], Any]) -> Any:
+    """Reverse `Packer.pack`, given its arrays and draws. `make` builds each record."""
     match data:
         case list():
-            return [unpack(member, arrays) for member in data]
+            return [unpack(member, parts, make) for member in data]
         case {"tuple": members}:
-            return tuple(unpack(members, arrays))
+            return tuple(unpack(members, parts, make))
         case {"dict": entries}:
-            return dict(unpack(entries, arrays))
-        case {"array": name}:
-            return arrays[name]
+            return dict(unpack(entries, parts, make))
+        case {"message": members}:
+            return Message(*unpack(members, parts, make))
+        case {"array": name} | {"draws": name}:
+            return parts[name]
         case {"table": name}:
-            return pd.read_parquet(io.BytesIO(arrays[name].tobytes()))
+            return pd.read_parquet(io.BytesIO(parts[name].tobytes()))
         case {"record": tag, "fields": fields}:
-            kind, listed = RECORDS[tag]
-            if tag == "null" and "statistics" not in fields:
-                names = ("structure", "global_strength")
-                fields["statistics"] = {"dict": [[name, fields[name]] for name in names]}
-            return kind(**{key: unpack(fields[key], arrays) for key in listed.split()})
+            return make(tag, {key: unpack(value, parts, make) for key, value in fields.items()})
         case dict():
             raise ValueError(f"unknown manifest entry with keys {sorted(data)}")
     return data

@@ -1,49 +1,39 @@
-"""A whole comparison in one netCDF file, with the posterior where ArviZ looks for it."""
+"""A whole result in one netCDF file, with the posterior where ArviZ looks for it."""
 
-from __future__ import annotations
-
-import dataclasses
+import io
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from bayesnet.errors import InputError
-from bayesnet.records import ComparisonRecord
-from bayesnet.storage.atomic import PathLike, replacing
-from bayesnet.storage.layout import FORMAT_VERSION, Arrays, pack, unpack
-
-if TYPE_CHECKING:
-    import xarray as xr
+from bayesnet.results.base import Written
+from bayesnet.storage import layout, version_1
+from bayesnet.storage.atomic import PathLike, check_writable, replacing
 
 GROUP = "bayesnet"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
-_COMPRESSED = {"zlib": True, "complevel": 1, "shuffle": True}
+_COMPRESSED = {"zlib": True, "complevel": 1, "shuffle": True}  # which also gives a checksum
+_BUILDERS = {1: version_1.build, layout.FORMAT_VERSION: layout.build}
 
 
-def save(comparison: ComparisonRecord, path: PathLike) -> None:
-    """Write everything in `comparison`, the respondents' coded answers included."""
-    import xarray as xr
-
-    fields = {f.name: getattr(comparison, f.name) for f in dataclasses.fields(ComparisonRecord)}
-    fields["idata"] = None
-    arrays: Arrays = {}
-    manifest = pack(ComparisonRecord(**fields), arrays)
-    arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
+def save(result: Written, path: PathLike, answers: bool = True) -> None:
+    source = result.source
+    if source and source.is_file() and _start_of(source) == _HDF5_SIGNATURE:
+        source = None  # A loaded result may be saved over its own file.
+    check_writable(path, source)
+    packer = layout.Packer(answers)
+    manifest = json.dumps(packer.pack(result)).encode()
     variables = {
         name: ([f"{name}.dim{axis}" for axis in range(array.ndim)], array)
-        for name, array in arrays.items()
+        for name, array in (packer.arrays | {"manifest": np.frombuffer(manifest, np.uint8)}).items()
     }
-    tree = xr.DataTree() if comparison.idata is None else comparison.idata.copy()
-    tree[GROUP] = xr.DataTree(xr.Dataset(variables, attrs={"format_version": FORMAT_VERSION}))
-    with replacing(path) as scratch:
-        tree.to_netcdf(scratch, engine="h5netcdf", encoding=_encoding(tree))
-
-
-def _encoding(tree: xr.DataTree) -> dict[str, dict[Any, Any]]:
-    """Compress the numbers, which also gives them a checksum."""
-    return {
+    tree = packer.trees.pop("idata", xr.DataTree()).assign(packer.trees)
+    attributes = {"format_version": layout.FORMAT_VERSION}
+    tree[GROUP] = xr.DataTree(xr.Dataset(variables, attrs=attributes))
+    encoding = {
         node.path: {
             name: dict(_COMPRESSED)
             for name, variable in node.data_vars.items()
@@ -51,31 +41,60 @@ def _encoding(tree: xr.DataTree) -> dict[str, dict[Any, Any]]:
         }
         for node in tree.subtree
     }
+    # HDF5 crashes the process after a failed write, so it never meets the disk.
+    content = io.BytesIO()
+    tree.to_netcdf(content, engine="h5netcdf", encoding=encoding)
+    with replacing(path, source) as scratch:
+        scratch.write_bytes(content.getbuffer())
 
 
-def load(path: PathLike) -> ComparisonRecord:
-    """Read a file written by `save` into memory, and close it."""
-    import xarray as xr
+def load(path: PathLike) -> Any:
+    """Open a saved result, from this version of bayesnet or any earlier one.
 
-    source = Path(path).expanduser()
+    The whole file is read and closed. Nothing in it is run as code.
+
+    Parameters
+    ----------
+    path : path
+        A file written by a result's ``save``.
+
+    Returns
+    -------
+    Comparison, Overview, Network or Posterior
+        Whichever was saved.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+    >>> network.save("network.nc")
+    >>> bn.load("network.nc").matrix.equals(network.matrix)
+    True
+    """
+    source = Path(path).expanduser().resolve()
     foreign = InputError(f"{path} is not a saved bayesnet result. Give a file written by .save().")
-    try:
-        with source.open("rb") as file:
-            start = file.read(len(_HDF5_SIGNATURE))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if not _HDF5_SIGNATURE.startswith(start):
+    newer = InputError(f"{path} is from a newer version. Upgrade bayesnet to open it.")
+    if not _HDF5_SIGNATURE.startswith(_start_of(path)):
         raise foreign
     try:
         with xr.open_datatree(source, engine="h5netcdf", phony_dims="sort") as tree:
             if GROUP not in tree.children:
                 raise foreign
-            if (version := int(tree[GROUP].attrs["format_version"])) > FORMAT_VERSION:
-                raise InputError(
-                    f"{path} is in format {version}, and this bayesnet reads up to format "
-                    f"{FORMAT_VERSION}. Upgrade bayesnet to open it."
-                )
-            return _read(tree.load())
+            if (version := int(tree[GROUP].attrs["format_version"])) > layout.FORMAT_VERSION:
+                raise newer
+            parts = _parts(tree.load())
+
+        def make(tag: str, fields: dict[str, Any]) -> Any:
+            if tag.lower() == "sample":
+                fields["source"] = source
+            if version == 1 and "idata" in fields:  # Its manifest does not name the draws.
+                fields["idata"] = parts.get("idata")
+            try:
+                return _BUILDERS[version](tag, fields)
+            except TypeError as error:  # an option or a field that came later
+                raise newer from error
+
+        return layout.unpack(json.loads(parts["manifest"].tobytes()), parts, make)
     except InputError:
         raise
     except (OSError, RuntimeError, KeyError, ValueError) as error:
@@ -84,8 +103,20 @@ def load(path: PathLike) -> ComparisonRecord:
         ) from error
 
 
-def _read(tree: xr.DataTree) -> ComparisonRecord:
-    arrays = {str(name): variable.to_numpy() for name, variable in tree[GROUP].data_vars.items()}
-    comparison = unpack(json.loads(arrays["manifest"].tobytes()), arrays)
-    idata = tree.drop_nodes(GROUP)
-    return dataclasses.replace(comparison, idata=idata if idata.children else None)
+def _start_of(path: PathLike) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return file.read(len(_HDF5_SIGNATURE))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def _parts(tree: xr.DataTree) -> dict[str, Any]:
+    """The arrays and the draws, by their names in the manifest."""
+    parts: dict[str, Any] = {str(name): x.to_numpy() for name, x in tree[GROUP].data_vars.items()}
+    if (draws := tree.drop_nodes(GROUP)).children:
+        from bayesnet.bayes.idata import as_idata
+
+        nested = {name: x.copy() for name, x in draws.children.items() if name.endswith(".idata")}
+        parts |= {name: as_idata(each) for name, each in (nested or {"idata": draws}).items()}
+    return parts

@@ -1,6 +1,6 @@
 """The checked, coded form of a survey, which every later stage trusts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -122,6 +122,14 @@ class Sample:
     def row_starts(self) -> Ints:
         """Each group's first row, and then the number of rows."""
         return np.searchsorted(self.group, np.arange(len(self.group_labels) + 1))
+
+    def without_rows(self) -> "Sample":
+        """The items and groups, with nothing on any respondent."""
+        none = np.empty(0, int)
+        return replace(
+            self, answers=np.empty((0, len(self.items))), group=none, unit=none, unit_stratum=none,
+            weights=None, person=None, covariates=None,
+        )  # fmt: skip
 
     def rows(self, group: int) -> slice:
         start, stop = np.searchsorted(self.group, [group, group + 1])

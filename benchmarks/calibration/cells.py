@@ -26,18 +26,24 @@ class Cell:
 # Each level of every factor appears with several levels of the others. Small cells are cheap, so
 # they carry most of the data sets.
 _GRID = {
-    "6-tiny-binary": (200, Scenario((100, 100), 6, categories=2)),
-    "6-ceiling-dense": (200, Scenario((100, 400), 6, categories=4, ceiling=1, density=1)),
-    "6-large-shift": (100, Scenario((2500, 2500), 6, categories=3, shift=0.5)),
-    "6-missing": (200, Scenario((250, 250), 6, categories=7, item_shift=0.5, missing_rate=0.2)),
-    "6-skewed": (100, Scenario((500, 500), 6, latent="skewed", shift=0.5)),
-    "6-heavy": (100, Scenario((250, 1000), 6, latent="heavy", ceiling=0.5)),
-    "18-small": (80, Scenario((100, 100), 18, categories=7, shift=0.5)),
-    "18-ceiling": (80, Scenario((250, 1000), 18, categories=4, ceiling=1, item_shift=0.5)),
-    "18-dense-missing": (80, Scenario((500, 500), 18, categories=3, density=1, missing_rate=0.1)),
-    "18-heavy": (60, Scenario((500, 500), 18, latent="heavy", shift=0.5)),
-    "36-poll": (60, Scenario((470, 625), 36, ceiling=0.5, item_shift=0.5, missing_rate=0.02)),
-    "36-large-dense": (24, Scenario((625, 2500), 36, density=1)),
+    "6-tiny-binary": (200, Scenario((100, 100), items=6, categories=2)),
+    "6-ceiling-dense": (200, Scenario((100, 400), items=6, categories=4, ceiling=1, density=1)),
+    "6-large-shift": (100, Scenario((2500, 2500), items=6, categories=3, shift=0.5)),
+    "6-missing": (
+        200,
+        Scenario((250, 250), items=6, categories=7, item_shift=0.5, missing_rate=0.2),
+    ),
+    "6-skewed": (100, Scenario((500, 500), items=6, latent="skewed", shift=0.5)),
+    "6-heavy": (100, Scenario((250, 1000), items=6, latent="heavy", ceiling=0.5)),
+    "18-small": (80, Scenario((100, 100), items=18, categories=7, shift=0.5)),
+    "18-ceiling": (80, Scenario((250, 1000), items=18, categories=4, ceiling=1, item_shift=0.5)),
+    "18-dense-missing": (
+        80,
+        Scenario((500, 500), items=18, categories=3, density=1, missing_rate=0.1),
+    ),
+    "18-heavy": (60, Scenario((500, 500), items=18, latent="heavy", shift=0.5)),
+    "36-poll": (60, Scenario((470, 625), items=36, ceiling=0.5, item_shift=0.5, missing_rate=0.02)),
+    "36-large-dense": (24, Scenario((625, 2500), items=36, density=1)),
 }
 
 _DESIGNS: dict[str, dict[str, Any]] = {
@@ -81,25 +87,30 @@ def _designs() -> Iterator[Cell]:
 def _coverage() -> Iterator[Cell]:
     for size in (100, 500):
         for difference in (0.1, 0.25):
-            scenario = Scenario((size, size), 18, differences=5, difference=difference)
+            scenario = Scenario((size, size), items=18, differences=5, difference=difference)
             yield Cell(f"coverage/{size}-by-{difference}/differs", scenario, 60, ("posterior",))
 
 
 _PLANNED = (
-    Cell("levels/12-shift/same", Scenario((500, 500), 12, categories=4, shift=0.5), 500, ALL[:2]),
+    Cell(
+        "levels/12-shift/same",
+        Scenario((500, 500), items=12, categories=4, shift=0.5),
+        500,
+        ALL[:2],
+    ),
     *_coverage(),
     *_grid(),
     *_designs(),
     Cell(
         "designs/ising-separated/same",
-        Scenario((150, 200), 18, "ising", ceiling=-1.5, shift=2.5),
+        Scenario((150, 200), items=18, model="ising", ceiling=-1.5, shift=2.5),
         300,
         DEFAULTS,
         posterior_every=6,
     ),
     Cell(
         "power/18-five-edges/differs",
-        Scenario((500, 600), 18, differences=5),
+        Scenario((500, 600), items=18, differences=5),
         200,
         ("plain-bh", *DEFAULTS),
         permutations=1000,

@@ -18,9 +18,8 @@ from bayesnet.families.estimator import fit_groups
 from bayesnet.measures.contrasts import both_sides
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.numerics.parallel import Running
-from bayesnet.options import make_settings
 from bayesnet.resampling.permutation import permutation_test
-from bayesnet.settings import Settings
+from bayesnet.settings import Settings, make_settings
 from bayesnet.simulation.study import draw_study
 from bayesnet.survey import prepare
 from bayesnet.survey.sample import Sample

@@ -8,7 +8,7 @@ import pytest
 from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.numerics.parallel import Running
-from bayesnet.options import make_settings
+from bayesnet.settings import make_settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 
@@ -49,13 +49,13 @@ def test_differences_are_neither_more_nor_less_sure_than_their_errors_warrant(op
 def test_a_small_groups_network_is_not_made_to_look_weaker():
     slopes = []
     for seed in range(4):
-        draws, truth = wide_draws(Scenario((100, 400), 36), seed)
+        draws, truth = wide_draws(Scenario((100, 400), items=36), seed)
         slopes.append((draws.mean((0, 1)) * truth).sum(axis=1) / (truth**2).sum(axis=1))
     assert np.mean(slopes, axis=0) == pytest.approx([1, 1], abs=0.12)
 
 
 def test_design_effects_of_duplicated_people_have_their_closed_form():
-    sample = draw_study(Scenario((600, 600), 5), np.random.default_rng(0)).sample()
+    sample = draw_study(Scenario((600, 600), items=5), np.random.default_rng(0)).sample()
     answers = np.tile(np.repeat(sample.answers[:300], 2, axis=0), (2, 1))
     unit = np.tile(np.repeat(np.arange(300), 2), 2)
     doubled = replace(

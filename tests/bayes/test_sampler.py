@@ -66,7 +66,7 @@ def test_normal_likelihood_matches_enumeration_with_correlated_groups():
 
 
 def test_whole_network_draws_match_edge_by_edge_draws_under_a_flat_prior():
-    scenario = Scenario((40, 30), 4, categories=(3, 2, 4, 0), density=1, missing_rate=0.1)
+    scenario = Scenario((40, 30), items=4, categories=(3, 2, 4, 0), density=1, missing_rate=0.1)
     sample = draw_study(scenario, np.random.default_rng(0)).sample()
     flat = EdgePrior(Priors(differs_rate=1.0, own_sd=50.0), 2, 6, linked=True)
     found = []

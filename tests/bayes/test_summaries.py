@@ -67,7 +67,7 @@ def test_bayes_factor_is_the_change_in_odds_and_stays_finite():
 @pytest.mark.parametrize("groups", [1, 2])
 def test_global_strength_must_converge_only_where_it_is_reported(groups):
     rng = np.random.default_rng(0)
-    sample = draw_study(Scenario([50] * groups, 3), rng).sample()
+    sample = draw_study(Scenario([50] * groups, items=3), rng).sample()
     sparse, wide = rng.normal(size=(2, 2, 130, groups, 3)).astype(np.float32)
     ((names, _),) = network_quantities(sample, network_draws(sample, sparse, wide, Running(1)))
     assert any(name.startswith("strength of q1") for name in names)

@@ -1,10 +1,13 @@
 """Each check fires on a planted violation and stays quiet without one."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import bayesnet as bn
+from bayesnet.bayes.priors import NotSaved
 
 QUICK = dict(items="q*", method="bayes", draws=200, chains=2, rng=1)
 
@@ -75,12 +78,34 @@ def test_priors_name_a_verdict_that_the_prior_made(study):
     assert "bayes_only" not in set(check.table["verdict"])
 
 
-def test_a_loaded_result_needs_its_own_priors_again(study, tmp_path):
-    bn.compare(study[0], "group", **QUICK, priors={"own_sd": 0.2}).save(tmp_path / "x.nc")
+def test_a_loaded_result_holds_its_priors_and_refuses_others(study, tmp_path):
+    scales = np.linspace(0.1, 0.3, 10)
+    result = bn.compare(study[0], "group", **QUICK, priors={"own_sd": scales})
+    result.save(tmp_path / "x.nc")
     loaded = bn.load(tmp_path / "x.nc")
-    with pytest.raises(bn.InputError, match=r"own_sd 0\.2"):
+    pd.testing.assert_frame_equal(*(x.check_priors().tables["edges"] for x in (loaded, result)))
+    for other in ({"own_sd": scales[::-1]}, {"own_sd": 0.2}, "shared", "independent"):
+        with pytest.raises(bn.InputError, match="run with another"):
+            loaded.check_priors(other)
+
+
+def test_priors_that_a_file_could_not_hold_are_asked_for_and_taken_on_trust(result):
+    loaded = replace(result, priors=replace(result.priors, own_sd=NotSaved("set per edge")))
+    with pytest.raises(bn.InputError, match="Pass those same priors"):
         loaded.check_priors()
-    assert len(loaded.check_priors({"own_sd": 0.2}).tables["edges"]) == 10
+    assert (
+        "own_sd, so yours was taken on trust" in loaded.check_priors({"own_sd": [0.2] * 10}).summary
+    )
+
+
+def test_the_prior_of_a_users_own_posterior_is_not_invented(result):
+    own = result.with_posterior(result.idata)
+    check = own.check_fit()
+    assert check.tables["shares"][["prior_low", "prior_high"]].isna().all(axis=None)
+    assert "The prior was not checked" in check.summary
+    assert check.plot("shares").has_data()
+    with pytest.raises(bn.InputError, match="posterior is your own"):
+        own.check_priors()
 
 
 def test_predictability_is_the_true_r_squared(study, result):

@@ -5,12 +5,14 @@ import pytest
 from bayesnet import power
 from bayesnet.checks.power import pilot_power
 from bayesnet.checks.power.population import design_effect
+from bayesnet.comparison.networks import labelled_networks
 from bayesnet.errors import InputError
 from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
 from bayesnet.families.ising.simulator import IsingPool
 from bayesnet.numerics.arrays import to_matrices
 from bayesnet.numerics.parallel import Running
+from bayesnet.options import PilotCall
 from bayesnet.resampling.permutation import permutation_test
 from bayesnet.settings import Settings
 from bayesnet.simulation.networks import moved
@@ -21,15 +23,15 @@ CHAIN = to_matrices(np.array([0.3, 0, 0, 0.25, 0, 0.3]), 4)
 
 
 def draw(sizes=(300, 300), network=CHAIN, seed=0, **options):
-    scenario = Scenario(sizes, len(network), network=network, **options)
+    scenario = Scenario(sizes, network=network, **options)
     return draw_study(scenario, np.random.default_rng(seed))
 
 
 def pilot(sample, model="polychoric", **options):
     rng = np.random.default_rng(0)
-    settings = Settings(model, 0.5)
-    observed = np.array([fit.edges for fit in fit_groups(sample, settings.estimator(sample))])
-    return pilot_power(sample, settings, observed, rng=rng, running=Running(1), **options)
+    settings = Settings(model, gamma=0.5)
+    networks = labelled_networks(sample, settings, fit_groups(sample, settings.estimator(sample)))
+    return pilot_power(sample, networks, PilotCall(n_jobs=1, **options), rng)
 
 
 def test_power_agrees_with_whole_permutation_tests():
@@ -38,7 +40,7 @@ def test_power_agrees_with_whole_permutation_tests():
         study = draw(seed=seed, differences=1, difference=0.25)
         sample, rng = study.sample(), np.random.default_rng(seed)
         fits = fit_groups(sample, family_of("polychoric").estimator(sample.categories, 0.5))
-        settings = Settings("polychoric", 0.5, permutations=99)
+        settings = Settings("polychoric", gamma=0.5, permutations=99)
         result = permutation_test(sample, settings, fits, rng, Running(1), nodes=False)
         found.append(result.edge_adjusted[0, study.edges[0] != study.edges[1]] <= 0.05)
     table = power(CHAIN, sizes=300, difference=0.25, rng=0, n_jobs=1).tables["power"]

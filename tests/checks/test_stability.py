@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from bayesnet.checks.stability import stability
-from bayesnet.checks.stability_tables import cs_coefficient, with_measures
+from bayesnet.checks.stability_tables import cs_coefficient
 from bayesnet.comparison.networks import labelled_networks
 from bayesnet.errors import InputError
 from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
 from bayesnet.numerics.arrays import to_edges, to_matrices
-from bayesnet.numerics.parallel import Running
+from bayesnet.options import StabilityCall
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -21,18 +21,14 @@ RING = to_matrices(np.array([0.25, 0, 0, 0.25, 0.25, 0, 0, 0.25, 0, 0.25]), 5)
 
 
 def draw(network, sizes=(1000,), seed=0, **options):
-    scenario = Scenario(sizes, len(network), network=network, **options)
+    scenario = Scenario(sizes, network=network, **options)
     return draw_study(scenario, np.random.default_rng(seed)).sample()
 
 
 def check(sample, model="polychoric", resamples=200, n_jobs=1, **options):
-    rng, running = np.random.default_rng(0), Running(n_jobs)
-    settings = Settings(model, 0.5)
+    settings = Settings(model, gamma=0.5)
     networks = labelled_networks(sample, settings, fit_groups(sample, settings.estimator(sample)))
-    return stability(
-        sample, settings, list(networks.values()), resamples=resamples, rng=rng, running=running,
-        **options,
-    )  # fmt: skip
+    return stability(sample, networks, StabilityCall(resamples, n_jobs=n_jobs, **options), 0)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +80,7 @@ def test_cs_needs_every_smaller_share_to_pass():
 
 def test_another_centrality_needs_no_rerun_and_jobs_change_nothing():
     sample = draw(STAR)
-    later = with_measures(check(sample), ["closeness"])
+    later = check(sample).with_measures("closeness")
     direct = check(sample, measures="closeness", n_jobs=2)
     for name, table in direct.tables.items():
         pd.testing.assert_frame_equal(later.tables[name], table)

@@ -72,6 +72,32 @@ def test_estimate(poll):
     assert written == pytest.approx(bn.estimate(poll, items="q*").matrix.to_numpy())
 
 
+@pytest.mark.parametrize(
+    "command", [["estimate", "poll.csv"], ["overview", "poll.csv", "--by", "group", *QUICK]]
+)
+def test_other_results_are_saved_reported_and_drawn(command, tmp_path, capsys):
+    assert main([*command, "--items", "q*", "--save", "x.nc", "--figure", "x.svg"]) == 0
+    printed = capsys.readouterr()
+    assert "coded answers, unless you add --no-answers" in printed.err
+    assert main(["report", "x.nc", "-o", "x.html", "--csv", "x.csv"]) == 0
+    assert capsys.readouterr().out == printed.out
+    assert {"x.html", "x.csv", "x.svg"} <= {file.name for file in tmp_path.iterdir()}
+    assert main(["report", "x.nc", "--excel", "x.xlsx"]) == 2
+
+
+def test_a_note_keeps_its_advice_for_the_shell_through_a_file_without_answers(capsys):
+    assert main([*COMPARE, "--adjust", "holm", "--save", "x.nc", "--no-answers"]) == 0
+    assert "coded answers" not in capsys.readouterr().err
+    assert not len(bn.load("x.nc").sample.answers)
+    assert main(["report", "x.nc", "--excel", "x.xlsx"]) == 0
+    assert "--permutations 119" in capsys.readouterr().out
+
+
+def test_inspect_does_not_import_numba():
+    command = [sys.executable, "-X", "importtime", "-m", "bayesnet", "inspect", "poll.csv"]
+    assert " numba" not in subprocess.run(command, capture_output=True, check=True).stderr.decode()
+
+
 def test_inspect_on_a_console_that_cannot_show_a_label(monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
     monkeypatch.setattr(sys, "stdout", console)
@@ -107,6 +133,7 @@ def test_an_unconverged_posterior_has_its_own_exit_code_and_is_checked_and_saved
         (["--report", "nowhere/x.html"], "no folder"),
         (["--save", "other.sav"], "must end in .nc"),
         (["--csv", "x.html", "--report", "x.html"], "both name"),
+        (["--no-answers"], "needs --save"),
         (["--checks", "fit"], "needs the posterior"),
         (["--edges", "q1"], "pairs of items"),
         (["--priors", "own_sd=wide"], "NAME=NUMBER"),

@@ -11,7 +11,7 @@ from bayesnet.simulation.study import draw_study
 
 @pytest.fixture(params=["mixed", "pearson"])
 def case(request):
-    scenario = Scenario([400], 8, categories=[2, 4, 0, 7] * 2, missing_rate=0.1)
+    scenario = Scenario([400], items=8, categories=[2, 4, 0, 7] * 2, missing_rate=0.1)
     study = draw_study(scenario, np.random.default_rng(0))
     return family_of(request.param).estimator(study.categories, 0.5), study.answers
 

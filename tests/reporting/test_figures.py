@@ -133,16 +133,16 @@ def test_every_check_table_plots_with_its_labels_as_text(awkward):
 @pytest.mark.parametrize(
     ("method", "kind", "options", "message"),
     [
-        ("both", "pie", {}, "kind='pie'.*forest"),
-        ("both", "forest", {"groups": ["left", "up"]}, "'up'.*right"),
+        ("both", "pie", {}, 'kind="pie".*forest'),
+        ("both", "forest", {"groups": ["left", "up"]}, '"up".*right'),
         ("both", "forest", {"groups": ["left"]}, "compares two groups"),
         ("both", "forest", {"top": 0}, "top=0"),
         ("both", "networks", {"measure": "strength"}, "does not apply"),
-        ("both", "centrality", {"measure": "fame"}, "'fame'.*strength"),
+        ("both", "centrality", {"measure": "fame"}, '"fame".*strength'),
         ("both", "null", {"edge": ["q1", "q99"]}, "was not tested"),
-        ("bayes", "null", {}, "method='both'"),
-        ("permutation", "crosscheck", {}, "method='both'"),
-        ("permutation", "thresholds", {}, "method='both'"),
+        ("bayes", "null", {}, 'method="both"'),
+        ("permutation", "crosscheck", {}, 'method="both"'),
+        ("permutation", "thresholds", {}, 'method="both"'),
     ],
 )
 def test_a_wrong_request_is_named_and_opens_no_figure(method, kind, options, message):

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayesnet.records import PosteriorRecord
 from bayesnet.reporting import methods, prose, summary
 from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
+from bayesnet.results import Census, Overview
 from bayesnet.survey.sample import Note
 from tests.made_records import (
     AWKWARD_GROUPS,
@@ -17,6 +17,7 @@ from tests.made_records import (
     emptied,
     made_checks,
     made_comparison,
+    made_posterior,
 )
 
 
@@ -125,7 +126,7 @@ def test_the_design_is_stated():
         focus=np.arange(6) < 4,
         tested=np.arange(15) < 2,
     )
-    text = said(replace(comparison, sample=sample))
+    text = said(replace(comparison, sample=sample, census=Census.of(sample)))
     assert "taken as independent" not in text
     for phrase in (
         "log odds",
@@ -192,25 +193,14 @@ def test_an_overview_tells_none_found_from_not_run_and_warns_first():
             "resamples": 1000,
         }
     )
-    text = as_text(summary.of_overview(table))
+    text = as_text(summary.of_overview(Overview(table, {})))
     assert text.startswith("NOT CONVERGED for age.") and "<0.001" in text
     assert "and 34 more" in " ".join(text.split())
     assert "sex, by permutation: none found" in text and "sex, by Bayes" not in text
 
 
 def test_a_single_posterior_leads_with_its_strongest_edge():
-    made = made_comparison()
-    posterior = PosteriorRecord(
-        sample=made.sample,
-        settings=made.settings,
-        matrix=made.networks["left"].matrix,
-        edges=made.edges.assign(estimate=made.edges["estimate_a"], prob_present=[1] + [0] * 14),
-        centralities=made.centralities,
-        hubs=made.hubs.head(6),
-        idata=made.idata,
-        sampling=made.sampling,
-        notes=(),
-    )
+    posterior = made_posterior(made_comparison())
     text = " ".join(as_text(summary.of_posterior(posterior)).split())
     assert "P(present) q1 q2 +0.40 +0.48 [+0.38, +0.58] >0.99" in text
     assert "more likely present than not: 1." in text and "q1 (P = 0.80)" in text

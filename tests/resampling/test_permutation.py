@@ -43,7 +43,7 @@ def networks(sample):
 
 
 def run(sample, permutations, rng=1, n_jobs=1, nodes=False, **options):
-    settings = Settings("mixed", 0.5, permutations=permutations, **options)
+    settings = Settings("mixed", gamma=0.5, permutations=permutations, **options)
     rng, running = np.random.default_rng(rng), Running(n_jobs)
     return permutation_test(sample, settings, fits(sample), rng, running, nodes=nodes)
 
@@ -118,7 +118,7 @@ def test_the_numbers_do_not_depend_on_who_computes_them(design, scheme):
     assert_array_equal(alone.node_adjusted, together.node_adjusted)
 
     here = choose_scheme(
-        sample, Settings("mixed", 0.5, scheme=scheme), fits(sample), np.random.default_rng(0)
+        sample, Settings("mixed", gamma=0.5, scheme=scheme), fits(sample), np.random.default_rng(0)
     )
     copies = here, pickle.loads(pickle.dumps(here))
     assert_array_equal(*(next(one.draw(np.random.default_rng(1), 1))[0].edges for one in copies))

@@ -28,7 +28,7 @@ def partials(values, weights=None):
     ],
 )
 def test_the_truth_is_the_population_network(design):
-    scenario = Scenario((30_000, 40_000), 4, categories=0, differences=2, shift=1.0, **design)
+    scenario = Scenario((30_000, 40_000), items=4, categories=0, differences=2, shift=1.0, **design)
     study = draw_study(scenario, np.random.default_rng(0))
     for group, network in enumerate(study.networks):
         rows = study.group == group
@@ -38,7 +38,9 @@ def test_the_truth_is_the_population_network(design):
 
 @pytest.mark.parametrize("design", [{"selection": 1.0}, {"confounding": 0.5}])
 def test_ignoring_the_design_fakes_a_difference(design):
-    study = draw_study(Scenario((20_000,) * 2, 4, categories=0, **design), np.random.default_rng(0))
+    study = draw_study(
+        Scenario((20_000,) * 2, items=4, categories=0, **design), np.random.default_rng(0)
+    )
     first, second = (partials(study.answers[study.group == group]) for group in (0, 1))
     assert np.abs(first - second).max() > 0.1
 
@@ -92,7 +94,9 @@ def test_missingness_can_depend_on_answers():
 
 
 def test_sample_codes_only_used_categories():
-    scenario = Scenario((60, 60), 3, categories=[2, 40, 0], clusters=8, strata=2, selection=1.0)
+    scenario = Scenario(
+        (60, 60), items=3, categories=[2, 40, 0], clusters=8, strata=2, selection=1.0
+    )
     sample = draw_study(scenario, np.random.default_rng(0)).sample()
     assert [item.kind for item in sample.items] == ["binary", "ordinal", "continuous"]
     assert np.unique(sample.answers[:, 1]).tolist() == list(range(sample.categories[1]))

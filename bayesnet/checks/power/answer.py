@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.checks.power.curves import Curve, Plan, Sizes, power_curve
-from bayesnet.numerics.parallel import Running
-from bayesnet.records import CheckRecord
+from bayesnet.results import Check
 
 FEWEST_ROWS = 10
 _SEARCHED_ROWS = 20_000  # In the larger group, unless the study itself is larger.
@@ -16,21 +15,31 @@ _ATTEMPTS = 8
 _Z = 1.96
 
 
+class PowerCheck(Check):
+    """From `bayesnet.power` or `Comparison.power`, which have examples.
+
+    Its tables are the ``power`` curves, the smallest ``detectable`` difference at each pair of
+    sizes, and the ``sizes`` needed for each difference.
+    """
+
+    kind, title = "power", "Power"
+    of_posterior = False
+
+
 def answer(
     plan: Plan,
     sizes: Sizes,
     differences: list[float],
     assumptions: str,
     rng: np.random.Generator,
-    running: Running,
-) -> CheckRecord:
-    curves = [power_curve(plan, sizes, differences, rng, running)]
-    growth = [_growth(plan, curves, difference, rng, running) for difference in differences]
+) -> PowerCheck:
+    curves = [power_curve(plan, sizes, differences, rng)]
+    growth = [_growth(plan, curves, difference, rng) for difference in differences]
     needed = np.ceil(np.outer(growth, sizes) / 10) * 10
     tables = {
         "power": pd.concat([_power_table(curve, plan) for curve in curves], ignore_index=True),
         "detectable": pd.DataFrame(
-            [(*curve.sizes, curve.detectable(plan.target)) for curve in curves],
+            [(*curve.sizes, curve.detectable(plan.given.target)) for curve in curves],
             columns=["n_a", "n_b", "difference"],
         ),
         "sizes": pd.DataFrame(
@@ -38,19 +47,17 @@ def answer(
         ),
     }
     details = {
-        "target": plan.target,
+        "target": plan.given.target,
         "alpha": plan.alpha,
         "model": plan.family.model,
-        "simulations": plan.simulations,
+        "simulations": plan.given.simulations,
         "design_effect": plan.population.design_effect,
     }
     summary = f"{_summary(plan, curves[0], tables['sizes'])} {assumptions}".strip()
-    return CheckRecord("power", summary, tables, details=details)
+    return PowerCheck(summary, tables, details=details)
 
 
-def _growth(
-    plan: Plan, curves: list[Curve], difference: float, rng: np.random.Generator, running: Running
-) -> float:
+def _growth(plan: Plan, curves: list[Curve], difference: float, rng: np.random.Generator) -> float:
     """What the first curve's sizes must be multiplied by. Adds the curves that it simulates.
 
     The detectable difference falls about as the root of the size. That law proposes the next
@@ -60,7 +67,9 @@ def _growth(
     least, most = FEWEST_ROWS / min(sizes), max(_SEARCHED_ROWS / max(sizes), 1.0)
     for attempt in range(_ATTEMPTS + 1):
         tried = np.array([curve.sizes[0] / sizes[0] for curve in curves])
-        shortfall = np.array([curve.detectable(plan.target) / difference for curve in curves]) ** 2
+        shortfall = (
+            np.array([curve.detectable(plan.given.target) / difference for curve in curves]) ** 2
+        )
         if np.isnan(shortfall).all():
             growth = tried.max() * 4
         else:
@@ -76,13 +85,13 @@ def _growth(
         if growth > most * _NEAR or attempt == _ATTEMPTS:
             break
         grown = round(sizes[0] * growth), round(sizes[1] * growth)
-        curves.append(power_curve(plan, grown, [difference], rng, running))
+        curves.append(power_curve(plan, grown, [difference], rng))
     return math.nan
 
 
 def _power_table(curve: Curve, plan: Plan) -> pd.DataFrame:
     """With Wilson's interval for the Monte Carlo error."""
-    n, power = plan.simulations, curve.power
+    n, power = plan.given.simulations, curve.power
     centre = (n * power + _Z**2 / 2) / (n + _Z**2)
     half = _Z * np.sqrt(n * power * (1 - power) + _Z**2 / 4) / (n + _Z**2)
     return pd.DataFrame(
@@ -100,12 +109,12 @@ def _power_table(curve: Curve, plan: Plan) -> pd.DataFrame:
 def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
     unit = plan.family.unit_name
     people = f"With {curve.sizes[0]:,} and {curve.sizes[1]:,} people"
-    smallest = curve.detectable(plan.target)
+    smallest = curve.detectable(plan.given.target)
     sentences = [
-        f"{people}, no difference in one edge is found with {plan.target:.0%} power."
+        f"{people}, no difference in one edge is found with {plan.given.target:.0%} power."
         if math.isnan(smallest)
         else f"{people}, the smallest difference in one edge that the permutation test finds with "
-        f"{plan.target:.0%} power is about {smallest:.2g} in {unit}."
+        f"{plan.given.target:.0%} power is about {smallest:.2g} in {unit}."
     ]
     powers = dict(zip(curve.differences, curve.power, strict=True))
     for difference, first, second in needed.itertuples(index=False):
@@ -116,7 +125,7 @@ def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
         )
         sentences.append(
             f"A difference of {difference:g} is found {powers[difference]:.0%} of the time; "
-            f"{plan.target:.0%} takes {enough}."
+            f"{plan.given.target:.0%} takes {enough}."
         )
     edge = "the named edge" if len(plan.among) == 1 else "a random edge"
     sentences.append(

@@ -15,9 +15,11 @@ from bayesnet.errors import InputError
 from bayesnet.families.estimator import Estimator
 from bayesnet.families.family import Family
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
-from bayesnet.numerics.parallel import Running, run_blocks
+from bayesnet.numerics.parallel import run_blocks
+from bayesnet.options import PilotCall
 from bayesnet.resampling.permutation import block_size
 from bayesnet.resampling.pvalues import SharedNull
+from bayesnet.settings import make_running
 from bayesnet.simulation.networks import plant_differences
 
 Sizes = tuple[int, int]
@@ -39,8 +41,7 @@ class Plan:
     tested: Flags
     among: Ints
     alpha: float
-    target: float
-    simulations: int
+    given: PilotCall
 
     def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
         """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
@@ -67,12 +68,11 @@ class Curve:
         return float(np.interp(ndtri(target), probits, self.differences))
 
 
-def power_curve(
-    plan: Plan, sizes: Sizes, wanted: list[float], rng: np.random.Generator, running: Running
-) -> Curve:
+def power_curve(plan: Plan, sizes: Sizes, wanted: list[float], rng: np.random.Generator) -> Curve:
     """Walk up and down from a likely difference, and add the `wanted` ones that can exist."""
+    running = make_running(plan.given)
     block, label = block_size(len(plan.population.network)), f"Power at {sizes[0]} and {sizes[1]}"
-    count = max(2 * plan.simulations, round(_NULL_FLOOR / plan.alpha))
+    count = max(2 * plan.given.simulations, round(_NULL_FLOOR / plan.alpha))
     work = partial(_null_studies, plan, sizes)
     alike = np.concatenate(list(run_blocks(work, count, block, rng, running, label)))
     first, null = alike[:, 0], SharedNull(*(alike[:, 0] - alike[:, 1]).swapaxes(0, 1))
@@ -81,8 +81,8 @@ def power_curve(
     def simulate(difference: float) -> float:
         if difference not in power:
             studies = partial(_count_found, plan, sizes[1], difference, first, null)
-            found = run_blocks(studies, plan.simulations, block, rng, running, label)
-            power[difference] = sum(found) / plan.simulations
+            found = run_blocks(studies, plan.given.simulations, block, rng, running, label)
+            power[difference] = sum(found) / plan.given.simulations
         return power[difference]
 
     scale = plan.family.unit
@@ -92,11 +92,11 @@ def power_curve(
         difference = float(f"{start * _STEP**step:.2g}")
         if difference > scale * _LARGEST or not possible(plan, difference):
             break
-        if simulate(difference) >= max(_HIGH, plan.target):
+        if simulate(difference) >= max(_HIGH, plan.given.target):
             break
     for step in range(1, 30):
         difference = float(f"{start / _STEP**step:.2g}")
-        if possible(plan, difference) and simulate(difference) <= min(_LOW, plan.target):
+        if possible(plan, difference) and simulate(difference) <= min(_LOW, plan.given.target):
             break
     for difference in wanted:
         if possible(plan, difference):

@@ -12,9 +12,11 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
 
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures.fonts import verbatim
 from bayesnet.reporting.labels import clipped, columns, group_labels, short_labels
+from bayesnet.reporting.tables import Column
 
 # None opens a pyplot figure; "detached" makes one that pyplot never hears of.
 Target = Axes | Literal["detached"] | None
@@ -161,8 +163,32 @@ def choose(option: str, value: Any, allowed: Iterable[Any]) -> Any:
     """`value`, or the first of `allowed` when it is None."""
     choices = list(dict.fromkeys(allowed))
     if value is not None and value not in choices:
-        raise InputError(f"{option}={value!r} is not available. Choose from {choices}.")
+        raise InputError(Option(option, value), f" is not available. Choose from {choices}.")
     return choices[0] if value is None else value
+
+
+def refuse_unused(kind: str, **options: Any) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(Option(name), f" does not apply to the {kind} plot. Leave it out.")
+
+
+def columns_beside(ax: Axes, beside: Sequence[Column], points: float) -> None:
+    """A table to the right of the rows, with this much room for each column."""
+    for position, column in enumerate(beside, 1):
+        for row, cell in enumerate([column.heading, *column.cells], -1):
+            ax.annotate(
+                typeset(cell),
+                (1, row),
+                xycoords=("axes fraction", "data"),
+                xytext=(points * position, 0),
+                textcoords="offset points",
+                ha="right",
+                va="center",
+                fontsize=FONT_SIZE,
+                annotation_clip=False,
+                usetex=False,
+            )
 
 
 def typeset(number: str) -> str:
@@ -187,4 +213,27 @@ def plot_ranked(
     entries = draw_groups(ax, table, items, values, crosses)
     describe(ax, title + selection(len(items), len(means), "highest first"), axis)
     legend(ax, entries + [(mark(palette.MUTED, "x"), "lasso")] * bool(crosses))
+    return ax
+
+
+def plot_strongest(
+    target: Target,
+    edges: pd.DataFrame,
+    series: dict[str, str],
+    ends: list[str],
+    whose: str,
+    axis: str,
+) -> Axes:
+    """`series` maps the column of the intervals' centres, then that of crosses, to a label."""
+    centre, crosses = series
+    rows = edges.loc[edges[centre].abs().nlargest(30).index].sort_values(centre, ascending=False)
+    labels, y = edge_labels(rows, edges), np.arange(len(rows))
+    ax = axes_for(target, rows_width(labels), rows_height(len(labels)))
+    styles = (palette.INK, "o"), (palette.NEGATIVE, "x")
+    draw_intervals(ax, y, rows[[centre, *ends]], styles[0])
+    ax.plot(rows[crosses], y, "x", color=palette.NEGATIVE, markersize=4, mew=0.8)
+    ax.axvline(0, color=palette.MUTED, linewidth=0.7)
+    label_rows(ax, labels)
+    describe(ax, f"Edges{selection(len(y), len(edges), 'strongest')}{whose}", axis)
+    legend(ax, [(mark(*style), name) for style, name in zip(styles, series.values(), strict=True)])
     return ax

@@ -1,14 +1,15 @@
 """Which plot each name stands for, and the options that it takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from bayesnet.declaring import impossible
 from bayesnet.errors import InputError
-from bayesnet.records import CheckRecord, ComparisonRecord
 from bayesnet.reporting.figures import fit, stability
-from bayesnet.reporting.figures.canvas import Target, choose
+from bayesnet.reporting.figures.canvas import Target, choose, refuse_unused
 from bayesnet.reporting.figures.centrality import plot_centrality
 from bayesnet.reporting.figures.crosscheck import plot_crosscheck
 from bayesnet.reporting.figures.difference import plot_difference
@@ -20,9 +21,10 @@ from bayesnet.reporting.figures.power import plot_power
 from bayesnet.reporting.figures.predictability import plot_predictability
 from bayesnet.reporting.figures.priors import plot_priors
 from bayesnet.reporting.figures.thresholds import plot_thresholds
+from bayesnet.results import Check, Comparison
 
-ComparisonPlot = Callable[[ComparisonRecord, Target, Options], Axes]
-CheckPlot = Callable[[CheckRecord, pd.DataFrame, Target], Axes]
+ComparisonPlot = Callable[[Comparison, Target, Options], Axes]
+CheckPlot = Callable[[Check, pd.DataFrame, Target], Axes]
 
 # Each plot, with the options that it takes besides `groups`.
 COMPARISON_PLOTS: dict[str, tuple[ComparisonPlot, tuple[str, ...]]] = {
@@ -52,67 +54,33 @@ CHECK_PLOTS: dict[str, dict[str, tuple[CheckPlot, tuple[str, ...]]]] = {
 
 
 def plot_comparison(
-    comparison: ComparisonRecord,
-    kind: str = "networks",
-    ax: Target = None,
-    *,
-    groups: Sequence[str] | None = None,
-    top: int | None = None,
-    measure: str | None = None,
-    test: str | None = None,
-    edge: Sequence[str] | None = None,
+    comparison: Comparison, kind: str = "networks", ax: Target = None, **given: Any
 ) -> Axes:
-    """Draw one figure of a comparison.
-
-    Parameters
-    ----------
-    kind : str
-        "networks", "difference", "forest", "crosscheck", "null", "centrality" or "thresholds".
-    groups : list of str
-        The groups to show. A plot of differences takes two, by default the first two.
-    top : int
-        The most rows (forest, centrality, thresholds) or named points (crosscheck).
-    measure : str
-        The centrality; by default strength.
-    test, edge
-        For the null plot: "structure" (the default) or "global_strength", or else two items.
-    """
+    """`Comparison.plot` describes the options."""
     plot, takes = COMPARISON_PLOTS[choose("kind", kind, COMPARISON_PLOTS)]
-    options = Options(groups, top, measure, test, edge)
-    for name, value in vars(options).items():
-        if value is not None and name not in ("groups", *takes):
-            raise InputError(f"{name}= does not apply to the {kind} plot. Leave it out.")
-    if top is not None and (top < 1 or top != int(top)):
-        raise InputError(f"top={top!r} is not a number of rows. Give a whole number from 1.")
-    return plot(comparison, ax, options)
+    refuse_unused(kind, **{name: given[name] for name in given if name not in ("groups", *takes)})
+    if (top := given.get("top")) is not None and (top < 1 or top != int(top)):
+        raise impossible("top", top, "Give a whole number of rows, from 1.")
+    return plot(comparison, ax, Options(**given))
 
 
 def plot_check(
-    check: CheckRecord,
+    check: Check,
     ax: Target = None,
     *,
     kind: str | None = None,
     group: str | None = None,
     measure: str | None = None,
 ) -> Axes:
-    """Draw one of a check's tables.
-
-    Parameters
-    ----------
-    kind : str
-        For stability: "case_dropping" (the default), "edges", "nodes", "edge_differences" or
-        "node_differences". For model fit: "pairs" (the default) or "shares".
-    group, measure : str
-        Show only this group or centrality. A plot that has room for one takes the first.
-    """
+    """`Check.plot` describes the options."""
     kind = choose("kind", kind, CHECK_PLOTS[check.kind])
     plot, single = CHECK_PLOTS[check.kind][kind]
     rows = check.tables[kind]
     if rows.empty:
         raise InputError(f"The {kind} table of this check is empty, so there is nothing to plot.")
     for column, value in (("group", group), ("measure", measure)):
-        if value is not None and column not in rows:
-            raise InputError(f"{column}= does not apply to the {kind} plot. Leave it out.")
+        if column not in rows:
+            refuse_unused(kind, **{column: value})
         if value is not None or column in single:
             rows = rows[rows[column] == choose(column, value, rows[column])]
     return plot(check, rows, ax)

@@ -1,20 +1,32 @@
 """Each item's centrality in each group, with its interval."""
 
+import pandas as pd
 from matplotlib.axes import Axes
 
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_groups
+from bayesnet.results import Comparison
 
 
-def plot_centrality(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
-    table, groups = comparison.centralities, chosen_groups(comparison, options)
-    measure = canvas.choose("measure", options.measure, table["measure"])
-    table = table[(table["measure"] == measure) & table["group"].isin(groups)]
+def plot_centrality(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
+    table = comparison.centralities
+    table = table[table["group"].isin(chosen_groups(comparison, options))]
+    return plot_centralities(ax, table, options.measure, comparison.settings.ci_prob, options.top)
+
+
+def plot_centralities(
+    ax: canvas.Target,
+    table: pd.DataFrame,
+    measure: str | None,
+    ci_prob: float,
+    top: int | None = None,
+) -> Axes:
+    measure = canvas.choose("measure", measure, table["measure"])
+    table = table[table["measure"] == measure]
     values, axis = ["estimate"] * 3, "Lasso estimate"
     if table["post_mean"].notna().any():
         values = ["post_mean", "post_low", "post_high"]
-        axis = f"Posterior mean and {numbers.percent(comparison.settings.ci_prob)} interval"
+        axis = f"Posterior mean and {numbers.percent(ci_prob)} interval"
     title = terms.spoken(measure).capitalize()
-    return canvas.plot_ranked(ax, table, values, title, axis, options.top)
+    return canvas.plot_ranked(ax, table, values, title, axis, top)

@@ -10,16 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from bayesnet.numerics.arrays import Floats
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.fonts import verbatim
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
 from bayesnet.reporting.labels import columns
+from bayesnet.results import Comparison
 
 
-def plot_crosscheck(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
-    require(terms.has_both_engines(comparison), "crosscheck", "both")
+def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
+    require(terms.has_both_engines(comparison), "crosscheck")
     pair = chosen_pair(comparison, options)
     edges = of_pair(comparison.edges, pair)
     ax = canvas.axes_for(ax, 6.2, 4.8)

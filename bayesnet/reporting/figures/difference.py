@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures.canvas import Target
 from bayesnet.reporting.figures.diagram import UNPROVEN, Panel, Stroke, draw_diagram, signed_stroke
@@ -15,9 +14,10 @@ from bayesnet.reporting.figures.options import (
     of_pair,
 )
 from bayesnet.reporting.node_map import map_nodes
+from bayesnet.results import Comparison
 
 
-def plot_difference(comparison: ComparisonRecord, ax: Target, options: Options) -> Axes:
+def plot_difference(comparison: Comparison, ax: Target, options: Options) -> Axes:
     pair = chosen_pair(comparison, options)
     panel = difference_panel(comparison, pair)
     strokes = [stroke for *_, stroke in panel.edges]
@@ -36,7 +36,7 @@ def plot_difference(comparison: ComparisonRecord, ax: Target, options: Options) 
     return draw_diagram(ax, map_nodes(list(comparison.networks.values())), [panel], guide)
 
 
-def difference_panel(comparison: ComparisonRecord, pair: tuple[str, str]) -> Panel:
+def difference_panel(comparison: Comparison, pair: tuple[str, str]) -> Panel:
     index = {item.name: i for i, item in enumerate(comparison.sample.focus_items)}
     table = comparison.edges.assign(drawn=_sizes(comparison.edges))
     largest = float(table["drawn"].abs().max())

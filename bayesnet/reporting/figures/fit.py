@@ -5,16 +5,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bayesnet.records import CheckRecord
 from bayesnet.reporting import palette
-from bayesnet.reporting.checks import notable_first
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.labels import group_labels
+from bayesnet.reporting.terms import notable_first
+from bayesnet.results import Check
 
 _FITS, _MISFITS = (palette.MUTED, "o"), (palette.NEGATIVE, "s")
 
 
-def plot_pair_fit(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_pair_fit(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     worst = notable_first(rows).head(20).sort_values("discrepancy", ascending=False)
     groups = group_labels(rows["group"].unique(), 22)
     pairs = zip(canvas.edge_labels(worst, rows), worst["group"], strict=True)
@@ -32,7 +32,7 @@ def plot_pair_fit(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> 
     return ax
 
 
-def plot_share_fit(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_share_fit(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     ax = canvas.axes_for(ax, 5.5, 4.2)
     observed, misfit = rows["observed"], rows["misfit"].to_numpy(bool)
     ax.vlines(observed, rows["prior_low"], rows["prior_high"], color=palette.FAINT, linewidth=0.6)

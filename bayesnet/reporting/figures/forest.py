@@ -5,13 +5,13 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers, palette, tables, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair
+from bayesnet.results import Comparison
 
 
-def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
+def plot_forest(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     pair = chosen_pair(comparison, options)
     tested = of_pair(comparison.edges, pair)
     edges = terms.by_evidence(tested).head(options.top or 20)
@@ -38,20 +38,7 @@ def plot_forest(comparison: ComparisonRecord, ax: canvas.Target, options: Option
 
     shown = tables.difference_columns(comparison, edges)
     beside = [shown[name] for name in ("p_value", "p_adjusted", "prob_differs") if name in shown]
-    for position, column in enumerate(beside, 1):
-        for row, cell in enumerate([column.heading, *column.cells], -1):
-            ax.annotate(
-                canvas.typeset(cell),
-                (1, row),
-                xycoords=("axes fraction", "data"),
-                xytext=(43 * position, 0),
-                textcoords="offset points",
-                ha="right",
-                va="center",
-                fontsize=canvas.FONT_SIZE,
-                annotation_clip=False,
-                usetex=False,
-            )
+    canvas.columns_beside(ax, beside, 43)
     canvas.label_rows(ax, canvas.edge_labels(edges, tested))
     title = "Edge differences" + canvas.selection(len(edges), len(tested), "by evidence")
     unit = settings.family.unit_name

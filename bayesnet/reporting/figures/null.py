@@ -6,18 +6,19 @@ from matplotlib.patches import Patch
 
 from bayesnet.errors import InputError
 from bayesnet.measures.statistics import STATISTICS
+from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
-from bayesnet.records import ComparisonRecord, NullRecord
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
+from bayesnet.results import Comparison, Null
 
 
-def plot_null(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
-    require(comparison.null, "null", "both")
+def plot_null(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
+    require(comparison.null, "null")
     assert comparison.null is not None
     if options.edge is not None and options.test is not None:
-        raise InputError("The null plot shows one test. Give test= or edge=, not both.")
+        raise InputError("Give ", Option("test"), " or ", Option("edge"), ", not both.")
     pick = _global_test if options.edge is None else _edge_test
     values, observed, p_value, title, axis = pick(comparison, comparison.null, options)
 
@@ -38,7 +39,7 @@ def _span(values: Floats, observed: float) -> tuple[float, float]:
 
 
 def _global_test(
-    comparison: ComparisonRecord, null: NullRecord, options: Options
+    comparison: Comparison, null: Null, options: Options
 ) -> tuple[Floats, float, float, str, str]:
     test = canvas.choose("test", options.test, comparison.tests.index)
     pair = chosen_pair(comparison, options)
@@ -53,13 +54,13 @@ def _global_test(
 
 
 def _edge_test(
-    comparison: ComparisonRecord, null: NullRecord, options: Options
+    comparison: Comparison, null: Null, options: Options
 ) -> tuple[Floats, float, float, str, str]:
     pair, ends = chosen_pair(comparison, options), list(options.edge or ())
     edges = of_pair(comparison.edges.reset_index(drop=True), pair)
     edges = edges[edges["item_a"].isin(ends) & edges["item_b"].isin(ends)]
     if len(edges) != 1:
-        raise InputError(f"edge={options.edge!r} was not tested. Give two items from .edges.")
+        raise InputError(Option("edge", options.edge), " was not tested. Give two items of .edges.")
     row = edges.iloc[0]
     axis = f"Lasso difference\n{contrast_name(comparison, pair)}"
     title = canvas.edge_labels(edges, comparison.edges)[0]

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bayesnet.errors import InputError
-from bayesnet.records import ComparisonRecord
+from bayesnet.messages import Option
 from bayesnet.reporting import terms
 from bayesnet.reporting.figures.canvas import MINUS, choose
 from bayesnet.reporting.labels import group_labels
+from bayesnet.results import Comparison
 
 
 @dataclass(frozen=True)
 class Options:
-    """See `plot_comparison`. None leaves the choice to the plot."""
+    """See `Comparison.plot`. None leaves the choice to the plot."""
 
     groups: Sequence[str] | None = None
     top: int | None = None
@@ -23,13 +24,13 @@ class Options:
     edge: Sequence[str] | None = None
 
 
-def chosen_groups(comparison: ComparisonRecord, options: Options) -> list[str]:
+def chosen_groups(comparison: Comparison, options: Options) -> list[str]:
     labels = comparison.sample.group_labels
     named = [options.groups] if isinstance(options.groups, str) else options.groups or labels
     return [choose("groups", str(label), labels) for label in named]
 
 
-def chosen_pair(comparison: ComparisonRecord, options: Options) -> tuple[str, str]:
+def chosen_pair(comparison: Comparison, options: Options) -> tuple[str, str]:
     """Two groups in the order in which the result subtracts them; by default the first two."""
     pairs = terms.group_pairs(comparison)
     if options.groups is None:
@@ -45,16 +46,15 @@ def of_pair(table: pd.DataFrame, pair: tuple[str, str]) -> pd.DataFrame:
     return table[(table["group_a"] == pair[0]) & (table["group_b"] == pair[1])]
 
 
-def group_names(comparison: ComparisonRecord) -> dict[str, str]:
+def group_names(comparison: Comparison) -> dict[str, str]:
     return group_labels(comparison.sample.group_labels, 30)
 
 
-def contrast_name(comparison: ComparisonRecord, pair: tuple[str, str]) -> str:
+def contrast_name(comparison: Comparison, pair: tuple[str, str]) -> str:
     return f" {MINUS} ".join(group_names(comparison)[label] for label in pair)
 
 
-def require(ran: object, kind: str, method: str) -> None:
+def require(ran: object, kind: str) -> None:
     if not ran:
-        raise InputError(
-            f"The {kind} plot needs more than was run. Compare with method={method!r}."
-        )
+        needs = f"The {kind} plot needs more than was run. Compare with "
+        raise InputError(needs, Option("method", "both"), ".")

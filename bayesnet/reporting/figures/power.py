@@ -5,12 +5,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from bayesnet.families import family_of
-from bayesnet.records import CheckRecord
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures import canvas
+from bayesnet.results import Check
 
 
-def plot_power(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_power(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     ax = canvas.axes_for(ax, 5.5, 3.8)
     entries: list[tuple[Artist, str]] = []
     for index, ((first, second), curve) in enumerate(rows.groupby(["n_a", "n_b"])):

@@ -3,11 +3,11 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bayesnet.records import CheckRecord
 from bayesnet.reporting.figures import canvas
+from bayesnet.results import Check
 
 
-def plot_predictability(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_predictability(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     axis = f"Posterior mean and interval\n{check.details['measure']}"
     values = ["post_mean", "post_low", "post_high"]
     return canvas.plot_ranked(ax, rows, values, "Predictability", axis)

@@ -4,12 +4,12 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from bayesnet.records import CheckRecord
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures import canvas
+from bayesnet.results import Check
 
 
-def plot_priors(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_priors(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     ax = canvas.axes_for(ax, 5.5, 4.2)
     ax.axline((0, 0), slope=1, color=palette.MUTED, linewidth=0.6)
     entries: list[tuple[Artist, str]] = []

@@ -6,16 +6,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from bayesnet.records import CheckRecord
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.fonts import verbatim
 from bayesnet.reporting.labels import clipped, short_labels
+from bayesnet.results import Check
 
 _INTERVAL = ["estimate", "low", "high"]
 
 
-def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_case_dropping(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     ax = canvas.axes_for(ax, 4.4, 3.6)
     group = rows["group"].iloc[0]
     cs = check.tables["coefficients"].set_index(["group", "measure"])["cs"]
@@ -36,24 +36,12 @@ def plot_case_dropping(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target
     return ax
 
 
-def plot_edge_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
-    strongest = rows.loc[rows["estimate"].abs().nlargest(30).index]
-    strongest = strongest.sort_values("estimate", ascending=False)
-    labels = canvas.edge_labels(strongest, rows)
-    ax = canvas.axes_for(ax, canvas.rows_width(labels), canvas.rows_height(len(labels)))
-    y = np.arange(len(strongest))
-    canvas.draw_intervals(ax, y, strongest[_INTERVAL], (palette.INK, "o"))
-    ax.plot(strongest["mean"], y, "x", color=palette.NEGATIVE, markersize=4, mew=0.8)
-    ax.axvline(0, color=palette.MUTED, linewidth=0.7)
-    canvas.label_rows(ax, labels)
-    title = f"Edges{canvas.selection(len(y), len(rows), 'strongest')}\n{_group(rows)}"
-    canvas.describe(ax, title, _axis(check))
-    estimate, mean = canvas.mark(palette.INK, "o"), canvas.mark(palette.NEGATIVE, "x")
-    canvas.legend(ax, [(estimate, "estimate"), (mean, "bootstrap mean")])
-    return ax
+def plot_edge_intervals(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+    series = {"estimate": "estimate", "mean": "bootstrap mean"}
+    return canvas.plot_strongest(ax, rows, series, _INTERVAL[1:], f"\n{_group(rows)}", _axis(check))
 
 
-def plot_node_intervals(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_node_intervals(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     title = terms.spoken(rows["measure"].iloc[0]).capitalize()
     return canvas.plot_ranked(ax, rows, _INTERVAL, title, _axis(check))
 
@@ -62,11 +50,11 @@ def _group(rows: pd.DataFrame) -> str:
     return clipped(terms.group_name(rows["group"].iloc[0]), 24)
 
 
-def _axis(check: CheckRecord) -> str:
+def _axis(check: Check) -> str:
     return f"Lasso estimate and {numbers.percent(check.details['ci_prob'])} bootstrap interval"
 
 
-def plot_difference_tests(check: CheckRecord, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
+def plot_difference_tests(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
     """A grid of edges against edges, or items against items, dark where the two differ."""
     # Each one's summed lead over the others puts them in the order of their estimates.
     sides = [rows.set_index("first")["difference"], -rows.set_index("second")["difference"]]

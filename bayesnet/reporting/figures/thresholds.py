@@ -4,16 +4,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bayesnet.errors import InputError
-from bayesnet.records import ComparisonRecord
 from bayesnet.reporting import numbers
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_groups, require
+from bayesnet.results import Comparison
 
 _VALUES = ["mean", "low", "high"]
 
 
-def plot_thresholds(comparison: ComparisonRecord, ax: canvas.Target, options: Options) -> Axes:
-    require(comparison.sampling, "thresholds", "both")
+def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
+    require(comparison.sampling, "thresholds")
     contrasts, groups = comparison.thresholds, chosen_groups(comparison, options)
     if contrasts.empty:
         raise InputError("Continuous items have no thresholds to plot. Choose another kind.")

@@ -14,7 +14,9 @@ REFERENCE = Path(__file__).with_name("ising_reference")
 
 
 def draw(n, items, seed=0, **options):
-    return draw_study(Scenario((n,), items, "ising", **options), np.random.default_rng(seed))
+    return draw_study(
+        Scenario((n,), items=items, model="ising", **options), np.random.default_rng(seed)
+    )
 
 
 @pytest.mark.parametrize("rule", ["and", "or"])

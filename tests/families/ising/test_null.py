@@ -32,12 +32,12 @@ def lasso(sample):
 
 
 def draw(rng, sizes=(700, 900), **options):
-    return draw_study(Scenario(sizes, 3, "ising", PAIR, **options), rng).sample()
+    return draw_study(Scenario(sizes, model="ising", network=PAIR, **options), rng).sample()
 
 
 def p_values(sample, permutations, rng, **options):
     observed = fit_groups(sample, lasso(sample))
-    settings = Settings("ising", 0.25, permutations=permutations, **options)
+    settings = Settings("ising", gamma=0.25, permutations=permutations, **options)
     return permutation_test(sample, settings, observed, rng, Running(1), nodes=False)
 
 
@@ -95,7 +95,9 @@ def test_the_null_has_the_centre_and_spread_of_real_differences(design):
 @pytest.mark.parametrize("design", DESIGNS)
 def test_a_large_difference_is_found_and_leaves_no_trace_in_the_null(design):
     rng = np.random.default_rng(0)
-    scenario = Scenario((1500, 1500), 4, "ising", differences=1, difference=2.0, **DESIGNS[design])
+    scenario = Scenario(
+        (1500, 1500), items=4, model="ising", differences=1, difference=2.0, **DESIGNS[design]
+    )
     study = draw_study(scenario, rng)
     result, planted = p_values(study.sample(), 39, rng), study.edges[0] != study.edges[1]
     assert result.edge_adjusted[0, planted] <= 0.05

@@ -1,8 +1,6 @@
 """Tables as CSV and Excel files in which a label can never run as a formula."""
 
-import dataclasses
 import re
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.errors import InputError
-from bayesnet.records import ComparisonRecord
 from bayesnet.storage.atomic import PathLike, replacing
 from bayesnet.storage.characters import without_controls
 
@@ -21,7 +18,7 @@ _EXCEL_ROWS = 1_048_575
 _SHEET_NAME_LENGTH = 31
 
 
-def write_csv(comparison: ComparisonRecord, folder: PathLike) -> None:
+def write_folder(tables: dict[str, pd.DataFrame], folder: PathLike, source: Path | None) -> None:
     """Write one CSV file per table into `folder`, which is created if need be."""
     target = Path(folder).expanduser()
     try:
@@ -32,67 +29,23 @@ def write_csv(comparison: ComparisonRecord, folder: PathLike) -> None:
         ) from error
     # No old file is replaced until every new one has been written.
     with ExitStack() as pending:
-        for name, table in export_tables(comparison).items():
-            _to_csv(table, pending.enter_context(replacing(target / f"{name}.csv")))
+        for name, table in tables.items():
+            _to_csv(table, pending.enter_context(replacing(target / f"{name}.csv", source)))
 
 
-def write_excel(comparison: ComparisonRecord, path: PathLike) -> None:
-    """Write one workbook with a sheet per table."""
-    _write_workbook(export_tables(comparison), path)
-
-
-def write_table(table: pd.DataFrame, path: PathLike) -> None:
+def write_table(table: pd.DataFrame, path: PathLike, source: Path | None) -> None:
     """Write one table: as Excel if `path` ends in .xlsx, else as CSV."""
     if Path(path).suffix.lower() == ".xlsx":
-        _write_workbook({"table": _flat(table)}, path)
+        write_workbook({"table": table}, path, source)
     else:
-        with replacing(path) as scratch:
-            _to_csv(_flat(table), scratch)
-
-
-def export_tables(comparison: ComparisonRecord) -> dict[str, pd.DataFrame]:
-    """The tables to export, by file or sheet name. None has an index."""
-    sample = comparison.sample
-    groups = ("label", "n", "effective_n", "penalty", "repair")
-    settings = dataclasses.asdict(comparison.settings)
-    if comparison.sampling:
-        sampling = dataclasses.asdict(comparison.sampling)
-        settings |= {f"sampling_{name}": value for name, value in sampling.items()}
-    settings |= {f"version_{name}": value for name, value in comparison.versions.items()}
-    # A spreadsheet would round a seed of more than 15 digits.
-    settings["seed"] = str(settings["seed"])
-    tables = {
-        "edges": comparison.edges,
-        "tests": comparison.tests.rename_axis("test"),
-        "contrasts": comparison.contrasts,
-        "nodes": comparison.nodes,
-        "centralities": comparison.centralities,
-        "hubs": comparison.hubs,
-        "thresholds": comparison.thresholds,
-        "groups": pd.DataFrame(
-            [[getattr(network, key) for key in groups] for network in comparison.networks.values()],
-            columns=["group", *groups[1:]],
-        ),
-        "items": pd.DataFrame(sample.items).assign(focus=sample.focus),
-        "notes": pd.DataFrame(comparison.notes, columns=["kind", "message"]),
-        "settings": pd.DataFrame(settings.items(), columns=["setting", "value"]),
-    }
-    seen: Counter[str] = Counter()
-    for check in comparison.checks:
-        seen[check.kind] += 1
-        prefix = check.kind + (str(seen[check.kind]) if seen[check.kind] > 1 else "")
-        tables |= {f"{prefix}_{name}": table for name, table in check.tables.items()}
-    return {name: _flat(table) for name, table in tables.items()}
-
-
-def _flat(table: pd.DataFrame) -> pd.DataFrame:
-    """Keep an index that says something as a column."""
-    numbered = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
-    return table.reset_index(drop=numbered, allow_duplicates=True)
+        with replacing(path, source) as scratch:
+            _to_csv(table, scratch)
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:
     """The heading and each row as plain values, with None for a missing one."""
+    numbered = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
+    table = table.reset_index(drop=numbered, allow_duplicates=True)  # Any other index is a column.
     values = table.astype(object).where(table.notna(), None).to_numpy().tolist()
     return [[_plain(value) for value in row] for row in [table.columns, *values]]
 
@@ -117,14 +70,14 @@ def _disarmed(value: Any) -> Any:
     return f"'{value}" if risky and not _PLAIN_NUMBER.fullmatch(value) else value
 
 
-def _write_workbook(tables: dict[str, pd.DataFrame], path: PathLike) -> None:
+def write_workbook(tables: dict[str, pd.DataFrame], path: PathLike, source: Path | None) -> None:
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
 
     for name, table in tables.items():
         if len(table) > _EXCEL_ROWS:
             raise InputError(f"{name} has {len(table):,} rows, too many for Excel. Export to CSV.")
-    with replacing(path) as scratch:
+    with replacing(path, source) as scratch:
         book = Workbook(write_only=True)
         for name, table in tables.items():
             sheet = book.create_sheet(name[:_SHEET_NAME_LENGTH])
@@ -146,6 +99,6 @@ def _excel_cell(sheet: Any, value: Any) -> Any:
         value = str(value)  # Excel has no infinity, and would show an empty cell
     if not isinstance(value, str):
         return value
-    cell = WriteOnlyCell(sheet, without_controls(value))
+    cell = WriteOnlyCell(sheet, without_controls(str(value)))
     cell.data_type = "s"
     return cell

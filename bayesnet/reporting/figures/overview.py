@@ -1,0 +1,34 @@
+"""How many edges differ by each grouping column, with its global tests beside."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from bayesnet.reporting import palette, tables, terms
+from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.labels import short_labels
+from bayesnet.results import Overview
+
+
+def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
+    results = list(overview.comparisons.values())
+    ax = canvas.axes_for(ax, canvas.PAGE_WIDTH, canvas.rows_height(len(results), 3) + 0.3)
+    rows, total = np.arange(len(results)), np.zeros(len(results), int)
+    entries: list[tuple[Artist, str]] = []
+    for verdict, name in terms.verdict_names(results[0]).items():
+        if verdict in terms.DISCOVERIES:
+            counts = [(result.edges["verdict"] == verdict).sum() for result in results]
+            bars = ax.barh(rows, counts, 0.6, total, color=palette.VERDICT_STYLES[verdict][0])
+            entries.append((bars[0], name))
+            total += counts
+    shares = [f"{n:,} of {len(result.edges):,}" for n, result in zip(total, results, strict=True)]
+    canvas.columns_beside(
+        ax, [tables.text_column("edges", shares), *tables.overview_tests(overview.table)], 76
+    )
+    canvas.label_rows(ax, list(short_labels(list(overview.comparisons), 32).values()))
+    ax.set_xlim(0, max(total.max(), 1))
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    canvas.describe(ax, "Edges that differ", "Edges, counted once for each pair of groups")
+    canvas.legend(ax, entries)
+    return ax

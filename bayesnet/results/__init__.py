@@ -1,0 +1,14 @@
+"""Finished results, each declared once.
+
+The layers that make, word, draw and save results import this package. So, as a DataFrame's do, a
+result's methods import those layers only when they are called.
+"""
+
+from bayesnet.results.base import Census, Check, Result, Sampling, warn_of
+from bayesnet.results.comparison import Comparison, Null, Overview
+from bayesnet.results.network import Network, Posterior
+
+__all__ = [
+    "Census", "Check", "Comparison", "Network", "Null", "Overview", "Posterior", "Result",
+    "Sampling", "warn_of",
+]  # fmt: skip

@@ -1,0 +1,249 @@
+"""What all results share."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from platform import python_version
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from bayesnet import __version__
+from bayesnet.errors import BayesnetWarning, InputError
+from bayesnet.messages import Option
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from bayesnet.numerics.arrays import Floats, Ints
+    from bayesnet.settings import Settings
+    from bayesnet.storage.atomic import PathLike
+    from bayesnet.survey.sample import Note, Sample
+
+_CITED = ("numpy", "scipy", "pandas", "numba", "pymc", "arviz")
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """The counts that describe a sample, which a result keeps even without the answers.
+
+    `missing` is (group, item). `units` are clusters, if there are any. `paired` counts the people
+    in two groups or more and those in one, and is None unless rows were paired.
+    """
+
+    missing: Ints
+    units: int
+    strata: int
+    paired: tuple[int, int] | None
+    weighted: bool
+
+    @classmethod
+    def of(cls, sample: Sample) -> Census:
+        missing = np.array([np.isnan(sample.answers[x]).sum(axis=0) for x in sample.group_rows])
+        paired, strata = None, sample.unit_stratum
+        if sample.person is not None:
+            seen = np.bincount(sample.person)
+            paired = int((seen > 1).sum()), int((seen == 1).sum())
+        return cls(missing, len(strata), len(np.unique(strata)), paired, sample.weights is not None)
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How the posterior was drawn and whether it converged on everything reported.
+
+    `likelihood` and `priors` are phrases for the methods paragraph. `draws` is per chain.
+    `worst_rhat` and `worst_ess` name the quantities with `max_rhat` and `min_ess`.
+    """
+
+    likelihood: str
+    priors: str
+    chains: int
+    draws: int
+    converged: bool
+    max_rhat: float
+    min_ess: float
+    worst_rhat: str
+    worst_ess: str
+
+
+def warn_of(notes: Iterable[Note], sampling: Sampling | None = None) -> None:
+    """One warning, at the line that called the package, for all that was changed or is doubtful."""
+    messages = [note.message for note in notes if note.kind not in ("read", "design")]
+    if sampling and not sampling.converged:
+        messages.insert(0, "The posterior has not converged; see the result's `sampling`.")
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("bayesnet."):
+        frame, level = frame.f_back, level + 1
+    if messages:
+        warnings.warn(" ".join(messages), BayesnetWarning, stacklevel=level)
+
+
+class Printed:
+    """Shows its short answer: as text, or as HTML in a notebook."""
+
+    def __repr__(self) -> str:
+        from bayesnet.reporting import blocks, summary
+
+        return blocks.as_text(summary.sections(self))
+
+    def _repr_html_(self) -> str:
+        from bayesnet.reporting import blocks, summary
+
+        return blocks.as_html(summary.sections(self))
+
+
+class Written(Printed):
+    """Can be saved and reported. No writer replaces `source`, the file that it came from."""
+
+    @property
+    def source(self) -> Path | None:
+        raise NotImplementedError
+
+    def save(self, path: PathLike, *, answers: bool = True) -> None:
+        """Write one netCDF file that `bayesnet.load` opens.
+
+        Parameters
+        ----------
+        path : path
+        answers : bool, default True
+            Whether the file holds each respondent's coded answers, group, weight and place in the
+            design. Without them it can be printed, plotted, reported and exported, but no further
+            check can be run.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+        >>> network.save("network.nc", answers=False)
+        >>> bn.load("network.nc").n
+        300
+        """
+        from bayesnet.storage.netcdf import save
+
+        save(self, path, answers)
+
+    def report(self, path: PathLike) -> None:
+        """Write one offline HTML file. It holds estimates and counts, but nobody's answers.
+
+        Parameters
+        ----------
+        path : path
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*").report("network.html")
+        """
+        from bayesnet.reporting.report import write_report
+
+        write_report(self, path)
+
+
+def _versions() -> dict[str, str]:
+    return {"bayesnet": __version__, "python": python_version()} | {x: version(x) for x in _CITED}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Result(Written):
+    """An analysis of one sample.
+
+    Attributes
+    ----------
+    sample : Sample
+        The items, groups and coded answers. It has no rows if it was saved without them.
+    notes : tuple of Note
+        All that was assumed, dropped or repaired.
+    versions : dict
+        Package name to the version that computed this result.
+    """
+
+    sample: Sample
+    census: Census
+    settings: Settings
+    notes: tuple[Note, ...] = ()
+    versions: dict[str, str] = field(default_factory=_versions)
+
+    @property
+    def source(self) -> Path | None:
+        return self.sample.source
+
+    def _require_answers(self) -> None:
+        if not len(self.sample.answers):
+            raise InputError(
+                "This needs the answers, and the result was saved with ", Option("answers", False),
+                ". Run the analysis again on the survey itself.",
+            )  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check(Printed):
+    """The answer to a reviewer's question. Each check returns a subclass of its own.
+
+    Attributes
+    ----------
+    kind : str
+        "stability", "fit", "priors", "predictability" or "power".
+    summary : str
+        The answer in a few sentences.
+    tables : dict of DataFrame
+        The first is `table`.
+    arrays, details : dict
+        The resamples or replicates that were kept, and plain values that describe the run.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+    >>> check = network.stability(20, rng=1)
+    >>> isinstance(check, bn.Check), list(check.table)
+    (True, ['group', 'measure', 'cs'])
+    """
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    of_posterior: ClassVar[bool] = True  # whether it no longer holds once that is replaced
+    summary: str
+    tables: dict[str, pd.DataFrame]
+    arrays: dict[str, Floats] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The main one of `tables`."""
+        return next(iter(self.tables.values()))
+
+    def plot(
+        self, kind: str | None = None, ax: Axes | None = None, *, group: str | None = None,
+        measure: str | None = None,
+    ) -> Axes:  # fmt: skip
+        """Draw one of the tables.
+
+        Parameters
+        ----------
+        kind : str, optional
+            For stability: "case_dropping" (the default), "edges", "nodes", "edge_differences" or
+            "node_differences". For model fit: "pairs" (the default) or "shares".
+        ax : Axes, optional
+        group, measure : str, optional
+            Show only this group or centrality. A plot that has room for one takes the first.
+
+        Returns
+        -------
+        Axes
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+        >>> ax = network.stability(20, rng=1).plot("edges")
+        """
+        from bayesnet.reporting.figures import plot_check
+
+        return plot_check(self, ax, kind=kind, group=group, measure=measure)

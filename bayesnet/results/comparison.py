@@ -1,0 +1,473 @@
+"""The results for several groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesnet.declaring import takes
+from bayesnet.errors import InputError
+from bayesnet.options import PilotCall, PriorsCall, RunOptions, StabilityCall
+from bayesnet.results.base import Check, Result, Sampling, Written, warn_of
+from bayesnet.results.network import Network
+from bayesnet.settings import make_running, seed_from
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from bayesnet.bayes.idata import Idata
+    from bayesnet.bayes.priors import Priors
+    from bayesnet.checks.fit import FitCheck
+    from bayesnet.checks.power import PowerCheck
+    from bayesnet.checks.predictability import PredictabilityCheck
+    from bayesnet.checks.sensitivity import PriorsCheck
+    from bayesnet.checks.stability import StabilityCheck
+    from bayesnet.numerics.arrays import Floats
+    from bayesnet.storage.atomic import PathLike
+
+
+@dataclass(frozen=True, eq=False)
+class Null:
+    """What the resamples gave under the null hypothesis.
+
+    Attributes
+    ----------
+    scheme : str
+        A phrase for the methods paragraph, such as "aligned permutations of latent scores".
+    statistics : dict of (resample, contrast)
+        Each global statistic's absolute values. They are attributes too, as ``null.structure``.
+    edges, nodes : (resample, row of the edge or node table)
+        Signed differences.
+    degenerate, repaired : int
+        Resamples with a constant item or an empty network; with a repaired correlation matrix.
+    """
+
+    scheme: str
+    statistics: dict[str, Floats]
+    edges: Floats
+    nodes: Floats
+    degenerate: int
+    repaired: int
+
+    def __getattr__(self, name: str) -> Floats:
+        if name not in vars(self).get("statistics", ()):
+            raise AttributeError(name)
+        return self.statistics[name]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Comparison(Result):
+    """Two or more groups' networks, compared by `bayesnet.compare`. Print it for the answer.
+
+    Differences are group a minus group b. The columns of an engine that was not run hold NaN,
+    and its `null`, or its `idata`, `sampling` and `priors`, are None. A check's `rng` defaults to
+    the comparison's own seed.
+
+    Attributes
+    ----------
+    networks : dict
+        Group label to `Network`.
+    tests : DataFrame
+        A row per global statistic; columns ``statistic`` (absolute), ``p_value``, ``post_mean``,
+        ``post_low``, ``post_high``. With two groups the posterior of global strength is signed.
+        With more, these are omnibus tests of the largest pairwise statistic.
+    contrasts : DataFrame
+        A row per test and pair of groups: ``test``, ``group_a``, ``group_b``, ``statistic``,
+        ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``.
+    edges : DataFrame
+        A row per pair of groups and tested edge: ``item_a``, ``item_b``, ``group_a``,
+        ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
+        ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``, ``prob_differs``,
+        ``prob_equivalent``, ``bf_difference``, ``verdict``.
+    nodes : DataFrame
+        A row per pair of groups, measure and focus item: ``item``, ``measure``, then the columns
+        of `edges` from ``group_a`` on.
+    centralities : DataFrame
+        A row per group, measure and focus item: ``group``, ``measure``, ``item``, ``estimate``,
+        ``post_mean``, ``post_low``, ``post_high``.
+    hubs : DataFrame
+        A row per group and focus item: ``group``, ``item``, ``strength``, ``is_hub`` (strongest
+        in the lasso network) and ``prob_hub``.
+    thresholds : DataFrame
+        A row per pair of groups, focus item and cut: ``item``, ``cut`` (from 1), ``group_a``,
+        ``group_b``, ``mean_a``, ``low_a``, ``high_a``, ``mean_b``, ``low_b``, ``high_b``, and for
+        the difference ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``. On the
+        standard-normal scale, or log-odds intercepts for an Ising model. Empty without a posterior.
+    null : Null or None
+        The null distributions.
+    idata : InferenceData, DataTree or None
+        In the installed ArviZ's own type. ``posterior`` is the sparse fit and ``wide_posterior``
+        the fit that intervals come from.
+    sampling : Sampling or None
+        Convergence, and the likelihood and priors in words.
+    priors : Priors or None
+        The sparse fit's, with defaults filled in. None too after `with_posterior`.
+    checks : tuple of Check
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+    >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+    >>> list(result.networks), len(result.edges)
+    (['g1', 'g2'], 6)
+    """
+
+    networks: dict[str, Network]
+    tests: pd.DataFrame
+    contrasts: pd.DataFrame
+    edges: pd.DataFrame
+    nodes: pd.DataFrame
+    centralities: pd.DataFrame
+    hubs: pd.DataFrame
+    thresholds: pd.DataFrame
+    null: Null | None = None
+    idata: Idata | None = None
+    sampling: Sampling | None = None
+    priors: Priors | None = None
+    checks: tuple[Check, ...] = ()
+
+    def plot(
+        self, kind: str = "networks", ax: Axes | None = None, *,
+        groups: Sequence[str] | None = None, top: int | None = None, measure: str | None = None,
+        test: str | None = None, edge: Sequence[str] | None = None,
+    ) -> Axes:  # fmt: skip
+        """Draw one figure.
+
+        Parameters
+        ----------
+        kind : str
+            "networks", "difference", "forest", "crosscheck", "null", "centrality" or "thresholds".
+        ax : Axes, optional
+        groups : list of str, optional
+            The groups to show. A plot of differences takes two, by default the first two.
+        top : int, optional
+            The most rows (forest, centrality, thresholds) or named points (crosscheck).
+        measure : str, optional
+            The centrality; by default strength.
+        test, edge : optional
+            For the null plot: a row of `tests`, by default the first, or else two items.
+
+        Returns
+        -------
+        Axes
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> ax = result.plot("null", test="global_strength")
+        """
+        from bayesnet.reporting.figures import plot_comparison
+
+        given = dict(groups=groups, top=top, measure=measure, test=test, edge=edge)
+        return plot_comparison(self, kind, ax, **given)
+
+    def to_csv(self, folder: PathLike) -> None:
+        """Write a CSV file for each table: all of them, or none.
+
+        Parameters
+        ----------
+        folder : path
+            It is created if need be. Other files in it are left alone.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> result.to_csv("tables")
+        """
+        from bayesnet.storage.exports import export_tables
+        from bayesnet.storage.tables import write_folder
+
+        write_folder(export_tables(self), folder, self.source)
+
+    def to_excel(self, path: PathLike) -> None:
+        """Write a workbook with a sheet for each table.
+
+        Parameters
+        ----------
+        path : path
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> result.to_excel("tables.xlsx")
+        """
+        from bayesnet.storage.exports import export_tables
+        from bayesnet.storage.tables import write_workbook
+
+        write_workbook(export_tables(self), path, self.source)
+
+    def to_graphml(self, path: PathLike) -> None:
+        """Write one graph with every group's weights and the edges' verdicts.
+
+        Parameters
+        ----------
+        path : path
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> result.to_graphml("networks.graphml")
+        """
+        from bayesnet.storage.graphs import write_graphml
+
+        write_graphml(self, path)
+
+    @takes(StabilityCall)
+    def stability(self, given: StabilityCall) -> StabilityCheck:
+        """Are the networks stable? Bootstrap intervals, case-dropping and difference tests.
+
+        Resamples follow the design: weights stay with their rows, and a cluster is drawn or
+        dropped whole.
+
+        Returns
+        -------
+        StabilityCheck
+
+        References
+        ----------
+        Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and
+        their accuracy: A tutorial paper. Behavior Research Methods, 50, 195-212.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> len(result.stability(20).tables["edges"])
+        12
+        """
+        from bayesnet.checks.stability import stability
+
+        return stability(self.sample, list(self.networks.values()), given, self._begin(given))
+
+    @takes(RunOptions)
+    def check_fit(self, given: RunOptions) -> FitCheck:
+        """Does the model fit? Predictive checks of answer shares and of each pair of items.
+
+        Returns
+        -------
+        FitCheck
+
+        References
+        ----------
+        Gelman, A., Meng, X.-L., & Stern, H. (1996). Posterior predictive assessment of model
+        fitness via realized discrepancies. Statistica Sinica, 6, 733-807.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([150, 150], items=3, rng=1)
+        >>> result = bn.compare(data, "group", method="bayes", rng=1)
+        >>> check = result.check_fit()
+        >>> list(check.tables)
+        ['pairs', 'shares']
+        >>> replicates = check.to_arviz()
+        """
+        from bayesnet.checks.fit import check_fit
+
+        return check_fit(self, self._begin(given), make_running(given))
+
+    @takes(PriorsCall)
+    def check_priors(self, given: PriorsCall) -> PriorsCheck:
+        """Did the prior drive the result? The verdicts under a tighter and a wider one.
+
+        The sparse model is refitted with every prior scale halved, then doubled, and the prior
+        odds of a difference divided, then multiplied, by four.
+
+        Returns
+        -------
+        PriorsCheck
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([150, 150], items=3, rng=1)
+        >>> result = bn.compare(data, "group", method="bayes", rng=1)
+        >>> len(result.check_priors().tables["edges"])
+        3
+        """
+        from bayesnet.checks.sensitivity import check_priors
+
+        return check_priors(self, given.priors, self._begin(given), make_running(given))
+
+    @takes(RunOptions)
+    def predictability(self, given: RunOptions) -> PredictabilityCheck:
+        """How much of each item the others explain, with an interval.
+
+        Returns
+        -------
+        PredictabilityCheck
+
+        References
+        ----------
+        Haslbeck, J. M. B., & Waldorp, L. J. (2018). How well do network models predict
+        observations? Behavior Research Methods, 50, 853-861.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([150, 150], items=3, rng=1)
+        >>> result = bn.compare(data, "group", method="bayes", rng=1)
+        >>> list(result.predictability().table)
+        ['group', 'item', 'post_mean', 'post_low', 'post_high']
+        """
+        from bayesnet.checks.predictability import predictability
+
+        return predictability(self, self._begin(given), make_running(given))
+
+    @takes(PilotCall)
+    def power(self, given: PilotCall) -> PowerCheck:
+        """What could a study like this one find? By default, at this one's own group sizes.
+
+        Simulated studies have the mean of the groups' networks, and this study's answer levels,
+        missing answers and design effect. Of three groups or more, the two smallest are used.
+
+        Returns
+        -------
+        PowerCheck
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> list(result.power(difference=0.3, simulations=20).tables["sizes"])
+        ['difference', 'n_a', 'n_b']
+        """
+        from bayesnet.checks.power import pilot_power
+
+        return pilot_power(self.sample, list(self.networks.values()), given, self._begin(given))
+
+    def with_checks(self, *checks: Check) -> Comparison:
+        """A copy whose report, exports and saved file hold some checks.
+
+        Parameters
+        ----------
+        *checks : Check
+            A newer one replaces any of its kind.
+
+        Returns
+        -------
+        Comparison
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> [check.kind for check in result.with_checks(result.stability(20)).checks]
+        ['stability']
+        """
+        if stray := [check for check in checks if not isinstance(check, Check)]:
+            raise InputError(f"{stray[0]!r} is not a check. Pass, for example, result.stability().")
+        by_kind = {check.kind: check for check in (*self.checks, *checks)}
+        return replace(self, checks=tuple(by_kind.values()))
+
+    def with_posterior(self, idata: Any, *, priors: str = "the analyst's own priors") -> Comparison:
+        """A copy in which your own draws replace the sparse fit.
+
+        Intervals still come from the wide fit. Bayes factors and prior predictive checks need
+        draws from the prior, and are left empty.
+
+        Parameters
+        ----------
+        idata : InferenceData or DataTree
+            With ``edge_weight``, as sampled from a model of `bayesnet.bayes.build_model`.
+        priors : str
+            How the methods paragraph describes your priors.
+
+        Returns
+        -------
+        Comparison
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([150, 150], items=3, rng=1)
+        >>> result = bn.compare(data, "group", method="bayes", rng=1)
+        >>> result.with_posterior(result.idata, priors="my priors").sampling.priors
+        'my priors'
+        """
+        from bayesnet.comparison.outside import with_outside_posterior
+
+        self._require_answers()
+        result = with_outside_posterior(self, idata, priors)
+        warn_of((), result.sampling)
+        return result
+
+    def _begin(self, given: RunOptions) -> np.random.Generator:
+        """The random stream for a check, every one of which needs the answers."""
+        self._require_answers()
+        seed = self.settings.seed if given.rng is None else seed_from(given.rng)
+        return np.random.default_rng([seed, 1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Overview(Written):
+    """Comparisons of one survey by several columns, from `bayesnet.overview`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row per grouping column: its groups and sizes, the global tests' p-values, and the edges
+        that each engine finds.
+    comparisons : dict
+        Grouping column to its whole `Comparison`.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> poll = bn.simulated_poll().data.dropna()
+    >>> found = bn.overview(poll, ["gender"], items="Q13*", method="permutation", permutations=20)
+    >>> ax = found.plot()
+    >>> found.to_csv("overview.csv")
+    """
+
+    table: pd.DataFrame
+    comparisons: dict[str, Comparison]
+
+    @property
+    def source(self) -> Path | None:
+        return next(iter(self.comparisons.values())).source
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw how many edges differ by each column, beside its tests. The class has an example.
+
+        Parameters
+        ----------
+        ax : Axes, optional
+
+        Returns
+        -------
+        Axes
+        """
+        from bayesnet.reporting.figures import plot_overview
+
+        return plot_overview(self, ax)
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write `table`. The class has an example.
+
+        Parameters
+        ----------
+        path : path
+            A CSV file, or a workbook if it ends in .xlsx.
+        """
+        from bayesnet.storage.tables import write_table
+
+        write_table(self.table, path, self.source)

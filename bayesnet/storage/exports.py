@@ -1,0 +1,39 @@
+"""The tables of a comparison that are exported."""
+
+import dataclasses
+
+import pandas as pd
+
+from bayesnet.results import Comparison
+
+
+def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    """The tables to export, by file or sheet name."""
+    sample = comparison.sample
+    groups = ("label", "n", "effective_n", "penalty", "repair")
+    settings = dataclasses.asdict(comparison.settings)
+    if comparison.sampling:
+        sampling = dataclasses.asdict(comparison.sampling)
+        settings |= {f"sampling_{name}": value for name, value in sampling.items()}
+    settings |= {f"version_{name}": value for name, value in comparison.versions.items()}
+    # A spreadsheet would round a seed of more than 15 digits.
+    settings["seed"] = str(settings["seed"])
+    tables = {
+        "edges": comparison.edges,
+        "tests": comparison.tests.rename_axis("test"),
+        "contrasts": comparison.contrasts,
+        "nodes": comparison.nodes,
+        "centralities": comparison.centralities,
+        "hubs": comparison.hubs,
+        "thresholds": comparison.thresholds,
+        "groups": pd.DataFrame(
+            [[getattr(network, key) for key in groups] for network in comparison.networks.values()],
+            columns=["group", *groups[1:]],
+        ),
+        "items": pd.DataFrame(sample.items).assign(focus=sample.focus),
+        "notes": pd.DataFrame(comparison.notes, columns=["kind", "message"]),
+        "settings": pd.DataFrame(settings.items(), columns=["setting", "value"]),
+    }
+    for check in comparison.checks:
+        tables |= {f"{check.kind}_{name}": table for name, table in check.tables.items()}
+    return tables

@@ -1,0 +1,52 @@
+"""Records of format 1 as today's results."""
+
+import re
+from typing import Any
+
+from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors
+from bayesnet.checks.kinds import CHECKS
+from bayesnet.results import Census, Network
+from bayesnet.storage import layout
+
+_NUMBER = r"-?(?:inf|[\d.]+(?:e[+-]\d+)?)"
+
+
+def build(tag: str, fields: dict[str, Any]) -> Any:
+    match tag:
+        case "network":  # It is finished below, where its sample and settings are known.
+            return {x: fields[x] for x in fields if x not in ("model", "items", "gamma")}
+        case "check":
+            if "freedom" in fields["details"]:
+                fields["details"]["degrees_of_freedom"] = fields["details"].pop("freedom")
+            return CHECKS[fields.pop("kind")](**fields)
+        case "null":
+            fields["statistics"] = {x: fields.pop(x) for x in ("structure", "global_strength")}
+        case "settings":
+            fields["correlation"] = "pearson" if fields["model"] == "pearson" else "auto"
+        case "comparison":
+            sample, sampling = fields["sample"], fields["sampling"]
+            fields |= {
+                "census": Census.of(sample),
+                "priors": sampling and priors_from(sampling.priors),
+            }
+            shared = {name: fields[name] for name in ("census", "settings", "versions")}
+            fields["networks"] = {
+                label: Network(sample=sample.without_rows(), **shared, **network)
+                for label, network in fields["networks"].items()
+            }
+    return layout.build(tag.capitalize(), fields)
+
+
+def priors_from(description: str) -> Priors | None:
+    """Format 1 kept only the words, with numbers to six digits. None for a user's own posterior."""
+    pattern = r"(shared|independent)\S* spike-and-slab priors \((.*)\)"
+    if not (stated := re.fullmatch(pattern, description)):
+        return None
+    values: dict[str, Any] = {"structure": stated[1]}
+    if stated[1] == "shared":  # The first files have no shared_df, and their slab was normal.
+        values["shared_df"] = float("inf")
+    for name, text in re.findall(r"(\w+_(?:rate|sd|mean|df)) ([^;]+)", stated[2]):
+        numbers = [float(number) for number in re.findall(_NUMBER, text)]
+        kind: Any = Beta if text.startswith("Beta") else LogNormal if len(numbers) == 2 else float
+        values[name] = kind(*numbers) if numbers else NotSaved(text)
+    return Priors(**values)
