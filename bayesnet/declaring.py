@@ -108,7 +108,7 @@ class takes(Generic[Given]):
     def __call__(self, function: Any) -> Any:
         declared = {field.name: declaration(field) for field in fields(self._options)}
         options = inspect.signature(self._options).parameters.values()
-        parameters = [x.replace(annotation=declared[x.name][0]) for x in options]
+        parameters = [x.replace(annotation=_shown(declared[x.name][0])) for x in options]
         own = inspect.signature(function)
         leading = list(own.parameters.values())[:-1]  # a method's `self`
         signature = own.replace(parameters=leading + parameters)
@@ -128,17 +128,22 @@ class takes(Generic[Given]):
         section = f"Parameters\n----------\n{entries}\nReturns\n"
         public.__doc__ = (inspect.getdoc(function) or "").replace("Returns\n", section, 1)
         public.__signature__ = signature  # type: ignore[attr-defined]
-        public.__annotations__ = {x.name: x.annotation for x in parameters}
+        public.__annotations__ = {name: kind for name, (kind, _) in declared.items()}
         public.__annotations__["return"] = own.return_annotation
         return public
 
 
+def _shown(kind: Any) -> str:
+    """A type without its modules' names."""
+    return re.sub(
+        r"ForwardRef\('(\w+)'\)|\b[a-z_.]+\.(?=[A-Z_])", r"\1", inspect.formatannotation(kind)
+    )
+
+
 def _entry(parameter: inspect.Parameter, about: About) -> str:
-    kind = re.sub(r"ForwardRef\('(\w+)'\)", r"\1", inspect.formatannotation(parameter.annotation))
-    kind = re.sub(r"\b[a-z_.]+\.(?=[A-Z_])", "", kind)
     default = "" if parameter.default is parameter.empty else f", default {parameter.default!r}"
     text = textwrap.fill(about.help, 96, initial_indent="    ", subsequent_indent="    ")
-    return f"{parameter.name} : {kind}{default}\n{text}\n"
+    return f"{parameter.name} : {parameter.annotation}{default}\n{text}\n"
 
 
 def _unknown(function: str, name: str, known: list[str]) -> InputError:

@@ -150,7 +150,8 @@ def spell(option: Option) -> str:
         return str(option)
     if value is None or isinstance(value, bool):
         return flag(f"no_{name}" if value is False else name)
-    if (kind := _TYPES[name]) not in SYNTAXES:
+    kind = options.Names if name == "by" and isinstance(value, list) else _TYPES[name]  # overview
+    if kind not in SYNTAXES:
         return (
             flag(name) + (" " if _NOT_A_FLAG.fullmatch(str(value)) else "=") + _quoted(str(value))
         )

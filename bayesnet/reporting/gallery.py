@@ -44,7 +44,7 @@ _CAPTIONS = {
     "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
     "from how the answers hang together.",
     "network": "Blue edges are positive, red negative, and heavier edges stronger.",
-    "overview": "Each column is a separate analysis. The p-values are those of the global tests.",
+    "overview": "Each row is a separate analysis. The p-values are those of the global tests.",
     "posterior network": "The edges that are more likely present than not, at their means under "
     "the sparse prior. Blue edges are positive, red negative, and heavier edges stronger.",
     "posterior edges": "The strongest edges, with intervals from the fit with wide priors.",

@@ -1,5 +1,6 @@
 """The methods paragraph of a paper, from the settings that were used, and its references."""
 
+from bayesnet.measures.statistics import STATISTICS
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import percent
@@ -86,11 +87,13 @@ def _permutations(comparison: Comparison) -> str | None:
         " Each global test was made for every pair of groups and adjusted by the smallest p-value "
         "in each resample; the omnibus p-value is the smallest adjusted one."
     )
+    others = joined(STATISTICS[name].label.lower() for name in comparison.tests.index[2:])
     return (
         "We tested invariance of structure (the largest edge difference), of global strength, of "
         "each edge and of node centralities, with the statistics of the network comparison test "
         f"(van Borkulo et al., 2023) and {counted(terms.resamples(comparison), 'resample')} "
-        f"({comparison.null.scheme}).{omnibus * (len(comparison.networks) > 2)} Edge p-values were "
+        f"({comparison.null.scheme}).{f' The same resamples tested {others}.' * bool(others)}"
+        f"{omnibus * (len(comparison.networks) > 2)} Edge p-values were "
         f"adjusted {_ADJUSTMENTS[settings.adjust].format(percent(settings.alpha))}."
     )
 

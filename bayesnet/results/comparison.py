@@ -316,7 +316,8 @@ class Comparison(Result):
         References
         ----------
         Haslbeck, J. M. B., & Waldorp, L. J. (2018). How well do network models predict
-        observations? Behavior Research Methods, 50, 853-861.
+        observations? On the importance of predictability in network models. Behavior Research
+        Methods, 50, 853-861.
 
         Examples
         --------

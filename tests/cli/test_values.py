@@ -87,6 +87,10 @@ def test_advice_takes_the_plainest_spelling(name, value, spelt):
     assert texts(pasted(name, value)) == texts(value)
 
 
+def test_an_overviews_columns_are_spelt_as_several_words():
+    assert values.spell(Option("by", ["age", "left right"])) == '--by age "left right"'
+
+
 def test_only_options_are_respelt_and_they_are_never_split_across_lines():
     advice = Option("missing", [f"no  answer {n}" for n in range(12)])
     note = Paragraph(Message('The label "alpha=1" is odd. Use ', advice, "."), "note")

@@ -97,14 +97,14 @@ def rows_height(rows: int, series: int = 1) -> float:
     return 1.3 + rows * max(0.19, 0.09 * series)
 
 
-def label_rows(ax: Axes, labels: Sequence[str]) -> None:
+def label_rows(ax: Axes, labels: Sequence[str], shaded: bool = True) -> None:
     """Name the rows from the top down, and shade every other one."""
     ax.set_yticks(range(len(labels)), labels, **verbatim(*labels))
     ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
     ax.locator_params(axis="x", nbins=6)
     ax.spines["left"].set_visible(False)
-    for row in range(0, len(labels), 2):
+    for row in range(0, len(labels) * shaded, 2):
         ax.axhspan(row - 0.5, row + 0.5, color="#808080", alpha=0.07, linewidth=0, zorder=0)
 
 

@@ -13,7 +13,7 @@ from bayesnet.results import Overview
 
 def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     results = list(overview.comparisons.values())
-    ax = canvas.axes_for(ax, canvas.PAGE_WIDTH, canvas.rows_height(len(results), 3) + 0.3)
+    ax = canvas.axes_for(ax, canvas.PAGE_WIDTH, canvas.rows_height(len(results)) + 0.15)
     rows, total = np.arange(len(results)), np.zeros(len(results), int)
     entries: list[tuple[Artist, str]] = []
     for verdict, name in terms.verdict_names(results[0]).items():
@@ -26,7 +26,8 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     canvas.columns_beside(
         ax, [tables.text_column("edges", shares), *tables.overview_tests(overview.table)], 76
     )
-    canvas.label_rows(ax, list(short_labels(list(overview.comparisons), 32).values()))
+    labels = list(short_labels(list(overview.comparisons), 32).values())
+    canvas.label_rows(ax, labels, shaded=False)  # A stripe would look like a bar.
     ax.set_xlim(0, max(total.max(), 1))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     canvas.describe(ax, "Edges that differ", "Edges, counted once for each pair of groups")
