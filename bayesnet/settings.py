@@ -14,17 +14,11 @@ from bayesnet.families.estimator import Estimator
 from bayesnet.families.family import Family
 from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.messages import Option
-from bayesnet.numerics.arrays import Ints
 from bayesnet.numerics.parallel import Running
 from bayesnet.options import MethodOptions, RunOptions, Seed
 from bayesnet.survey.sample import Sample
 
 MAX_KEPT_NUMBERS = 1_000_000_000  # per array of resamples or draws: 4 GB in single precision
-Model = str
-
-
-def latent_categories(categories: Ints, model: Model) -> Ints:
-    return family_of(model).categories(categories)
 
 
 @dataclass(frozen=True)

@@ -61,8 +61,8 @@ def _draw_edges(groups, edges, unit, rng):
     present, differs = rng.beta(2, 2), rng.beta(2, 2)
     shared_sd, own_sd = unit * rng.lognormal(np.log([0.2, 0.15]), 0.3)
     shared = (rng.random(edges) < present) * shared_sd * rng.standard_t(3, edges)
-    switches = rng.random((1 if groups == 2 else groups, edges)) < differs
-    return shared + switches * rng.normal(0, own_sd, (groups, edges))
+    indicators = rng.random((1 if groups == 2 else groups, edges)) < differs
+    return shared + indicators * rng.normal(0, own_sd, (groups, edges))
 
 
 def _latent_study(categories, groups, size, rng):

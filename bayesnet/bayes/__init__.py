@@ -16,4 +16,5 @@ def __getattr__(name: str) -> Any:
     homes = {"NetworkModel": "model", "NetworkStep": "step", "build_model": "build"}
     if name not in homes:
         raise AttributeError(f"module 'bayesnet.bayes' has no attribute {name!r}")
+    import_module("bayesnet.bayes.idata")  # before PyMC, which would let ArviZ warn
     return getattr(import_module(f"bayesnet.bayes.{homes[name]}"), name)

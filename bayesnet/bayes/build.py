@@ -24,11 +24,28 @@ def build_model(given: ModelCall) -> NetworkModel:
     Returns
     -------
     NetworkModel
+        Unsampled, with the observed variable ``answers``. PyMC's predictive functions draw it.
+
+    References
+    ----------
+    Mitchell, T. J., & Beauchamp, J. J. (1988). Bayesian variable selection in linear regression.
+    Journal of the American Statistical Association, 83, 1023-1032.
+
+    Albert, J. H., & Chib, S. (1993). Bayesian analysis of binary and polychotomous response data.
+    Journal of the American Statistical Association, 88, 669-679.
 
     Examples
     --------
-    >>> with bn.bayes.build_model(data, by="group", items="q*"):  # doctest: +SKIP
-    ...     idata = pm.sample(step=bn.bayes.NetworkStep(), var_names=["edge_weight", "own_sd"])
+    >>> import pymc as pm
+    >>> import bayesnet as bn
+    >>> data, _ = bn.simulate([50, 50], items=3, rng=1)
+    >>> with bn.bayes.build_model(data, "group"):
+    ...     idata = pm.sample(
+    ...         100, tune=100, chains=2, cores=1, step=bn.bayes.NetworkStep(), quiet=True,
+    ...         var_names=["edge_weight", "thresholds", "own_sd"], random_seed=1,
+    ...     )
+    >>> idata["posterior"]["edge_weight"].shape
+    (2, 100, 2, 3)
     """
     sample = prepare(given.data, given.by, **given.those_of(SurveyOptions))
     settings = make_settings(sample, given.rng, method="bayes", correlation=given.correlation)
@@ -36,4 +53,4 @@ def build_model(given: ModelCall) -> NetworkModel:
     warn_of(sample.notes)
     stream = np.random.default_rng(settings.seed)
     likelihood, _ = sparse_likelihood(sample, settings, stream, Running())
-    return assemble_model(sample, settings.model, edge_prior_for(sample, resolved), likelihood)
+    return assemble_model(sample, settings.family, edge_prior_for(sample, resolved), likelihood)

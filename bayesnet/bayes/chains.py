@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 import numpy as np
@@ -45,9 +44,6 @@ class Chain(Protocol):
     def run(self, sweeps: int, recorder: Recorder) -> None:
         """Go on from where the last run ended."""
 
-    def surroundings(self) -> AbstractContextManager[None]:
-        """Process-wide settings to hold while any chain of this kind runs."""
-
 
 class DirectChain:
     """The same transition that `NetworkStep` makes, for fits that need no PyMC model."""
@@ -66,9 +62,6 @@ class DirectChain:
             )
             recorder.add(draw)
 
-    def surroundings(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
 
 def run_chains(
     chains: Sequence[Chain], tune: int, draws: int, sweeps: int, running: Running, label: str
@@ -77,7 +70,6 @@ def run_chains(
     stop, total = threading.Event(), len(chains) * (tune + draws)
     with (
         one_blas_thread(),
-        chains[0].surroundings(),
         tqdm(total=total, desc=label, disable=not running.progress, leave=False) as bar,
         ThreadPoolExecutor(min(running.threads, len(chains))) as pool,
     ):

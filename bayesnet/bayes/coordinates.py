@@ -1,17 +1,17 @@
 """The labels of the posterior's dimensions."""
 
+from bayesnet.families import family_of
 from bayesnet.numerics.arrays import edge_ends
-from bayesnet.settings import Model, latent_categories
 from bayesnet.survey.sample import Sample
 
 
-def threshold_index(sample: Sample, model: Model) -> list[tuple[int, int]]:
+def threshold_index(sample: Sample, model: str) -> list[tuple[int, int]]:
     """(item, cut counted from 1) for each threshold. A continuous item has none."""
-    counts = latent_categories(sample.categories, model)
+    counts = family_of(model).categories(sample.categories)
     return [(j, cut) for j, count in enumerate(counts) for cut in range(1, count)]
 
 
-def coordinates(sample: Sample, model: Model) -> dict[str, list[str]]:
+def coordinates(sample: Sample, model: str) -> dict[str, list[str]]:
     names = sample.names
     return {
         "group": list(sample.group_labels),

@@ -15,7 +15,6 @@ from bayesnet.bayes.coordinates import threshold_index
 from bayesnet.families.latent_normal.posterior.scores import normal_scores, shrunk_precision
 from bayesnet.numerics.arrays import Floats, edge_ends
 from bayesnet.numerics.weighted import standard_scores
-from bayesnet.settings import Model
 from bayesnet.survey.sample import Sample
 
 _BLOCK = 4_000_000  # numbers held at a time
@@ -28,7 +27,7 @@ def edge_design_effects(sample: Sample, covariates: Floats | None = None) -> Flo
     return _design_effects(sample, _edge_influences(sample, covariates))
 
 
-def threshold_design_effects(sample: Sample, model: Model) -> Floats:
+def threshold_design_effects(sample: Sample, model: str) -> Floats:
     """(threshold, group, group)."""
     index = np.array(threshold_index(sample, model), int).reshape(-1, 2)
     answers, weights = sample.answers[:, index[:, 0]], sample.effective_weights
@@ -89,7 +88,7 @@ def _design_effects(sample: Sample, influences: Iterable[Floats]) -> Floats:
     return _moderated(np.concatenate(effects), sample.design.degrees_of_freedom)
 
 
-def _moderated(effects: Floats, freedom: int) -> Floats:
+def _moderated(effects: Floats, df: int) -> Floats:
     """Pool noisy design effects towards their mean (Smyth 2004), and widen for the noise left."""
     if not len(effects):
         return effects
@@ -97,10 +96,10 @@ def _moderated(effects: Floats, freedom: int) -> Floats:
     blank = effects[:, diagonal, diagonal] < 1e-12  # nothing varied, so there is nothing to adjust
     effects[:, diagonal, diagonal] += blank
     sizes = effects[:, diagonal, diagonal]
-    excess = (sizes.var(axis=0) / sizes.mean(axis=0) ** 2).mean() - 2 / freedom
-    borrowed = min(2 / max(excess, 1e-9), freedom * (len(effects) - 1) / 4)
-    pooled = (freedom * effects + borrowed * effects.mean(axis=0)) / (freedom + borrowed)
-    widening = (stdtrit(freedom + borrowed, 0.995) / ndtri(0.995)) ** 2
+    excess = (sizes.var(axis=0) / sizes.mean(axis=0) ** 2).mean() - 2 / df
+    borrowed = min(2 / max(excess, 1e-9), df * (len(effects) - 1) / 4)
+    pooled = (df * effects + borrowed * effects.mean(axis=0)) / (df + borrowed)
+    widening = (stdtrit(df + borrowed, 0.995) / ndtri(0.995)) ** 2
     return widening * pooled
 
 

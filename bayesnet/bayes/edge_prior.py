@@ -107,12 +107,12 @@ class EdgePrior:
             parts[:, PRESENT], parts[:, SHARED] = 1, weights.mean(axis=0)
         else:
             parts[:, DIFFERS::2], parts[:, OWN::2] = 1, weights.T
-        for name, column, switches in (
+        for name, column, indicators in (
             ("present_rate", PRESENT_RATE, parts[:, :1]),
             ("differs_rate", DIFFERS_RATE, parts[:, DIFFERS::2]),
         ):
             if column not in self.learnt and name not in self.custom:
-                switches[table[:, column] == 0], switches[table[:, column] == 1] = 0, 1
+                indicators[table[:, column] == 0], indicators[table[:, column] == 1] = 0, 1
         return self.to_point(parts, table)
 
     def draw(self, table: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:

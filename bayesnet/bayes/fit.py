@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.bayes.wide import fit_wide
-from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
 from bayesnet.families.posterior import Likelihood
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
@@ -88,7 +88,7 @@ def sample_prior(
     running: Running,
 ) -> Draws:
     """Draws with the likelihood off, under whatever restriction it brings."""
-    nothing = NoLikelihood(edge_prior, len(sample.items), isinstance(likelihood, LatentLikelihood))
+    nothing = NoLikelihood(edge_prior, likelihood.restriction())
     settings = replace(settings, chains=_PRIOR_CHAINS)
     chains = _chains(sample, settings, edge_prior, nothing, rng, False)
     draws = run_chains(chains, 50, _PRIOR_DRAWS, 1, running, "Prior")
@@ -122,8 +122,9 @@ def _chains(
     streams = rng.spawn(settings.chains)
     if not (through_pymc or edge_prior.custom):
         return [DirectChain(edge_prior, likelihood, stream) for stream in streams]
+    import_module("bayesnet.bayes.idata")  # before PyMC, which would let ArviZ warn
     from bayesnet.bayes.model import assemble_model
     from bayesnet.bayes.model_chain import ModelChain
 
-    model = assemble_model(sample, settings.model, edge_prior, likelihood)
+    model = assemble_model(sample, settings.family, edge_prior, likelihood)
     return [ModelChain(model, stream) for stream in streams]

@@ -12,7 +12,6 @@ from bayesnet.bayes.network_draws import NetworkDraws
 from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Flags, Floats, Ints
-from bayesnet.settings import Model
 from bayesnet.survey.sample import Sample
 
 Named = Iterator[tuple[Sequence[str], Floats]]
@@ -20,7 +19,7 @@ Named = Iterator[tuple[Sequence[str], Floats]]
 _RARE = 0.05
 
 
-def wide_quantities(sample: Sample, model: Model, item_edges: Ints, draws: Draws) -> Named:
+def wide_quantities(sample: Sample, model: str, item_edges: Ints, draws: Draws) -> Named:
     labels = coordinates(sample, model)
     edges = np.array(labels["edge"], object)[sample.tested]
     yield from _contrasts(sample, "edge " + edges, draws["edge_weight"], item_edges[sample.tested])
@@ -30,7 +29,7 @@ def wide_quantities(sample: Sample, model: Model, item_edges: Ints, draws: Draws
         yield names + f" in {label}", draws["thresholds"][:, :, g].take(shown, axis=-1)
 
 
-def sparse_quantities(sample: Sample, model: Model, rope: float, draws: Draws) -> Named:
+def sparse_quantities(sample: Sample, model: str, rope: float, draws: Draws) -> Named:
     edges = "edge " + np.array(coordinates(sample, model)["edge"], object)
     weights = draws["edge_weight"]
     for g, label in enumerate(sample.group_labels):

@@ -12,6 +12,7 @@ from bayesnet.bayes.model import NetworkModel
 from bayesnet.bayes.transition import Draw, advance, sweeps_per_draw
 from bayesnet.errors import InputError
 from bayesnet.families.posterior import STATE
+from bayesnet.messages import Option
 
 
 class NetworkStep(BlockedStep):
@@ -22,8 +23,30 @@ class NetworkStep(BlockedStep):
 
     Parameters
     ----------
+    vars : None
+        The step picks its own variables.
+    model : NetworkModel, optional
+        By default, the model of the enclosing ``with`` block.
     sweeps : int, optional
-        Sweeps over all variables for each recorded draw.
+        Sweeps over all variables for each recorded draw. By default from 1 to 8, the more the
+        cheaper they are.
+    rng : int or Generator, optional
+        For stepping by hand. ``pm.sample`` gives each chain a stream of its own.
+    blocked : bool
+        PyMC passes it. The variables always move as one block.
+
+    References
+    ----------
+    Neal, R. M. (2003). Slice sampling. Annals of Statistics, 31, 705-767.
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> data, _ = bn.simulate([50, 50], items=3, rng=1)
+    >>> model = bn.bayes.build_model(data, "group")
+    >>> point, _ = bn.bayes.NetworkStep(model=model, rng=1).step(model.initial_point())
+    >>> point["own"].shape
+    (2, 3)
     """
 
     name = "network"
@@ -45,8 +68,9 @@ class NetworkStep(BlockedStep):
         if not isinstance(model, NetworkModel) or not hasattr(model, "own_variables"):
             raise InputError(
                 "NetworkStep needs the model as bn.bayes.build_model returned it, not a copy or a "
-                "transformed one. State changes through priors=, or use PyMC's own samplers."
-            )
+                "transformed one. State changes through ", Option("priors"),
+                ", or use PyMC's own samplers.",
+            )  # fmt: skip
         if vars is not None:
             raise InputError("NetworkStep picks its own variables. Call it without a list.")
         _refuse_unknown_terms(model)
@@ -57,6 +81,18 @@ class NetworkStep(BlockedStep):
         self._custom = _compile_custom(model) if model.custom_parameters else None
 
     def step(self, point: Point) -> tuple[Point, list[dict[str, Any]]]:
+        """Move once. ``pm.sample`` calls this for each draw.
+
+        Parameters
+        ----------
+        point : dict
+            The model's value variables, by name.
+
+        Returns
+        -------
+        tuple
+            The next point, and PyMC's list of sampler statistics, which is empty here.
+        """
         values = self._custom(point) if self._custom else ()
         custom = dict(zip(self._edge_prior.custom, values, strict=True))
         for name, value in custom.items():
@@ -101,15 +137,17 @@ def _compile_custom(model: NetworkModel) -> Any:
 def _refuse_unknown_terms(model: NetworkModel) -> None:
     """The step's conditionals are right only if nothing else in the model reads its variables."""
     own = set(model.own_variables)
-    if lost := [term for term in model.own_potentials if term not in model.potentials]:
-        raise InputError(f"NetworkStep cannot honour the removal of {lost[0].name!r}. Restore it.")
+    if model.own_answers is not None and model.own_answers not in model.observed_RVs:
+        raise InputError("NetworkStep cannot honour the removal of 'answers'. Restore it.")
     terms = {f"prior {name}": [tensor] for name, tensor in model.custom_parameters.items()}
-    terms |= {rv.name: rv.owner.inputs for rv in model.basic_RVs if rv not in own}
-    terms |= {term.name: [term] for term in model.potentials if term not in model.own_potentials}
+    terms |= {
+        rv.name: rv.owner.inputs for rv in model.basic_RVs if rv not in {*own, model.own_answers}
+    }
+    terms |= {term.name: [term] for term in model.potentials}
     for name, graph in terms.items():
         if read := own.intersection(ancestors(graph, blockers=model.basic_RVs)):
             raise InputError(
                 f"{name!r} depends on {sorted(rv.name for rv in read)}, which NetworkStep samples "
-                "without knowing of it. State the change through priors=, or leave out the step "
-                "and use PyMC's own samplers."
-            )
+                "without knowing of it. State the change through ", Option("priors"),
+                ", or leave out the step and use PyMC's own samplers.",
+            )  # fmt: skip

@@ -7,13 +7,12 @@ from bayesnet import __version__
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.fit import PosteriorFit
-from bayesnet.settings import Model
 from bayesnet.survey.sample import Sample
 
 _DIMS = {"edge_weight": ("group", "edge"), "thresholds": ("group", "threshold")}
 
 
-def to_tree(sample: Sample, model: Model, fit: PosteriorFit) -> xr.DataTree:
+def to_tree(sample: Sample, model: str, fit: PosteriorFit) -> xr.DataTree:
     labels = coordinates(sample, model)
     stats = {name: values for name, values in fit.sparse.items() if name == "diverging"}
     posterior = {name: values for name, values in fit.sparse.items() if name not in stats}

@@ -12,8 +12,6 @@ from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
 from bayesnet.families.family import Family
-from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
-from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.predictive import Predictive
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
@@ -38,8 +36,8 @@ def whole_networks(result: Comparison, rng: np.random.Generator, running: Runnin
     categories = family.categories(sample.categories)
     if sample.design.simple and (draws["thresholds"].size or not categories.any()):
         return draws
-    answers = LatentAnswers(sample.answers, categories, sample.row_starts, sample.effective_weights)
-    likelihood = LatentLikelihood(answers)
+    likelihood = family.posterior(sample).likelihood()
+    assert likelihood is not None
     edge_prior = edge_prior_for(sample, resolve_priors(None, sample, family.model))
     chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
     return run_chains(chains, WARM_UP, _KEPT // 2, 4, running, "Whole networks")

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.families.posterior.model import PosteriorModel
 from bayesnet.families.predictive import Predictive
 from bayesnet.families.scheme import NullScheme
 from bayesnet.families.simulator import Simulator
@@ -42,6 +43,7 @@ class Family(ABC):
     threshold_axis: str
     simulator: Simulator
     predictive: type[Predictive]
+    posterior_type: type[PosteriorModel]
 
     @abstractmethod
     def suits(self, kinds: set[str], correlation: str) -> bool:
@@ -50,6 +52,9 @@ class Family(ABC):
     def categories(self, counts: Ints) -> Ints:
         """The items' numbers of categories as the model sees them; 0 is continuous."""
         return counts
+
+    def posterior(self, sample: Sample) -> PosteriorModel:
+        return self.posterior_type(sample, self.categories(sample.categories))
 
     @abstractmethod
     def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> Estimator: ...

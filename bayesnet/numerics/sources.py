@@ -2,13 +2,13 @@
 
 import ast
 import hashlib
+import sys
 import time
 from functools import cache
 from pathlib import Path
 
-import bayesnet
-
-_ROOT = Path(bayesnet.__file__).parents[1]
+_ROOT = Path(__file__).parents[2]
+_IMPORTED_AT = sys.modules["bayesnet"]._IMPORTED_AT
 
 
 def fingerprint(path: Path) -> str | None:
@@ -19,7 +19,7 @@ def fingerprint(path: Path) -> str | None:
     files = sorted(sources(path))
     digest = hashlib.sha256(b"".join(_read(file)[0] for file in files)).hexdigest()[:16]
     written = (file.stat().st_mtime for file in files)
-    return None if any(bayesnet._IMPORTED_AT < at <= time.time() for at in written) else digest
+    return None if any(_IMPORTED_AT < at <= time.time() for at in written) else digest
 
 
 def sources(path: Path) -> set[Path]:

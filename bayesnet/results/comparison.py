@@ -411,6 +411,48 @@ class Comparison(Result):
         warn_of((), result.sampling)
         return result
 
+    def with_log_likelihood(self, *, n_jobs: int | None = -1) -> Comparison:
+        """A copy whose `idata` has each respondent's log-likelihood, for ``az.loo``.
+
+        It needs a simple sample, and at most ten items if all are yes/no. Missing answers are
+        summed over. Respondents are sorted by group, so compare only fits of the same groups.
+
+        Parameters
+        ----------
+        n_jobs : int
+            Cores to use; -1 is all. It changes no number.
+
+        Returns
+        -------
+        Comparison
+            ``idata["log_likelihood"]["answers"]`` is (chain, draw, respondent), for the sparse fit.
+
+        References
+        ----------
+        Mendell, N. R., & Elston, R. C. (1974). Multifactorial qualitative traits: Genetic analysis
+        and prediction of recurrence risks. Biometrics, 30, 41-57.
+
+        Vehtari, A., Gelman, A., & Gabry, J. (2017). Practical Bayesian model evaluation using
+        leave-one-out cross-validation and WAIC. Statistics and Computing, 27, 1413-1432.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([150, 150], items=3, rng=1)
+        >>> result = bn.compare(data, "group", method="bayes", rng=1).with_log_likelihood()
+        >>> result.idata["log_likelihood"]["answers"].shape
+        (4, 1000, 300)
+        """
+        from bayesnet.bayes.log_likelihood import with_log_likelihood
+        from bayesnet.comparison.outside import require_posterior
+
+        self._require_answers()
+        require_posterior(self)
+        running = make_running(RunOptions(n_jobs=n_jobs))
+        return replace(
+            self, idata=with_log_likelihood(self.idata, self.sample, self.settings, running)
+        )
+
     def _begin(self, given: RunOptions) -> np.random.Generator:
         """The random stream for a check, every one of which needs the answers."""
         self._require_answers()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
-from bayesnet.options import StabilityCall
+from bayesnet.options import RunOptions, StabilityCall
 from bayesnet.results.base import Result, Sampling
+from bayesnet.settings import make_running
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -248,3 +249,23 @@ class Posterior(Result):
         from bayesnet.storage.tables import write_table
 
         write_table(self.edges, path, self.source)
+
+    def with_log_likelihood(self, *, n_jobs: int | None = -1) -> Posterior:
+        """A copy for ``az.loo``, as from `Comparison.with_log_likelihood`, which has an example.
+
+        Parameters
+        ----------
+        n_jobs : int
+            Cores to use; -1 is all. It changes no number.
+
+        Returns
+        -------
+        Posterior
+        """
+        from bayesnet.bayes.log_likelihood import with_log_likelihood
+
+        self._require_answers()
+        running = make_running(RunOptions(n_jobs=n_jobs))
+        return replace(
+            self, idata=with_log_likelihood(self.idata, self.sample, self.settings, running)
+        )

@@ -50,7 +50,7 @@ def test_with_continuous_items_the_likelihood_is_the_multivariate_normal():
     point = start_point(model.edge_prior, model.likelihood, np.random.default_rng(0))
     point |= model.likelihood.to_values(point)
     del point[STATE]
-    terms = model.replace_rvs_by_values([model["answers"], model["edge_weight"]])
+    terms = [model.observedlogp, *model.replace_rvs_by_values([model["edge_weight"]])]
     found, weights = model.compile_fn(terms, inputs=model.value_vars, on_unused_input="ignore")(
         point
     )
@@ -104,9 +104,30 @@ def test_other_changes_that_the_step_cannot_honour_are_refused():
     with pytest.raises(bn.InputError, match="not a copy"):
         bn.bayes.NetworkStep(model=pm.do(small(), {"own_sd": 0.1}))
     model = small()
-    model.potentials.pop()
+    model.observed_RVs.pop()
     with pytest.raises(bn.InputError, match="removal of 'answers'"):
         bn.bayes.NetworkStep(model=model)
+
+
+def test_the_density_refuses_other_answers():
+    model = small(missing_rate=0)
+    other = pm.observe(model, {"answers": model.survey.answers[::-1].copy()})
+    with pytest.raises(AssertionError, match="only for the answers that the model was built with"):
+        other.compile_logp()(model.initial_point())
+
+
+def test_a_transformed_model_keeps_the_density_of_its_answers():
+    model = small(categories=[2, 4, 0])
+    point = model.initial_point() | {"shared": np.array([0.3, 0.1, -0.2])}
+    fixed = pm.do(model, {"shared": point["shared"]})
+    densities = [
+        each.compile_fn(each.observedlogp, inputs=each.value_vars, on_unused_input="ignore")(
+            {variable.name: point[variable.name] for variable in each.value_vars}
+        )
+        for each in (model, fixed)
+    ]
+    assert np.isfinite(densities[0])
+    assert densities[1] == pytest.approx(densities[0])
 
 
 def test_a_deterministic_of_the_users_is_allowed():

@@ -12,7 +12,7 @@ from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.families.ising.posterior.exact import IsingLikelihood
 from bayesnet.families.ising.simulator import ising_answers
 from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
-from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood, PositiveDefinite
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.posterior.normal import NormalLikelihood
 from bayesnet.numerics.arrays import to_matrices
@@ -85,7 +85,9 @@ def test_prior_run_matches_rejection_sampling_where_the_restriction_matters():
     free = (rng.random((40_000, edges)) < rate) * rng.normal(0, sd, (40_000, edges))
     allowed = free[np.linalg.eigvalsh(to_matrices(free, p))[:, -1] < 1]
     edge_prior = EdgePrior(Priors("shared", Beta(1, 1), None, LogNormal(0.3, 0.3)), 1, edges)
-    weights = draws_of(edge_prior, NoLikelihood(edge_prior, p, True), 2500)["edge_weight"]
+    weights = draws_of(
+        edge_prior, NoLikelihood(edge_prior, PositiveDefinite(p, edge_prior.groups)), 2500
+    )["edge_weight"]
     (mean,), (error,) = mean_and_error((weights != 0).mean(axis=-1))
     assert mean == pytest.approx((allowed != 0).mean(), abs=4 * error + 0.004)
     assert mean < 0.4  # it would be a half without the restriction

@@ -6,6 +6,7 @@ from bayesnet.families.estimator import Estimator, Fit
 from bayesnet.families.family import Family
 from bayesnet.families.ising.lasso import IsingEstimator
 from bayesnet.families.ising.null import ising_scheme
+from bayesnet.families.ising.posterior.model import IsingPosterior
 from bayesnet.families.ising.predictive import IsingPredictive
 from bayesnet.families.ising.simulator import IsingSimulator
 from bayesnet.families.scheme import NullScheme
@@ -28,6 +29,7 @@ class Ising(Family):
     threshold_title, threshold_axis = "Intercepts", "Log odds of the high answer, all others low"
     simulator = IsingSimulator()
     predictive = IsingPredictive
+    posterior_type = IsingPosterior
 
     def suits(self, kinds: set[str], correlation: str) -> bool:
         return kinds == {"binary"} and correlation == "auto"

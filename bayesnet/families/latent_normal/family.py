@@ -7,6 +7,7 @@ from bayesnet.families.family import Family
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
 from bayesnet.families.latent_normal.nulls.aligned import AlignedScheme
 from bayesnet.families.latent_normal.nulls.recentred import RecentredScheme
+from bayesnet.families.latent_normal.posterior.model import LatentPosterior
 from bayesnet.families.latent_normal.predictive import LatentPredictive
 from bayesnet.families.latent_normal.simulator import LatentSimulator
 from bayesnet.families.scheme import NullScheme
@@ -33,6 +34,7 @@ class LatentNormal(Family):
     threshold_axis = "Latent scale; further right means lower answers"
     simulator = LatentSimulator()
     predictive = LatentPredictive
+    posterior_type = LatentPosterior
 
     def suits(self, kinds: set[str], correlation: str) -> bool:
         return True

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
-    import pymc as pm
 
     from bayesnet.families.posterior.edge_prior import PriorArrays
     from bayesnet.numerics.arrays import Floats
@@ -29,14 +30,36 @@ class Transition(Protocol):
     ) -> tuple[Point, Floats]:
         """Update `parts` and `prior` in place. Returns its own variables and the thresholds."""
 
+    def correct(self, edges: Floats) -> None:
+        """Take a known bias out of (chain, draw, group, edge) draws, in place."""
+        return None
+
+
+class Restriction(Protocol):
+    """The networks that a likelihood allows, for drawing from the prior among them."""
+
+    def allows(self, parts: Floats) -> bool: ...
+
+    def move(
+        self, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
+    ) -> None:
+        """Update `parts` and `prior` in place, under the prior alone."""
+
 
 class Likelihood(Transition, Protocol):
     """A transition with the PyMC terms that it leaves invariant."""
 
     description: str
+    sizes: Mapping[str, int] = MappingProxyType({})  # of its variables' own dimensions
 
-    def declare(self, model: pm.Model, weights: Any) -> None:
-        """Add variables and potentials to `model`, given the (group, edge) tensor of weights."""
+    def restriction(self) -> Restriction | None:
+        return None
+
+    def declare(self, weights: Any) -> Any:
+        """Add its variables to the current model, and return the log density of the answers.
+
+        `weights` is the (group, edge) tensor.
+        """
 
     def to_values(self, point: Point) -> Point:
         """The model's value variables that the point's `STATE` stands for."""

@@ -1,7 +1,7 @@
 """Updates of the spike-and-slab prior that every likelihood shares.
 
 An edge's state is one row of `parts`: present, shared, then (differs, own) for each group. Its
-weight in group g is ``present * shared + differs[g] * own[g]``. The values of switched-off parts
+weight in group g is ``present * shared + differs[g] * own[g]``. The values of excluded parts
 are integrated out here and drawn afresh by `redraw_unused` before anything else sees them.
 
 The Student-t slab on `shared` is a normal whose SD has a random local factor. Those factors are no
@@ -31,7 +31,7 @@ class PriorArrays(NamedTuple):
     table: Floats  # (edge, parameter)
     # (4, 2): a beta's shapes, or a log-normal's location and scale. NaN if not learnt here.
     hyperpriors: Floats
-    linked: bool  # one `differs` switch for all groups, not one each
+    linked: bool  # one `differs` indicator for all groups, not one each
     shared_df: float  # infinite for a normal slab
 
 
@@ -42,10 +42,10 @@ def weight(parts: Floats, e: int, g: int) -> float:
 
 
 @helper
-def _switch_odds(
+def _indicator_odds(
     table: Floats, e: int, present: float, sums: tuple[float, float, float, float], common: float
 ) -> tuple[float, float]:
-    """The marginal likelihood of one setting of the switches, as factor * exp(exponent)."""
+    """The marginal likelihood of one setting of the indicators, as factor * exp(exponent)."""
     total, linear, square, determinant = sums
     mean = present * table[e, SHARED_MEAN]
     variance = present * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
@@ -74,16 +74,16 @@ def _evidence(
 
 
 @helper
-def _draw_switches(
+def _draw_indicators(
     table: Floats, e: int, normal: Floats, common: float, new: Floats, start: int, stop: int,
     uniform: float,
 ) -> None:  # fmt: skip
     same = _evidence(table, e, normal, new, start, stop, 0.0)
     apart = _evidence(table, e, normal, new, start, stop, 1.0)
-    w0, x0 = _switch_odds(table, e, 0.0, same, common)
-    w1, x1 = _switch_odds(table, e, 1.0, same, common)
-    w2, x2 = _switch_odds(table, e, 0.0, apart, common)
-    w3, x3 = _switch_odds(table, e, 1.0, apart, common)
+    w0, x0 = _indicator_odds(table, e, 0.0, same, common)
+    w1, x1 = _indicator_odds(table, e, 1.0, same, common)
+    w2, x2 = _indicator_odds(table, e, 0.0, apart, common)
+    w3, x3 = _indicator_odds(table, e, 1.0, apart, common)
     rate = table[e, DIFFERS_RATE]
     w0, w1, w2, w3 = w0 * (1 - rate), w1 * (1 - rate), w2 * rate, w3 * rate
     # A setting that the prior rules out must not set the scale.
@@ -114,11 +114,11 @@ def propose(
     for column in range(parts.shape[1]):
         new[0, column] = parts[e, column]
     if linked:
-        _draw_switches(table, e, normal, common, new, 0, groups, rng.random())
+        _draw_indicators(table, e, normal, common, new, 0, groups, rng.random())
     else:
         for _ in range(groups):
             g = int(rng.random() * groups)
-            _draw_switches(table, e, normal, common, new, g, g + 1, rng.random())
+            _draw_indicators(table, e, normal, common, new, g, g + 1, rng.random())
 
     keep = 0.0 if common else relaxation
     for column in range(0, parts.shape[1], 2):
@@ -220,7 +220,7 @@ def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
 
 @kernel
 def redraw_unused(parts: Floats, table: Floats, shared_df: float, rng: Generator) -> None:
-    """Draw the switched-off values from their prior, which is also their conditional."""
+    """Draw the excluded values from their prior, which is also their conditional."""
     for e in range(parts.shape[0]):
         if not parts[e, PRESENT]:
             sd = table[e, SHARED_SD] * _local_factor(shared_df, 0.0, 0.0, rng)

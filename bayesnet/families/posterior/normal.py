@@ -1,17 +1,12 @@
 """A normal likelihood for each edge, from estimates with design-based covariances."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from bayesnet.families.posterior import Likelihood, Point
 from bayesnet.families.posterior.edge_prior import PriorArrays, sweep_normal
 from bayesnet.numerics.arrays import Floats
-
-if TYPE_CHECKING:
-    import pymc as pm
 
 _EDGE_PASSES = 2
 
@@ -44,11 +39,9 @@ class NormalLikelihood(Likelihood):
         sweep_normal(parts, prior, self._normals, self._common, _EDGE_PASSES * sweeps, rng)
         return {}, np.empty((self._normals.shape[1], 0))
 
-    def declare(self, model: pm.Model, weights: Any) -> None:
-        import pymc as pm
-
+    def declare(self, weights: Any) -> Any:
         precision, estimates = self._normals.T
         errors = estimates - weights
         explained = self._common / (1 + self._common * precision.sum(axis=0))
         squares = (precision * errors**2).sum() - explained @ (precision * errors).sum(axis=0) ** 2
-        pm.Potential("answers", -0.5 * squares)
+        return -0.5 * squares

@@ -1,8 +1,6 @@
 """The exact Ising likelihood, for as many items as can be enumerated."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -14,10 +12,6 @@ from bayesnet.families.posterior.edge_prior import PriorArrays, weights_of
 from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_edges, to_matrices
 from bayesnet.numerics.weighted import endorsement_rates
 
-if TYPE_CHECKING:
-    import pymc as pm
-
-MAX_ENUMERATED_ITEMS = 10
 _EDGE_PASSES = 4
 
 
@@ -31,21 +25,20 @@ class IsingLikelihood(Likelihood):
         group = np.repeat(np.arange(len(sizes)), sizes)
         incomplete = np.isnan(answers).any(axis=1)
         self._rows = np.nan_to_num(answers[incomplete])
-        self._gaps = np.nonzero(np.isnan(answers[incomplete]))
+        self._missing = np.nonzero(np.isnan(answers[incomplete]))
         complete = [answers[(group == g) & ~incomplete] for g in range(len(sizes))]
-        patterns = (np.arange(2**p) >> np.arange(p)[:, None] & 1).astype(float)
-        first, second = edge_ends(p)
-        self._pattern_pairs = patterns[first] * patterns[second]
+        patterns, self._pattern_pairs = _patterns(p)
         self._data = IsingArrays(
             patterns,
             np.array([rows.T @ rows for rows in complete]),
             sizes.astype(float),
             group[incomplete],
-            np.column_stack(self._gaps).copy(),
-            np.searchsorted(group[incomplete][self._gaps[0]], np.arange(len(row_starts))),
+            np.column_stack(self._missing).copy(),
+            np.searchsorted(group[incomplete][self._missing[0]], np.arange(len(row_starts))),
         )
+        self.sizes = {"missing_answer": len(self._missing[0])} if incomplete.any() else {}
         self._pilots = np.array([_pilot(rows) for rows in np.split(answers, row_starts[1:-1])])
-        edge_cost = len(sizes) * len(first) * (0.2 + 2**p / 3000)
+        edge_cost = len(sizes) * len(self._pattern_pairs) * (0.2 + 2**p / 3000)
         self.cost = _EDGE_PASSES * edge_cost + 0.005 * self._rows.size
 
     def _point(self, intercepts: Floats, filled: Floats | Flags) -> Point:
@@ -54,7 +47,7 @@ class IsingLikelihood(Likelihood):
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         slopes = self._pilots[:, :, 1:]
         weights = rng.normal(to_edges(slopes + slopes.mT) / 2, 0.1)
-        filled = rng.random(len(self._gaps[0])) < 0.5
+        filled = rng.random(len(self._missing[0])) < 0.5
         return weights, self._point(self._pilots[:, :, 0].copy(), filled)
 
     def advance(
@@ -63,15 +56,15 @@ class IsingLikelihood(Likelihood):
         weights, intercepts = weights_of(parts), np.array(point["thresholds"], order="C")
         energies = weights @ self._pattern_pairs + intercepts @ self._data.patterns
         rows = self._rows.copy()
-        rows[self._gaps] = point.get("filled", 0)
+        rows[self._missing] = point.get("filled", 0)
         couplings = to_matrices(weights, intercepts.shape[1])
         tables = softmax(energies, axis=1)
         sweep_ising(
             self._data, parts, prior, couplings, intercepts, tables, rows, sweeps, _EDGE_PASSES, rng
         )
-        return self._point(intercepts, rows[self._gaps]), intercepts
+        return self._point(intercepts, rows[self._missing]), intercepts
 
-    def declare(self, model: pm.Model, weights: Any) -> None:
+    def declare(self, weights: Any) -> Any:
         import pymc as pm
         import pytensor.tensor as pt
 
@@ -82,12 +75,27 @@ class IsingLikelihood(Likelihood):
         density += (intercepts * data.complete.diagonal(0, 1, 2)).sum()
         density -= data.sizes @ pt.logsumexp(energies, axis=1)
         if len(self._rows):
-            model.add_coords({"missing_answer": range(len(data.gaps))})
             filled = pm.Bernoulli("filled", 0.5, dims="missing_answer")
-            rows = pt.as_tensor(self._rows)[self._gaps].set(filled)
+            rows = pt.as_tensor(self._rows)[self._missing].set(filled)
             pattern = (rows @ 2.0 ** np.arange(len(data.patterns))).astype("int64")
-            density += energies[data.row_group, pattern].sum() + len(data.gaps) * np.log(2)
-        pm.Potential("answers", density)
+            density += energies[data.row_group, pattern].sum() + len(data.missing) * np.log(2)
+        return density
+
+
+def row_log_likelihood(answers: Floats, edges: Floats, intercepts: Floats) -> Floats:
+    """(draw, row): the exact log probability of the patterns that agree with each row's answers."""
+    patterns, pairs = _patterns(answers.shape[1])
+    chances = softmax(edges @ pairs + intercepts @ patterns, axis=1)
+    distinct, kind = np.unique(np.nan_to_num(answers, nan=-1), axis=0, return_inverse=True)
+    clashes = (distinct == 0) @ patterns + (distinct == 1) @ (1 - patterns)
+    return np.log(chances @ (clashes == 0).T)[:, kind]
+
+
+def _patterns(p: int) -> tuple[Floats, Floats]:
+    """(item, pattern) answers, and their (edge, pattern) products."""
+    patterns = (np.arange(2**p) >> np.arange(p)[:, None] & 1).astype(float)
+    first, second = edge_ends(p)
+    return patterns, patterns[first] * patterns[second]
 
 
 def _pilot(answers: Floats) -> Floats:

@@ -28,12 +28,12 @@ class IsingArrays(NamedTuple):
     complete: Floats  # (group, item, item): both-yes counts in complete rows
     sizes: Floats  # (group,)
     row_group: Ints  # of the incomplete rows
-    gaps: Ints  # (missing answer, 2): incomplete row and item
-    gap_starts: Ints  # (group + 1,)
+    missing: Ints  # (missing answer, 2): incomplete row and item
+    missing_starts: Ints  # (group + 1,)
 
 
 @helper
-def _count_yeses(data: IsingArrays, rows: Floats, counts: Floats) -> None:
+def _count_endorsements(data: IsingArrays, rows: Floats, counts: Floats) -> None:
     groups, p = counts.shape[0], counts.shape[1]
     for g in range(groups):
         for j in range(p):
@@ -160,15 +160,15 @@ def sweep_ising(
     data: IsingArrays, parts: Floats, prior: PriorArrays, couplings: Floats, intercepts: Floats,
     tables: Floats, rows: Floats, sweeps: int, edge_passes: int, rng: Generator,
 ) -> None:  # fmt: skip
-    """Run whole sweeps in place. `rows` are the incomplete rows, with their gaps filled."""
+    """Run whole sweeps in place. `rows` are the incomplete rows, with missing answers filled."""
     counts = np.empty(couplings.shape)
     for _ in range(sweeps):
         for g in range(len(tables)):
             for j in range(intercepts.shape[1]):
                 couplings[g, j, j] = intercepts[g, j]
-            gaps = data.gaps[data.gap_starts[g] : data.gap_starts[g + 1]]
-            fill_missing(rows, gaps, couplings[g], rng.random(len(gaps)))
-        _count_yeses(data, rows, counts)
+            missing = data.missing[data.missing_starts[g] : data.missing_starts[g + 1]]
+            fill_missing(rows, missing, couplings[g], rng.random(len(missing)))
+        _count_endorsements(data, rows, counts)
         for _ in range(edge_passes):
             learn(parts, prior, rng)
             _update_couplings(data, parts, prior, couplings, intercepts, tables, counts, rng)

@@ -8,7 +8,7 @@ from scipy.special import logit
 from bayesnet.families.ising.missing import fill_missing
 from bayesnet.families.ising.posterior.kernels import INTERCEPT_SD
 from bayesnet.families.ising.ridge import curvatures
-from bayesnet.families.posterior import STATE, Point
+from bayesnet.families.posterior import STATE, Point, Transition
 from bayesnet.families.posterior.edge_prior import OWN, PriorArrays
 from bayesnet.numerics.arrays import Floats, Ints, logistic, to_edges
 from bayesnet.numerics.weighted import endorsement_rates
@@ -24,7 +24,7 @@ class _Regressions:
     """
 
     predictors: Floats  # (row, item + covariate), with missing answers filled
-    gaps: Ints  # (missing answer, 2)
+    unanswered: Ints  # (missing answer, 2)
     weights: Floats
     prior_precision: Floats
     coefficients: Floats
@@ -40,9 +40,9 @@ class _Regressions:
         fitted = self.fitted(predictors, coefficients)
         # Firth's correction with even leverage: many predictors otherwise inflate every slope.
         variances = self.weights[:, None] * fitted * (1 - fitted)
-        freedom = (1 - self.covariance.diagonal(0, 1, 2) * self.prior_precision).sum(axis=1)
+        df = (1 - self.covariance.diagonal(0, 1, 2) * self.prior_precision).sum(axis=1)
         errors = self.weights[:, None] * (predictors[:, :p] - fitted)
-        errors += variances * (0.5 - fitted) * freedom / variances.sum(axis=0)
+        errors += variances * (0.5 - fitted) * df / variances.sum(axis=0)
         score = errors.T @ predictors
         np.fill_diagonal(score, errors.sum(axis=0))
         step = np.matvec(self.covariance, score - self.prior_precision * coefficients)
@@ -61,7 +61,7 @@ class _Regressions:
 
     def filled(self, predictors: Floats, coefficients: Floats, rng: np.random.Generator) -> Floats:
         predictors, coefficients = predictors.copy(), coefficients.copy()
-        fill_missing(predictors, self.gaps, coefficients, rng.random(len(self.gaps)))
+        fill_missing(predictors, self.unanswered, coefficients, rng.random(len(self.unanswered)))
         return predictors
 
 
@@ -78,24 +78,24 @@ def _fit(
     prior_precision, coefficients = np.full((p, width), wide_sd**-2), np.zeros((p, width))
     np.fill_diagonal(prior_precision, INTERCEPT_SD**-2)
     np.fill_diagonal(coefficients, logit(rates))
-    gaps = np.argwhere(missing).copy()
+    unanswered = np.argwhere(missing).copy()
     fit = _Regressions(
-        predictors, gaps, weights, prior_precision, coefficients, np.empty((p, width, width))
+        predictors, unanswered, weights, prior_precision, coefficients, np.empty((p, width, width))
     )
     information = fit.information()
     for done in range(_FITTING_ROUNDS):
         fit.covariance = np.linalg.inv(information)
         before = fit.coefficients
         fit.coefficients = fit.newton_step(fit.predictors, before)
-        if not len(gaps) and np.abs(fit.coefficients - before).max() < 1e-3:
+        if not len(unanswered) and np.abs(fit.coefficients - before).max() < 1e-3:
             break
         fit.predictors = fit.filled(fit.predictors, fit.coefficients, rng)
-        averaged = max(done - _FITTING_ROUNDS // 2, 1) if len(gaps) else 1
+        averaged = max(done - _FITTING_ROUNDS // 2, 1) if len(unanswered) else 1
         information += (fit.information() - information) / averaged
     return fit
 
 
-class NodewiseApproximation:
+class NodewiseApproximation(Transition):
     """Draws edges around the mean of their two regression coefficients.
 
     Raw pseudo-likelihood counts each edge's evidence twice, once for each end. Each regression on
@@ -138,7 +138,7 @@ class NodewiseApproximation:
         states, intercepts = [], []
         for g, (fit, (predictors, mode)) in enumerate(zip(self._fits, point[STATE], strict=True)):
             p = len(mode)
-            for _ in range(sweeps if len(fit.gaps) else 0):
+            for _ in range(sweeps if len(fit.unanswered) else 0):
                 predictors = fit.filled(predictors, self._draw(g, mode, rng), rng)
                 mode = fit.newton_step(predictors, mode)
             draw = self._draw(g, mode, rng)

@@ -5,18 +5,21 @@ import numpy as np
 from bayesnet.families.latent_normal.posterior.kernels.partials import unpack
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_dense
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
-from bayesnet.families.posterior import STATE, Point
+from bayesnet.families.posterior import STATE, Point, Transition
 from bayesnet.families.posterior.edge_prior import PriorArrays
 from bayesnet.numerics.arrays import Floats, to_matrices
 
+# The share of the normal-theory shrinkage that simulated studies show, from 18 to 128 items.
+_SHRINKAGE_SEEN = 0.75
 
-class DenseNetworks:
-    """A Wishart prior with `freedom` degrees of freedom takes the place of the edge prior."""
+
+class DenseNetworks(Transition):
+    """A Wishart prior with `df` degrees of freedom takes the place of the edge prior."""
 
     def __init__(self, answers: LatentAnswers) -> None:
         self._answers = answers
         most_cuts = np.diff(answers.data.cut_starts).max()
-        self.freedom = float(max(len(answers.categories), most_cuts, 3) + 1)
+        self.df = float(max(len(answers.categories), most_cuts, 3) + 1)
         self.cost = answers.latent_cost + 0.4 * answers.edge_cost
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
@@ -28,7 +31,18 @@ class DenseNetworks:
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
         cuts, z, partials = point[STATE]
-        sweep_dense(self._answers.data, parts, cuts, z, partials, sweeps, self.freedom, rng)
+        sweep_dense(self._answers.data, parts, cuts, z, partials, sweeps, self.df, rng)
         covariance = np.empty_like(partials)
         unpack(parts, partials, covariance)
         return {}, self._answers.thresholds(cuts, np.sqrt(covariance.diagonal(0, 1, 2)))
+
+    def correct(self, edges: Floats) -> None:
+        """Take out the shrinkage that even the widest prior on whole networks brings.
+
+        Among positive definite networks an edge has variance of about 1 / items. A normal prior
+        like that shrinks by the ratio of posterior to prior variance. Left in, it would make a
+        smaller group's network look weaker: by a quarter at 36 items and 100 people.
+        """
+        variance = np.mean([chain.var(axis=0) for chain in edges], axis=0)
+        edges /= np.maximum(1 - _SHRINKAGE_SEEN * (self.df - 3) * variance, 0.25)
+        np.clip(edges, -1, 1, out=edges)

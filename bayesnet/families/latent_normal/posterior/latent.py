@@ -1,8 +1,6 @@
 """The latent-normal likelihood under the sparse prior: its transition, and its PyMC terms."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +10,9 @@ from bayesnet.families.latent_normal.posterior.kernels.partials import unpack
 from bayesnet.families.latent_normal.posterior.kernels.positions import convert
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_sparse
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
-from bayesnet.families.posterior import STATE, Likelihood, Point
+from bayesnet.families.posterior import STATE, Likelihood, Point, Restriction
 from bayesnet.families.posterior.edge_prior import PriorArrays
-from bayesnet.numerics.arrays import Floats, to_matrices
-
-if TYPE_CHECKING:
-    import pymc as pm
+from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 
 
 class LatentLikelihood(Likelihood):
@@ -28,6 +23,10 @@ class LatentLikelihood(Likelihood):
         # Edge passes need only cross-products, so take more where latents are the dear part.
         self._edge_passes = int(np.clip(round(answers.latent_cost / answers.edge_cost), 1, 4))
         self.cost = answers.latent_cost + self._edge_passes * answers.edge_cost
+        self.sizes = {"gap": len(answers.gap_ends)} if len(answers.gap_ends) else {}
+
+    def restriction(self) -> Restriction:
+        return PositiveDefinite(len(self.answers.categories), len(self.answers.rows))
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         weights, cuts, z = self.answers.start(rng)
@@ -74,18 +73,18 @@ class LatentLikelihood(Likelihood):
         )
         return {}, answers.thresholds(cuts, np.sqrt(covariance.diagonal(0, 1, 2)))
 
-    def declare(self, model: pm.Model, weights: Any) -> None:
+    def declare(self, weights: Any) -> Any:
         import pymc as pm
         import pytensor.tensor as pt
 
         answers = self.answers
         data, groups = answers.data, len(answers.rows)
-        precisions = declare_precisions(weights, groups, len(answers.categories))
-        model.add_coords({"respondent": range(answers.codes.shape[1])})
+        identity = np.eye(len(answers.categories))
+        edge_of = to_matrices(np.arange(len(to_edges(identity))), len(identity))
+        precisions = [identity - (1 - identity) * weights[g][edge_of] for g in range(groups)]
         center = pm.Normal("cut_center", 0, CENTER_SD, dims=("group", "item"))
         steps = pt.zeros((groups, len(answers.cut_item)))
         if len(answers.gap_ends):
-            model.add_coords({"gap": range(len(answers.gap_ends))})
             gaps = pm.HalfNormal("cut_gap", answers.gap_scale, dims=("group", "gap"))
             steps = steps[:, answers.gap_ends].set(gaps)
         ladder = steps.cumsum(axis=1)
@@ -123,17 +122,22 @@ class LatentLikelihood(Likelihood):
             values = latent[:, part]
             density += 0.5 * (part.stop - part.start) * pt.linalg.slogdet(matrix)[1]
             density -= 0.5 * (values * (matrix @ values)).sum()
-        pm.Potential("answers", density)
+        corners = pt.stack([pt.linalg.cholesky(matrix)[-1, -1] for matrix in precisions])
+        return density + pt.where(pt.isnan(corners.sum()), -np.inf, 0.0)
 
 
-def declare_precisions(weights: Any, groups: int, n_items: int) -> list[Any]:
-    """Each group's ``I - P``, with the potential that keeps them all positive definite."""
-    import pymc as pm
-    import pytensor.tensor as pt
+class PositiveDefinite:
+    """The likelihood of items that nobody has answered."""
 
-    edge_of = to_matrices(np.arange(n_items * (n_items - 1) // 2), n_items)
-    identity = np.eye(n_items)
-    precisions = [identity - (1 - identity) * weights[g][edge_of] for g in range(groups)]
-    corners = pt.stack([pt.linalg.cholesky(matrix)[-1, -1] for matrix in precisions])
-    pm.Potential("positive_definite", pt.where(pt.isnan(corners.sum()), -np.inf, 0.0))
-    return precisions
+    def __init__(self, n_items: int, groups: int) -> None:
+        nobody = LatentAnswers.of_nobody(np.full(n_items, 2), groups)
+        self._likelihood, self._shape = LatentLikelihood(nobody), (2, groups, n_items, n_items)
+        self._point = {STATE: (np.zeros((groups, n_items)), nobody.blank_latents())}
+
+    def allows(self, parts: Floats) -> bool:
+        return unpack(parts, *np.empty(self._shape))
+
+    def move(
+        self, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
+    ) -> None:
+        self._likelihood.advance(self._point, parts, prior, sweeps, rng)

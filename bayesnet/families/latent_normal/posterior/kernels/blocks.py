@@ -1,6 +1,6 @@
 """All the edges within a cluster of similar items, moved together.
 
-Such edges trade off, so that one at a time they barely move. The switches stay as they are, and
+Such edges trade off, so that one at a time they barely move. The indicators stay as they are, and
 the values take a Newton step with noise. Its curvature comes from the latents' cross-products, and
 so is the same in both directions.
 """

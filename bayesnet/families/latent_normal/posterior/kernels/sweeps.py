@@ -56,9 +56,9 @@ def sweep_sparse(
 @kernel
 def sweep_dense(
     data: LatentArrays, parts: Floats, cuts: Floats, z: Floats, partials: Floats, sweeps: int,
-    freedom: float, rng: Generator,
+    df: float, rng: Generator,
 ) -> None:  # fmt: skip
-    """Under a Wishart prior with `freedom` degrees of freedom on each group's whole network."""
+    """Under a Wishart prior with `df` degrees of freedom on each group's whole network."""
     gram, affine = _work_space(partials.shape[0], partials.shape[1])
     starts = data.cut_starts
     for _ in range(sweeps):
@@ -67,5 +67,5 @@ def sweep_dense(
             for g in range(len(cuts)):
                 rescale_items(cuts[g], starts, partials[g], gram[g], affine[g], rng)
         for g in range(len(cuts)):
-            draw_network(parts, g, cuts[g], starts, partials[g], gram[g], freedom, affine[g], rng)
+            draw_network(parts, g, cuts[g], starts, partials[g], gram[g], df, affine[g], rng)
         move_latents(data, affine, z)

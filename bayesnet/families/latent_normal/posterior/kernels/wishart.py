@@ -1,7 +1,7 @@
 """A whole dense network in one draw, given the latent values' cross-products.
 
-Under a Wishart prior with `freedom` degrees of freedom, every partial correlation has variance
-``1 / freedom``. Giving each item a random working scale (parameter expansion) makes the precision
+Under a Wishart prior with `df` degrees of freedom, every partial correlation has variance
+``1 / df``. Giving each item a random working scale (parameter expansion) makes the precision
 matrix conditionally Wishart, although its diagonal is fixed at 1.
 """
 
@@ -20,7 +20,7 @@ from bayesnet.numerics.matrices import cholesky, dot
 @helper
 def draw_network(
     parts: Floats, g: int, cuts: Floats, starts: Ints, partials: Floats, gram: Floats,
-    freedom: float, affine: Floats, rng: Generator,
+    df: float, affine: Floats, rng: Generator,
 ) -> None:  # fmt: skip
     """Redraw group g's edges, and rescale its cuts and `affine` to keep the unit diagonal."""
     p = len(partials)
@@ -28,7 +28,7 @@ def draw_network(
     for j in range(p):
         own = cuts[starts[j] : starts[j + 1]]
         # The cuts' prior and Jacobian are absorbed in the working scale.
-        working = 2 * rng.standard_gamma(0.5 * (freedom - len(own)))
+        working = 2 * rng.standard_gamma(0.5 * (df - len(own)))
         for k in range(j):
             lower[j, k] = gram[j, k]
         lower[j, j] = gram[j, j] + prior_squares(own) + working
@@ -36,7 +36,7 @@ def draw_network(
     for j in range(p - 1, -1, -1):  # Bartlett's factor, then back-substitution
         for k in range(j):
             root[j, k] = rng.standard_normal()
-        root[j, j] = math.sqrt(2 * rng.standard_gamma(0.5 * (gram[p, p] + freedom - j)))
+        root[j, j] = math.sqrt(2 * rng.standard_gamma(0.5 * (gram[p, p] + df - j)))
         for k in range(j + 1, p):
             factor = lower[k, j]
             for i in range(p):

@@ -1,0 +1,45 @@
+"""The Ising family's part in the Bayesian engine."""
+
+import numpy as np
+
+from bayesnet.families.ising.posterior.exact import IsingLikelihood, row_log_likelihood
+from bayesnet.families.ising.posterior.nodewise import NodewiseApproximation
+from bayesnet.families.ising.simulator import ising_answers, ising_population
+from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
+from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.numerics.weighted import column_moments
+
+MAX_ENUMERATED_ITEMS = 10
+
+
+class IsingPosterior(PosteriorModel):
+    approximation = "a calibrated normal approximation to the Ising pseudo-likelihood"
+
+    def likelihood(self) -> Likelihood | None:
+        sample = self.sample
+        if len(sample.items) > MAX_ENUMERATED_ITEMS or sample.weights is not None:
+            return None
+        return IsingLikelihood(sample.answers, sample.row_starts)
+
+    def wide_transition(
+        self, covariates: Floats, rng: np.random.Generator
+    ) -> tuple[Transition, int]:
+        sample = self.sample
+        transition = self.exact_likelihood() or NodewiseApproximation(
+            sample.answers, covariates, sample.row_starts, sample.effective_weights, WIDE_SD, rng
+        )
+        return transition, len(sample.items)
+
+    def draw_answers(
+        self, group: int, edges: Floats, thresholds: Floats | None, rng: np.random.Generator
+    ) -> Floats:
+        answers = self.sample.answers[self.sample.rows(group)]
+        couplings = to_matrices(edges, answers.shape[1])
+        if thresholds is not None:
+            return ising_answers(couplings, thresholds, len(answers), rng)
+        rates = column_moments(answers, self.sample.group_weights(group))[0]
+        return ising_population(couplings, rates, len(answers), rng)
+
+    def row_log_likelihood(self, group: int, edges: Floats, thresholds: Floats) -> Floats:
+        return row_log_likelihood(self.sample.answers[self.sample.rows(group)], edges, thresholds)

@@ -1,0 +1,67 @@
+"""The latent-normal family's part in the Bayesian engine."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
+from bayesnet.families.latent_normal.posterior.kernels.rows import box_log_likelihood
+from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.latent_normal.simulator import cut, implied_correlations, latent_scores
+from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.model import PosteriorModel
+from bayesnet.numerics.arrays import Floats, definiteness_margin, to_matrices
+from bayesnet.numerics.weighted import category_shares, column_moments
+
+
+class LatentPosterior(PosteriorModel):
+    """Draws do not hold a continuous item's mean and SD, so the group's own stand in for them."""
+
+    approximation = "a normal approximation to the likelihood of a latent-normal model"
+
+    def likelihood(self) -> Likelihood:
+        return LatentLikelihood(self._laid_out(np.empty((len(self.sample.answers), 0))))
+
+    def wide_transition(
+        self, covariates: Floats, rng: np.random.Generator
+    ) -> tuple[Transition, int]:
+        # Partial correlations given covariates are a block of those among items and covariates.
+        answers = self._laid_out(covariates)
+        return DenseNetworks(answers), len(answers.categories)
+
+    def _laid_out(self, covariates: Floats) -> LatentAnswers:
+        sample, categories = self.sample, np.pad(self.categories, (0, covariates.shape[1]))
+        answers = np.hstack([sample.answers, covariates])
+        return LatentAnswers(answers, categories, sample.row_starts, sample.effective_weights)
+
+    def exists(self, edges: Floats) -> bool:
+        return definiteness_margin(to_matrices(edges, len(self.categories))) > 0
+
+    def draw_answers(
+        self, group: int, edges: Floats, thresholds: Floats | None, rng: np.random.Generator
+    ) -> Floats:
+        answers, mean, spread = self._answers(group)
+        if thresholds is None:
+            shares = category_shares(answers, self.categories, self.sample.group_weights(group))
+            by_item = np.split(shares, self.categories.cumsum()[:-1])
+            cuts = [ndtri(np.minimum(own.cumsum()[:-1], 1)) for own in by_item]
+        else:
+            cuts = np.split(thresholds, np.maximum(self.categories - 1, 0).cumsum()[:-1])
+        network = to_matrices(edges, len(self.categories))
+        scores = latent_scores(network, rng.standard_normal(answers.shape), rng)
+        return mean + spread * cut(scores, cuts)
+
+    def row_log_likelihood(self, group: int, edges: Floats, thresholds: Floats) -> Floats:
+        answers, mean, spread = self._answers(group)
+        scores, networks = (answers - mean) / spread, to_matrices(edges, len(self.categories))
+        found = [
+            box_log_likelihood(scores, self.categories, implied_correlations(network), cuts)
+            for network, cuts in zip(networks, thresholds, strict=True)
+        ]
+        return np.array(found) - ~np.isnan(answers) @ np.log(spread)
+
+    def _answers(self, group: int) -> tuple[Floats, Floats, Floats]:
+        """With each continuous item's mean and SD, and 0 and 1 for the other items."""
+        answers, coded = self.sample.answers[self.sample.rows(group)], self.categories > 0
+        mean, variance = column_moments(answers, self.sample.group_weights(group))
+        return answers, np.where(coded, 0, mean), np.where(coded, 1, np.sqrt(variance))
