@@ -50,4 +50,10 @@ class Message(str):
 
     def worded(self, spell: Callable[[Option], str]) -> str:
         """The text with each option spelt another way, as for the command line."""
-        return "".join(spell(part) if isinstance(part, Option) else part for part in self.parts)
+        words = [spell(part) if isinstance(part, Option) else part for part in self.parts]
+        pasted = [isinstance(part, Option) and part.value is not None for part in self.parts]
+        for at in range(1, len(words) - 1):
+            # Options to paste together are separated by commas in Python only.
+            if words[at] == ", " and pasted[at - 1] and pasted[at + 1] and spell is not str:
+                words[at] = " "
+        return "".join(words)

@@ -1,9 +1,9 @@
 """From a researcher's file or frame to the checked `Sample`."""
 
-from bayesnet.survey.codebook import Codebook
-from bayesnet.survey.columns import Table
-from bayesnet.survey.files import as_frame, read_survey
+from bayesnet.survey.coding.table import Table
 from bayesnet.survey.inspection import Inspection, inspect
 from bayesnet.survey.preparation import prepare
+from bayesnet.survey.reading.codebook import Codebook
+from bayesnet.survey.reading.files import as_frame, read_survey
 
 __all__ = ["Codebook", "Inspection", "Table", "as_frame", "inspect", "prepare", "read_survey"]

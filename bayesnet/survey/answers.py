@@ -1,113 +1,101 @@
-"""The matrix of answers, from the items that were named or the columns that look like items."""
+"""The items and their answers: chosen, coded and screened."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from bayesnet.errors import InputError
-from bayesnet.numerics.arrays import Flags, Floats, Ints
-from bayesnet.survey import overlap, selection
-from bayesnet.survey.batteries import advice_on_items, advice_on_scales
-from bayesnet.survey.coded import Coded
-from bayesnet.survey.coding import code_columns
-from bayesnet.survey.columns import Table
+from bayesnet.messages import Option
+from bayesnet.numerics.arrays import Floats
+from bayesnet.survey.coding.coded import Coded
+from bayesnet.survey.coding.items import code_columns
+from bayesnet.survey.coding.notes import item_notes, left_out_note
+from bayesnet.survey.coding.roles import role_of
+from bayesnet.survey.coding.rows import Rows
+from bayesnet.survey.coding.selection import non_items
+from bayesnet.survey.findings import Finding
 from bayesnet.survey.limits import MAX_ITEMS, check_size
-from bayesnet.survey.notes import item_notes, left_out_note
-from bayesnet.survey.options import AnswerOptions
-from bayesnet.survey.rows import Rows
+from bayesnet.survey.review import Review
 from bayesnet.survey.sample import Note
-from bayesnet.survey.text import as_list, listed, quoted
+from bayesnet.survey.screening.categories import misplaced_categories
+from bayesnet.survey.screening.codes import item_codes
+from bayesnet.survey.screening.derived import cut_groups, derived_items
+from bayesnet.survey.screening.overlap import Moments, unmet_pairs, unvarying_items
+from bayesnet.survey.screening.repeats import repeated_rows
+from bayesnet.survey.screening.skips import filled_skips
+from bayesnet.survey.screening.values import wild_values
+from bayesnet.survey.text import as_list, listed
 
 
-def read_items(
-    table: Table,
-    names: list[str] | None,
-    taken: dict[str, str],
-    options: AnswerOptions,
-    rows: Rows,
+def choose_items(review: Review, taken: Mapping[str, str], rows: Rows) -> dict[str, str | None]:
+    """Each column that the design has not taken, and why it is no item, or None if it is one."""
+    table, options = review.table, review.options
+    described = options.types.named.keys() | options.levels.named.keys()
+    roles = {
+        x: None if x in described else role_of(table, x) for x in table.names if x not in taken
+    }
+    coded = code_columns(table, [name for name in roles if not roles[name]], rows.kept, options)
+    return roles | non_items(table, coded, described)
+
+
+def read_answers(
+    review: Review, roles: Mapping[str, str | None], rows: Rows, as_numbers: bool
 ) -> tuple[list[Coded], Floats, list[Note]]:
-    """The items and their answers. Rows with no answer leave `rows`."""
+    """Rows with no answer leave `rows`."""
+    table, options, gone = review.table, review.options, review.left_out()
+    left_out = {name: role for name, role in roles.items() if role}
+    review.candidates = [name for name in roles if name not in left_out]
+    names = review.items = [name for name in review.candidates if name not in gone]
+    if not 2 <= len(names) <= MAX_ITEMS and left_out:
+        raise InputError(
+            f"{len(names):,} columns look like questions, and a network takes 2 to {MAX_ITEMS}. "
+            f"Not counted: {listed(f'{name} ({role})' for name, role in left_out.items())}. "
+            "Name the questions in ",
+            Option("items"),
+            ".",
+        )
+    if len(names) < 2:
+        raise InputError(f"A network needs at least two items, and there would be {len(names)}.")
+    check_size(len(rows.kept), len(names), len(rows.labels))
 
-    def code(names: list[str]) -> list[Coded]:
-        columns = [table.column(name).take(rows.kept) for name in names]
-        coded = code_columns(columns, options, table.codebook)
-        levels = as_list(options.levels.general)
-        if levels and not any(each.basis == "levels" or each.fault for each in coded):
-            raise InputError(f"No item has any of the answers in levels={quoted(levels)}.")
-        return coded
+    coded = code_columns(table, names, rows.kept, options)
+    given = as_list(options.levels.general)
+    if given and not any(each.basis == "levels" or each.fault for each in coded):
+        raise InputError(
+            "No item has any of the answers in ", Option("levels", list(map(str, given))), "."
+        )
+    review.check(faults(coded, review))
+    measured = [each.column for each in coded if each.kind == "continuous" and not each.has_text]
+    review.check(wild_values(measured, options))
 
-    if names is not None:
-        coded = code(names)
-        try:
-            return coded, *_checked(table, coded, _answer_matrix(coded, rows), rows)
-        except InputError as error:
-            raise InputError(f"{error}{advice_on_scales(table, coded)}") from None
-
-    names, left_out = selection.likely_items(table, taken, options)
-    candidates = code(names)
-    coded = selection.shed_unusable(table, candidates, left_out)
-    try:
-        if len(coded) < 2:
-            selection.raise_first_fault([each for each in candidates if each.fault != "nominal"])
-            raise InputError("Fewer than two columns look like questions.")
-        if len(coded) > MAX_ITEMS:
-            raise InputError(
-                f"{len(coded):,} columns look like questions, past the limit of {MAX_ITEMS}."
-            )
-        answers = _answer_matrix(coded, rows)
-        keep = _workable(coded, answers, rows.group, left_out)
-        coded = [coded[at] for at in np.flatnonzero(keep)]
-        answers, notes = _checked(table, coded, answers[:, keep], rows)
-    except InputError as error:
-        raise InputError(f"{error} {advice_on_items(table, coded)}") from None
-    return coded, answers, left_out_note(left_out) + notes
-
-
-def _answer_matrix(coded: Sequence[Coded], rows: Rows) -> Floats:
-    selection.raise_first_fault(coded)
-    if len(coded) < 2:
-        raise InputError(f"A network needs at least two items, and items= gives {len(coded)}.")
-    check_size(len(rows.kept), len(coded), len(rows.labels))
-    return np.array([each.answers() for each in coded]).T
-
-
-def _checked(
-    table: Table, coded: Sequence[Coded], answers: Floats, rows: Rows
-) -> tuple[Floats, list[Note]]:
-    answered = np.asarray(~np.isnan(answers).all(axis=1))
+    matrix = np.array([each.answers() for each in coded]).T
+    answered = np.asarray(~np.isnan(matrix).all(axis=1))
     rows.keep(answered, "with no answer to any item")
     rows.check_sizes()
-    answers = np.ascontiguousarray(answers if answered.all() else answers[answered])
+    matrix = np.ascontiguousarray(matrix if answered.all() else matrix[answered])
 
-    names = [each.name for each in coded]
-    notes = item_notes(coded, table.codebook)
-    overlap.check_variation(answers, rows.group, names, rows.labels)
-    moments = overlap.Moments.of(answers, rows.group)
-    overlap.check_overlap(moments, names, rows.labels, notes)
-    overlap.check_duplicates(moments, names)
-    if dependent := overlap.dependent_items(answers):
-        raise InputError(
-            f"{listed([names[at] for at in dependent], 12)} are redundant: one follows exactly "
-            "from the others, as in a total score or a ranking. Leave one of them out of items=."
-        )
-    return answers, notes
+    notes = left_out_note(left_out) + item_notes(coded, table.codebook)
+    review.check(unvarying_items(matrix, rows.group, names, rows.labels))
+    review.check(unmet_pairs(Moments.of(matrix, rows.group), names, rows.labels, notes))
+    review.check(repeated_rows(table, matrix, rows.group, rows.kept))
+    # A total at its lowest looks like a gate, and a gate like a recode of one follow-up.
+    derived = derived_items(coded, matrix)
+    review.check([finding for finding in derived if len(finding.columns) > 2])
+    review.check(filled_skips(table, coded, matrix, rows.kept))
+    review.check(derived)
+    review.check(misplaced_categories(coded, matrix, review.vouched))
+    if rows.by:
+        review.check(cut_groups(coded, matrix, rows.group, rows.by))
+    for at, each in enumerate(coded):
+        if as_numbers and each.kind != "continuous" and np.ptp(np.diff(each.points)) > 1e-9:
+            each.kind = "continuous"
+            matrix[:, at] = each.answers()[answered]
+    return coded, matrix, notes
 
 
-def _workable(
-    coded: Sequence[Coded], answers: Floats, group: Ints, left_out: dict[str, str]
-) -> Flags:
-    """Of the columns that look like questions, shed filters, totals and rankings."""
-    moments = overlap.Moments.of(answers, group)
-    overlap.check_duplicates(moments, [each.name for each in coded])
-    keep = np.asarray(~moments.filtered().any(axis=(0, 2)))
-    left_out |= {
-        coded[at].name: "decides who is asked others" for at in np.flatnonzero(~keep).tolist()
-    }
-    while len(dependent := np.flatnonzero(keep)[overlap.dependent_items(answers[:, keep])]) > 2:
-        sizes = np.array([len(coded[at].order) for at in dependent])
-        shed = dependent[sizes == sizes.max()]
-        left_out |= {coded[at].name: "a total or a ranking" for at in shed}
-        keep[shed] = False
-    if keep.sum() < 2:
-        raise InputError(f"No two questions are left without {listed(left_out)}.")
-    return keep
+def faults(coded: list[Coded], review: Review) -> list[Finding]:
+    """What keeps columns from being items, before their answers are set side by side."""
+    vouched = review.options.has_no_codes
+    found = dict.fromkeys(each.fault for each in coded if each.fault)
+    doubted = [x for x in found if x.kind != "off_scale" or not all(map(vouched, x.columns))]
+    return doubted + item_codes(coded, review.options)

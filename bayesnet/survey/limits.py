@@ -1,9 +1,11 @@
 """The sizes that an analysis accepts."""
 
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 
 MAX_ITEMS = 300
 MAX_CATEGORIES = 25
+LONGEST_SCALE = 11
 MAX_GROUPS = 20
 MAX_ROWS = 2_000_000
 MAX_ANSWERS = 50_000_000
@@ -14,12 +16,17 @@ MAX_FILE_BYTES = 500_000_000
 MIN_ROWS = 10
 MIN_JOINT_ANSWERS = 10
 MIN_CLUSTERS = 4
+MIN_QUOTED = 5  # Results never show a value that fewer people gave.
 
 
 def check_size(rows: int, items: int, groups: int) -> None:
     """Refuse a job that would not fit in memory, before any of it is built."""
     if items > MAX_ITEMS:
-        raise InputError(f"{items:,} items is past the limit of {MAX_ITEMS}. Name fewer in items=.")
+        raise InputError(
+            f"{items:,} items is past the limit of {MAX_ITEMS}. Name fewer in ",
+            Option("items"),
+            ".",
+        )
     if rows > MAX_ROWS or rows * items > MAX_ANSWERS:
         raise InputError(
             f"{rows:,} rows by {items} items is past the limit of {MAX_ROWS:,} rows or "

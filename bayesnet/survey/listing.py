@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from bayesnet.survey.text import quoted
+from bayesnet.messages import Message, Option
 
 if TYPE_CHECKING:
     from bayesnet.survey.inspection import Inspection
@@ -14,10 +14,9 @@ _WIDTH = 100
 _MOST_GROUPINGS = 25
 
 
-def inspection_text(found: "Inspection", respell: Callable[[str], str] = str) -> str:
-    """`respell` may turn advice such as missing=[9] into another syntax."""
+def inspection_text(found: "Inspection", spell: Callable[[Option], str]) -> str:
     lines = [f"{found.rows:,} rows, {len(found.columns):,} columns"]
-    lines += [_wrapped(respell(note.message), "") for note in found.notes]
+    lines += [_wrapped(Message(note.message).worded(spell), "") for note in found.notes]
 
     pad = min(max(map(len, [*found.columns["column"], "column"])), 28)
     lines += ["", f"{'column':{pad}}  {'type':10}  {'missing':>7}  answers, low to high"]
@@ -34,7 +33,7 @@ def inspection_text(found: "Inspection", respell: Callable[[str], str] = str) ->
         blanked = row.taken_as_missing and f"missing: {row.taken_as_missing}"
         wording = f'"{question}"' if question not in ("", previous["question"]) else ""
         previous = {"answers": row.answers, "question": question}
-        lines += [_wrapped(x, indent) for x in (wording, blanked, respell(row.remark)) if x]
+        lines += [_wrapped(x, indent) for x in (wording, blanked, row.remark) if x]
 
     groupings = [
         f"{column}: " + ", ".join(f"{row.group} ({row.rows:,})" for row in rows)
@@ -44,14 +43,14 @@ def inspection_text(found: "Inspection", respell: Callable[[str], str] = str) ->
         lines += ["", "Usable groups"]
         lines += [_wrapped(text, "      ", "  ") for text in groupings[:_MOST_GROUPINGS]]
         if (more := len(groupings) - _MOST_GROUPINGS) > 0:
-            lines.append(
-                f"  and {more} more columns; {respell('name one in items= to see its groups')}"
-            )
+            lines.append(f"  and {more} more columns; name one in {spell(Option('items'))}")
     if len(found.batteries):
         lines += ["", "Sets of questions that were put to the same people"]
         for size, items in found.batteries.itertuples(index=False):
-            lines.append(f"  {size:3} items: {respell(f'items={quoted(items)}')}")
-    return "\n".join(lines)
+            lines.append(f"  {size:3} items: {spell(Option('items', items))}")
+    lines += ["", "Findings" if found.advice else "The screen finds nothing to settle."]
+    # Not wrapped, so that the options can be pasted.
+    return "\n".join(lines + [f"- {Message(x).worded(spell)}" for x in found.advice])
 
 
 def _wrapped(text: str, indent: str, start: str | None = None) -> str:

@@ -1,88 +1,126 @@
 """The one way in: data and options to a `Sample` that later stages can trust."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bayesnet.errors import InputError
+from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.survey import design_columns as design
-from bayesnet.survey import selection
-from bayesnet.survey.answers import read_items
-from bayesnet.survey.columns import Table
-from bayesnet.survey.files import as_frame
+from bayesnet.survey.answers import choose_items, read_answers
+from bayesnet.survey.coding import design_columns as design
+from bayesnet.survey.coding import focus
+from bayesnet.survey.coding.columns import Column
+from bayesnet.survey.coding.covariates import covariate_matrix, is_numeric
+from bayesnet.survey.coding.groups import assign_groups, unnamed
+from bayesnet.survey.coding.items import code_columns
+from bayesnet.survey.coding.rows import Rows
+from bayesnet.survey.coding.selection import given_twice, named_items
+from bayesnet.survey.coding.table import Table
 from bayesnet.survey.limits import check_size
-from bayesnet.survey.options import AnswerOptions
-from bayesnet.survey.rows import Rows
+from bayesnet.survey.reading.files import as_frame
+from bayesnet.survey.review import Review
 from bayesnet.survey.sample import Item, Note, Sample
-from bayesnet.survey.text import listed, quoted
+from bayesnet.survey.screening.batteries import advice_on_items
+from bayesnet.survey.screening.codes import background_codes
+from bayesnet.survey.screening.values import extreme_weights, matrix_as_data, wild_values
+from bayesnet.survey.text import fold, listed, quoted
 
 
-def prepare(
-    data: pd.DataFrame | str | os.PathLike[str],
-    by: str | None = None,
-    *,
-    groups: Any = None,
-    items: Any = None,
-    focus: Any = None,
-    missing: Any = None,
-    levels: Any = None,
-    types: Any = None,
-    repair: Any = None,
-    accept: Any = None,
-    weights: str | None = None,
-    pair_by: str | None = None,
-    cluster: str | None = None,
-    strata: str | None = None,
-    covariates: Any = None,
-    communities: Any = None,
-    edges: Any = None,
-    set_aside: Sequence[str] = (),
-) -> Sample:
-    """Check and code a survey. Without `by` there is one group, labelled "all".
+@dataclass(frozen=True)
+class Request:
+    """The options of `bayesnet.compare` that concern the data.
 
-    The options are those of `bayesnet.compare`; `set_aside` names further grouping columns, which
-    never become items. Rows keep their order within a group, except that paired rows are sorted
-    by id. Raises `InputError` for anything that cannot be analysed.
+    `set_aside` names further grouping columns, which never become items. For Pearson's
+    `correlation`, an item whose answers are unevenly spaced numbers keeps them.
     """
-    table = Table(as_frame(data))
-    if not len(table):
-        raise InputError("The data have no rows.")
-    _refuse_correlations(table)
-    if by is None and (groups is not None or pair_by is not None):
-        raise InputError("groups= and pair_by= need by=, the column that holds the groups.")
-    options = AnswerOptions(table, missing, levels, types)
-    given = dict(by=by, weights=weights, pair_by=pair_by, cluster=cluster, strata=strata)
-    named = {option: table.name(x, option) for option, x in given.items() if x is not None}
-    held = table.matching(covariates, "covariates")
-    for option in ("weights", "pair_by", "covariates"):
-        if by is not None and named["by"] in (
-            held if option == "covariates" else [named.get(option)]
-        ):
-            raise InputError(f"{named['by']} is given in both by= and {option}=. Choose one.")
-    taken = dict.fromkeys(set_aside, "by") | dict.fromkeys(held, "covariates")
+
+    by: str | None = None
+    groups: Any = None
+    items: Any = None
+    focus: Any = None
+    missing: Any = None
+    levels: Any = None
+    types: Any = None
+    repair: Any = None
+    accept: Any = None
+    weights: str | None = None
+    pair_by: str | None = None
+    cluster: str | None = None
+    strata: str | None = None
+    covariates: Any = None
+    communities: Any = None
+    edges: Any = None
+    set_aside: Sequence[str] = ()
+    correlation: str = "auto"
+
+    def review(self, data: Any) -> Review:
+        table = Table(as_frame(data))
+        if not len(table):
+            raise InputError("The data have no rows.")
+        review = Review(table, self.missing, self.levels, self.types, self.repair, self.accept)
+        review.unasked = ("derived_items", "follow_up") if self.items is None else ()
+        return review
+
+
+def prepare(data: Any, by: str | None = None, **options: Any) -> Sample:
+    """Check, code and screen a survey. Without `by` there is one group, labelled "all".
+
+    `options` are the fields of `Request`. Rows keep their order within a group, except that paired
+    rows are sorted by id. Raises `InputError` for anything that cannot be analysed.
+    """
+    asked = Request(by, **options)
+    review = asked.review(data)
+    try:
+        return review.run(lambda: draft_sample(review, asked))
+    except InputError as error:
+        if not review.candidates or (asked.items is not None and len(review.left_out()) < 2):
+            raise
+        table = review.table
+        coded = code_columns(table, review.candidates, np.arange(len(table)), review.options)
+        advice = advice_on_items(table, coded) if review.left_out() or not review.refused else ""
+        raise InputError(error.message, advice) from None
+
+
+def draft_sample(review: Review, asked: Request) -> Sample:
+    """One attempt, which `review` cuts short at a finding."""
+    table = review.table
+    review.check(matrix_as_data(table))
+    named, held = _design_names(table, asked)
+    taken = dict.fromkeys(asked.set_aside, "by") | dict.fromkeys(held, "covariates")
     taken |= {name: option for option, name in named.items()}
-    names = None if items is None else selection.named_items(table, items, taken)
+    review.background = list(taken)
+    names = None if asked.items is None else named_items(table, asked.items, taken)
     check_size(len(table), len(names or ()), 1)
 
-    rows = Rows(table, named.get("by"), groups, options)
+    rows = _grouped_rows(review, named.get("by"), asked.groups)
     check_size(len(table), len(names or ()), len(rows.labels))
-    column = {o: design.without_blanks(table.column(n)) for o, n in named.items() if o != "by"}
-    if "weights" in column:
-        weight = design.read_weights(column["weights"].take(rows.kept))
-        rows.keep(weight > 0, f"with a zero or empty weight ({named['weights']})")
-    held_columns = [options.background(table.column(name)) for name in held]
+    column = {o: table.ids(name) for o, name in named.items() if o not in ("by", "weights")}
+    if name := named.get("weights"):
+        weights = table.column(name).without_no_answers()
+        if name in review.options.missing.named:
+            weights = weights.without(review.options.declared_missing(weights))
+        column["weights"] = weights
+        positive = design.read_weights(weights.take(rows.kept)) > 0
+        rows.keep(positive, f"with a zero or empty weight ({name})")
+    held_columns = [review.options.background(table.column(name)) for name in held]
     for needed in [column[o] for o in ("cluster", "strata") if o in column] + held_columns:
         rows.keep(needed.index[rows.kept] >= 0, f"with no value for {needed.name}")
     rows.check_sizes()
+    if "weights" in column:
+        review.check(extreme_weights(column["weights"].take(rows.kept), rows.group))
+    _screen_covariates(review, [each.take(rows.kept) for each in held_columns])
 
-    coded, answers, item_remarks = read_items(table, names, taken, options, rows)
+    roles = choose_items(review, taken, rows) if names is None else dict.fromkeys(names)
+    coded, answers, item_notes = read_answers(
+        review, roles, rows, fold(asked.correlation) == "pearson"
+    )
     names = [each.name for each in coded]
-    notes = [Note("read", text) for text in table.codebook.notes] + rows.notes() + item_remarks
+    notes = [Note("read", text) for text in table.codebook.notes]
+    notes += rows.notes() + review.notes() + item_notes
 
     kept, group, person = rows.kept, rows.group, None
     if "pair_by" in column:
@@ -98,8 +136,8 @@ def prepare(
     if "cluster" in column:
         design.check_clusters(unit, group, rows.labels, named["cluster"], notes)
 
-    shown = selection.focus_flags(table, focus, names)
-    community = selection.community_labels(table, communities, names, shown)
+    shown = focus.focus_flags(table, asked.focus, names)
+    community = focus.community_labels(table, asked.communities, names, shown)
     wording = table.codebook.wording
     sample = Sample(
         items=tuple(
@@ -110,13 +148,14 @@ def prepare(
         group=group,
         group_labels=rows.labels,
         focus=shown,
-        tested=selection.tested_flags(table, edges, names, shown),
+        tested=focus.tested_flags(table, asked.edges, names, shown),
         unit=unit,
         unit_stratum=unit_stratum,
         by=named.get("by"),
         person=person,
         clustered="cluster" in column,
         stratified=bool(unit_stratum.max() > 0),
+        source=Path(table.codebook.source) if table.codebook.source else None,
     )
     if "weights" in column:
         weight = design.read_weights(column["weights"].take(kept))
@@ -124,8 +163,8 @@ def prepare(
             sample, weights=design.scale_weights(weight, group, named["weights"], notes)
         )
     if held_columns:
-        matrix, titles = design.covariate_matrix(
-            [c.take(kept) for c in held_columns], options, notes
+        matrix, titles = covariate_matrix(
+            [c.take(kept) for c in held_columns], review.options, notes
         )
         sample = replace(sample, covariates=matrix, covariate_names=titles)
     return replace(sample, notes=(*notes, *_size_notes(sample)))
@@ -139,18 +178,40 @@ def _paired_order(ids: Ints, answers: Floats, group: Ints) -> Ints:
     return np.lexsort((place, ids, group))
 
 
-def _refuse_correlations(table: Table) -> None:
-    if not 2 <= len(table) <= len(table.names) <= len(table) + 2:
-        return
-    numbers = table.frame.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
-    for start in range(len(table.names) - len(table) + 1):
-        square = numbers[:, start : start + len(table)]
-        mirrored = np.isclose(square, square.T) | np.isnan(square) | np.isnan(square.T)
-        if mirrored.all() and np.all(np.diag(square) > 0) and np.any(square % 1 > 0):
-            raise InputError(
-                "This looks like a correlation or covariance matrix. bayesnet needs the answers "
-                "themselves: a row for each respondent and a column for each item."
-            )
+def _design_names(table: Table, asked: Request) -> tuple[dict[str, str], list[str]]:
+    """The column that each option names, and the covariates."""
+    if asked.by is None and (asked.groups is not None or asked.pair_by is not None):
+        option = Option("pair_by" if asked.groups is None else "groups")
+        raise InputError(option, " needs ", Option("by"), ", the column that holds the groups.")
+    given = {o: getattr(asked, o) for o in ("by", "weights", "pair_by", "cluster", "strata")}
+    named = {option: table.name(x, option) for option, x in given.items() if x is not None}
+    held = table.matching(asked.covariates, "covariates")
+    others = {named.get(o): o for o in ("weights", "pair_by")} | dict.fromkeys(held, "covariates")
+    if "by" in named and named["by"] in others:
+        raise given_twice(named["by"], "by", others[named["by"]])
+    return named, held
+
+
+def _grouped_rows(review: Review, by: str | None, groups: Any) -> Rows:
+    if by is None:
+        rows = Rows(np.zeros(len(review.table), int), ("all",), None)
+    else:
+        whole = review.table.column(by)
+        column = review.options.background(whole)
+        group, labels = assign_groups(whole, column, groups)
+        # A code would be a group of its own, or lie in a range such as "65+".
+        if len(column.used) > 2:
+            review.check(background_codes(column, review.options, unnamed(column, group, groups)))
+        rows = Rows(group, labels, whole)
+    for out, why in review.rows_out():
+        rows.keep(~np.isin(rows.kept, out), why)
+    return rows
+
+
+def _screen_covariates(review: Review, columns: Sequence[Column]) -> None:
+    numeric = [column for column in columns if is_numeric(column, review.options)]
+    review.check([found for x in numeric for found in background_codes(x, review.options)])
+    review.check(wild_values(numeric, review.options))
 
 
 def _size_notes(sample: Sample) -> list[Note]:

@@ -1,10 +1,11 @@
-"""How labels are compared, read as numbers and quoted in messages."""
+"""How labels and names are compared, read as numbers and quoted in messages."""
 
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -15,6 +16,17 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")  # type: ignore[operator]
 )
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_CODE_FIRST = re.compile(r"[(\[]?(-?\d+)\s*(?:[-=:.)\]]\s*|\s\(?)(?=[^\W\d])(.+)")
+_CODE_LAST = re.compile(r"(\D+?)\s*[(\[](-?\d+)[)\]]")
+_QUANTITY = re.compile(
+    r"\d+ (or|to|and|k|million|billion|(second|minute|hour|day|week|month|year|time)s?)\b", re.I
+)
+_ID = re.compile(
+    r"(.* )?(id|uuid|guid)|(resp(ondent)?|case|user|person|subj(ect)?|record|response|hh)id|"
+    r"respondent|participant|subject|person|pair|case|record|serial|index|row|key|"
+    r"(respondent|participant|subject|case|record|row|serial|id) (no|nr|num|number|code)|"
+    r"unnamed \d+"
+)
 
 
 def tidy(value: object) -> str:
@@ -42,6 +54,31 @@ def as_number(value: object) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) and not too_long else None
 
 
+def split_code(label: str) -> tuple[float | None, str]:
+    """The code and the words of a label such as "5 - Agree" or "Never (1)", but not "2 weeks"."""
+    if (match := _CODE_FIRST.fullmatch(label)) and not _QUANTITY.match(label):
+        return float(match[1]), match[2]
+    if match := _CODE_LAST.fullmatch(label):
+        return float(match[2]), match[1]
+    return None, label
+
+
+@lru_cache(maxsize=4096)
+def stem(name: str) -> str:
+    """What the items of one battery share: "q2_" for Q2_10, "q11" for Q11R."""
+    return re.sub(r"(?<=\d)[a-z]$|(?<=_)[a-z]$|\d+\]?$", "", fold(name), count=1)
+
+
+def name_words(name: str) -> str:
+    """ "RespondentID_2" as "respondent id 2"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced)).casefold()
+
+
+def names_id(name: str) -> bool:
+    return bool(_ID.fullmatch(name_words(name)))
+
+
 def as_list(value: Any) -> list[Any]:
     """One value or several, as a list."""
     if value is None:
@@ -50,11 +87,7 @@ def as_list(value: Any) -> list[Any]:
 
 
 def quoted(value: object) -> str:
-    """Python source for a label, or a list or mapping of labels, ready to paste."""
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{json_text(k)}: {quoted(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(quoted(each) for each in value) + "]"
+    """A label in a sentence: in quotation marks, unless it is a number."""
     text = tidy(value)
     return text if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text) else json_text(text)
 

@@ -39,8 +39,7 @@ def test_off_scale_answers_are_missing_and_counted():
 def test_undeclared_codes_are_never_taken_silently(scale, codes):
     data = battery([*scale, *scale, *codes])
     if [*codes, *scale] == [-1, 0, 1]:
-        assert "pass missing=[-1]" in notes(prepare(data))
-        return
+        data = battery([*scale * 10, *codes])  # a scale of its own unless -1 is rare
     with pytest.raises(InputError, match="code for no answer"):
         prepare(data)
     with pytest.raises(InputError, match="code for no answer"):
@@ -113,8 +112,8 @@ def test_a_battery_vouches_for_an_answer_that_nobody_chose():
 
 
 @pytest.mark.parametrize(("scale", "codes"), [([*range(1, 8)], [8, 9]), ([0, 1], [-1])])
-def test_codes_that_touch_the_scale_are_refused_when_rare_and_doubted_otherwise(scale, codes):
-    assert f"missing={codes}" in notes(prepare(battery(scale * 3 + codes)))
+def test_codes_that_touch_the_scale_are_refused_when_rare(scale, codes):
+    assert len(prepare(battery(scale * 3 + codes)).items[0].levels) == len(scale + codes)
     with pytest.raises(InputError, match=re.escape(f"missing={codes}")):
         prepare(battery(scale * 10 + codes))
 
@@ -175,10 +174,10 @@ def test_numbered_labels_follow_their_numbers():
 
 def test_an_unknown_order_shows_the_levels_to_paste():
     data = battery(["ice", "water", "steam"])
-    with pytest.raises(InputError, match=r'levels=\{"q1": \["ice", "steam", "water"\]\}'):
+    with pytest.raises(InputError, match=r'no known order.*levels=\{"q\*": \['):
         prepare(data)
     assert prepare(data, levels=["Ice", "water", "steam"]).items[2].levels[1] == "water"
-    with pytest.raises(InputError, match='"steam", which levels= does not list'):
+    with pytest.raises(InputError, match='"steam", which its levels do not list'):
         prepare(data, levels=["ice", "water"])
 
 
@@ -199,7 +198,7 @@ def test_options_by_name_beat_options_by_pattern():
 def test_types_are_decided_on_the_pooled_rows(poll):
     poll.loc[poll.party == "a", "q1"] = poll.q1 % 2 + 1
     poll["score"] = np.random.default_rng(0).normal(size=120)
-    sample = prepare(poll, "party")
+    sample = prepare(poll, "party", items=["q*", "score"])
     assert [item.kind for item in sample.items] == ["ordinal"] * 4 + ["continuous"]
     np.testing.assert_array_equal(sample.answers[:, 4], poll.score)
 

@@ -7,7 +7,7 @@ import pyreadstat
 import pytest
 
 from bayesnet.errors import InputError
-from bayesnet.survey import prepare, read_survey
+from bayesnet.survey import Codebook, prepare, read_survey
 
 OFTEN = ["None", "A little", "Some", "A lot", "A great deal"]
 
@@ -85,7 +85,7 @@ def test_unicode_is_never_taken_for_windows_text(tmp_path):
 def test_another_encoding_can_be_named(tmp_path):
     path = write(tmp_path, b"g,q\n%b,1\n" % "Мужчины".encode("cp1251"))
     assert read_survey(path, encoding="cp1251").g[0] == "Мужчины"
-    assert "encoding=" in read_survey(path).attrs["bayesnet"]
+    assert "encoding=" in Codebook.of(read_survey(path)).notes[0]
 
 
 def test_an_ambiguous_number_is_not_guessed(tmp_path):
@@ -159,9 +159,8 @@ def test_surveymonkey(tmp_path, survey):
     head = "How much?,,,,party,weight,Pets?,\nq1,q2,q3,q4,Response,,Cat,Dog\n"
     path = write(tmp_path, head + body)
     assert assert_same(path, survey).items[1].wording == "How much? - q2"
-    pets = read_survey(path)
-    assert (pets.Cat == "Yes").equals(survey.q2 > 2)
-    assert pets.Cat.isna().equals((survey.q2 <= 2) & (survey.q3 <= 2))
+    pets = prepare(path, items=["Cat", "Dog"])
+    np.testing.assert_array_equal(pets.answers, survey[["q2", "q3"]] > 2)
 
 
 def test_google_forms(tmp_path, survey):
@@ -198,7 +197,11 @@ def labelled(request, tmp_path, poll):
 
 
 def test_labelled_files(labelled, poll):
-    sample = prepare(labelled, "party", groups=[2, " very LIBERAL"])
+    with pytest.raises(
+        InputError, match="codes of q3 put the answers in an order that their words"
+    ):
+        prepare(labelled, "party")
+    sample = prepare(labelled, "party", groups=[2, " very LIBERAL"], repair="order")
     assert sample.group_labels == ("Very conservative", "Very liberal")
     assert [item.levels for item in sample.items] == [
         tuple(OFTEN),
@@ -219,7 +222,7 @@ def test_a_read_frame_survives_filtering_and_saving(labelled, tmp_path):
     sample = prepare(tmp_path / "part.parquet", "party", groups=[1, 2], missing={"q1": 5})
     assert (sample.items[0].wording, sample.items[0].levels) == ("How much?", tuple(OFTEN[:4]))
     frame["q1"] = frame.q1.cat.reorder_categories(OFTEN[::-1])
-    assert prepare(frame, "party").items[0].levels == tuple(OFTEN[::-1])
+    assert prepare(frame, "party", accept="order").items[0].levels == tuple(OFTEN[::-1])
 
 
 def test_foreign_labels_keep_their_codes_but_not_a_distant_one(tmp_path, poll):
@@ -228,7 +231,7 @@ def test_foreign_labels_keep_their_codes_but_not_a_distant_one(tmp_path, poll):
     data.loc[0, "q1"] = 9
     path = str(tmp_path / "x.sav")
     pyreadstat.write_sav(data, path, variable_value_labels=dict.fromkeys(data, labels))
-    with pytest.raises(InputError, match=r"9 \(weiß nicht\)"):
+    with pytest.raises(InputError, match='has "weiß nicht" beside'):
         prepare(path)
     assert prepare(path, missing=9).items[0].levels == tuple(labels.values())[:5]
 

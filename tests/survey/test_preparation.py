@@ -87,7 +87,7 @@ def test_pools_and_ranges(poll):
     pooled = prepare(poll, "age", groups={"old": [">=70", 69.0], "young": range(18, 24)})
     assert list(sizes(pooled).items()) == [("old", 18), ("young", 12)]
     poll.loc[:3, "age"] = 999
-    with pytest.raises(InputError, match="takes in 999"):
+    with pytest.raises(InputError, match="age has 999"):
         prepare(poll, "age", groups=["18-29", "65+"])
     assert sizes(prepare(poll, "age", groups=["18-29", "65+"], missing=[999, 70]))["65+"] == 26
 
@@ -184,7 +184,7 @@ MISTAKES = [
     (lambda d: d, {"groups": {"x": "a", "y": ["a", "b"]}}, "cannot overlap"),
     (lambda d: d.assign(party="a"), {}, "only the group"),
     (lambda d: d.assign(party=range(120)), {}, "past the limit of 20 groups"),
-    (lambda d: d.assign(party=[1, 2, -1] * 40), {}, "-1, which looks like a code"),
+    (lambda d: d.assign(party=[1, 2, -1] * 40), {}, "party has -1 .* looks like a code"),
     (lambda d: d[55:], {}, 'group "a" has too few rows: 5'),
     (lambda d: d[:0], {}, "no rows"),
     (lambda d: d.assign(q2=3), {}, "q2 is constant"),
@@ -192,9 +192,9 @@ MISTAKES = [
     (lambda d: d.assign(q2=d.q2.where(d.party == "a", 3)), {}, 'q2 is constant in the group "b"'),
     (lambda d: blank(d, d.party == "a", "q2"), {}, 'q2 is empty in the group "a"'),
     (lambda d: d.assign(q2=d.q2.replace(1, np.inf)), {}, "q2 holds an infinite"),
-    (lambda d: d.assign(q2=d.q1), {}, "q1 and q2 are duplicates"),
-    (lambda d: d.assign(q2=6 - d.q1), {"items": "q*"}, "exactly reversed"),
-    (lambda d: d.assign(q5=d.q1 + d.q2), {"items": "q*"}, "q1, q2 and q5 are redundant"),
+    (lambda d: d.assign(q2=d.q1), {"items": "q*"}, "q2 is a copy or a recode of q1"),
+    (lambda d: d.assign(q2=6 - d.q1), {"items": "q*"}, "q2 is a copy or a recode of q1"),
+    (lambda d: d.assign(q5=d.q1 + d.q2), {"items": "q*"}, "q5 is a total.* of q1 and q2"),
     (lambda d: d.rename(columns={"q2": "q1"}), {}, '2 columns are named "q1"'),
     (lambda d: blank(blank(d, EVEN, "q1"), ~EVEN, "q2"), {}, "Nobody .* both q1 and q2.*items="),
     (lambda d: blank(d.assign(q1=EVEN), EVEN, "q2"), {"items": "q*"}, "follow-up"),
@@ -214,7 +214,11 @@ MISTAKES = [
     ),
     (lambda d: d.assign(x=1), {"covariates": "x"}, "x is constant"),
     (lambda d: d.assign(x=EVEN, y=~EVEN), {"covariates": ["x", "y"]}, "y=True follows exactly"),
-    (lambda d: d.assign(x=[-99, *range(119)]), {"covariates": "x"}, "-99, which looks like"),
+    (
+        lambda d: d.assign(x=[-99, *range(119)]),
+        {"covariates": "x"},
+        "x has -99 .* looks like a code",
+    ),
     (lambda d: d, {"focus": "q1"}, "at least two"),
     (lambda d: d, {"edges": [("q1", "q1")]}, "two different items"),
     (lambda d: d, {"communities": {"x": "q1", "y": "q2"}}, "no community to q3 and q4"),
@@ -242,7 +246,8 @@ def test_inspect_reports_and_does_not_refuse(poll):
     found = inspect(poll.assign(q3=poll.q3.replace(1, -1), id=range(120)), missing=-1)
     columns = found.columns.set_index("column")
     assert columns.loc["q1", "answers"] == "1 < 2 < 3 < 4 < 5"
-    assert "missing=[99]" in columns.loc["q2", "remark"]
+    assert "off the scale" in columns.loc["q2", "remark"]
+    assert found.remedy == {"missing": [-1, 99]}
     assert columns.loc["q3", "missing"] == (poll.q3 == 1).sum()
     assert "an id" in columns.loc["id", "remark"]
     assert found.groups.to_numpy().tolist() == [["party", "a", 60], ["party", "b", 60]]

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from bayesnet.survey.scales import is_off_scale, looks_graded, scale_ranks
+from bayesnet.survey.coding.scales import looks_graded, scale_order
+from bayesnet.survey.coding.vocabulary import is_off_scale
 
 SCALES = [
     "Strongly disagree|Disagree|Neither agree nor disagree|Agree|Strongly agree",
@@ -57,8 +58,8 @@ SCALES = [
 def test_a_scale_is_ordered_whatever_its_case_spacing_and_order(scale):
     labels = scale.split("|")
     shuffled = np.random.default_rng(1).permutation(labels).tolist()
-    ranks = scale_ranks([f" {label.upper().replace(' ', '  ')}" for label in shuffled])
-    assert [shuffled[at] for at in np.argsort(ranks)] == labels
+    order = scale_order([f" {label.upper().replace(' ', '  ')}" for label in shuffled])
+    assert [shuffled[at] for at in order] == labels
     assert not any(map(is_off_scale, labels))
 
 
@@ -66,8 +67,8 @@ def test_a_scale_is_ordered_whatever_its_case_spacing_and_order(scale):
 def test_an_unused_answer_never_turns_a_scale_around(scale):
     labels = scale.split("|")
     for gone in labels:
-        ranks = scale_ranks([label for label in labels if label != gone])
-        assert ranks is None or ranks == sorted(ranks), gone
+        order = scale_order([label for label in labels if label != gone])
+        assert order is None or order == sorted(order), gone
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_an_unused_answer_never_turns_a_scale_around(scale):
     ],
 )
 def test_no_order_is_invented(answers):
-    assert scale_ranks(answers.split("|")) is None
+    assert scale_order(answers.split("|")) is None
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What the answers themselves show to be wrong."""
