@@ -14,13 +14,13 @@ from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.messages import Option
 from bayesnet.options import (
     CompareCall,
+    DataOptions,
     EstimateCall,
     MethodOptions,
     OverviewCall,
     PolychoricCall,
     PosteriorCall,
     PowerCall,
-    SurveyOptions,
 )  # fmt: skip
 from bayesnet.results import Comparison, Network, Overview, Posterior, warn_of
 from bayesnet.settings import make_running, make_settings
@@ -56,7 +56,7 @@ def compare(given: CompareCall) -> Comparison:
     """
     if given.by is None:
         raise InputError(Option("by"), " must name the groups' column. For one, use bn.estimate.")
-    sample = prepare(given.data, given.by, **given.those_of(SurveyOptions))
+    sample = prepare(given.data, given.by, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, **given.those_of(MethodOptions))
     priors = resolve_priors(given.priors, sample, settings.model)
     result = run_comparison(sample, settings, priors, make_running(given))
@@ -122,7 +122,7 @@ def estimate(given: EstimateCall) -> Network:
     >>> bn.estimate(data, items="q*").matrix.shape
     (5, 5)
     """
-    sample = prepare(given.data, **given.those_of(SurveyOptions))
+    sample = prepare(given.data, **given.those_of(DataOptions))
     settings = make_settings(sample, 0, method="permutation", **given.those_of(MethodOptions))
     network = estimate_network(sample, settings)
     warn_of(network.notes)
@@ -153,7 +153,7 @@ def posterior(given: PosteriorCall) -> Posterior:
     >>> len(found.edges), found.sampling.converged
     (6, True)
     """
-    sample = prepare(given.data, **given.those_of(SurveyOptions))
+    sample = prepare(given.data, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, method="bayes", **given.those_of(MethodOptions))
     priors = resolve_priors(given.priors, sample, settings.model)
     result = single_posterior(sample, settings, priors, make_running(given))
@@ -182,7 +182,7 @@ def polychoric(given: PolychoricCall) -> pd.DataFrame:
     >>> print(bn.polychoric(data, items="q*").loc["q1", "q2"].round(1))
     0.5
     """
-    sample = prepare(given.data, **given.those_of(SurveyOptions))
+    sample = prepare(given.data, **given.those_of(DataOptions))
     warn_of(sample.notes)
     matrix = correlate(sample.answers, sample.categories, sample.weights)
     return pd.DataFrame(matrix, sample.names, sample.names)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import Field, dataclass, fields
 from functools import wraps
 from typing import (
+    Annotated,
     Any,
     Concatenate,
     Generic,
@@ -73,7 +74,7 @@ class Options:
     def __post_init__(self) -> None:
         for field in fields(self):  # type: ignore[arg-type]
             name, value = field.name, getattr(self, field.name)
-            if get_origin(field.type) is None:
+            if get_origin(field.type) is not Annotated:
                 continue
             kind, about = declaration(field)
             if allowed := choices(kind):

@@ -119,6 +119,11 @@ class ModelOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class DataOptions(ModelOptions, SurveyOptions):
+    """All that decides which answers are analysed, and as what numbers."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class LassoOptions(ModelOptions):
     """Networks"""
 
@@ -235,6 +240,14 @@ class PolychoricCall(WeightOptions):
 class ModelCall(SeedOptions, PriorOptions, ModelOptions, SurveyOptions):
     data: Data
     by: Annotated[str | None, About("The column that holds the groups, if there are any.")] = None
+
+
+@dataclass(frozen=True)
+class InspectCall(SurveyOptions):
+    """Groups"""
+
+    data: Data
+    by: Annotated[str | None, About("The column of the groups to be compared, if any.")] = None
 
 
 @dataclass(frozen=True)

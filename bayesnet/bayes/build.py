@@ -8,7 +8,7 @@ from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.declaring import takes
 from bayesnet.numerics.parallel import Running
-from bayesnet.options import ModelCall, SurveyOptions
+from bayesnet.options import DataOptions, ModelCall
 from bayesnet.results import warn_of
 from bayesnet.settings import make_settings
 from bayesnet.survey import prepare
@@ -47,7 +47,7 @@ def build_model(given: ModelCall) -> NetworkModel:
     >>> idata["posterior"]["edge_weight"].shape
     (2, 100, 2, 3)
     """
-    sample = prepare(given.data, given.by, **given.those_of(SurveyOptions))
+    sample = prepare(given.data, given.by, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, method="bayes", correlation=given.correlation)
     resolved = resolve_priors(given.priors, sample, settings.model)
     warn_of(sample.notes)

@@ -15,7 +15,6 @@ from bayesnet.declaring import declaration
 from bayesnet.errors import InputError
 from bayesnet.options import ReadingOptions
 from bayesnet.storage.tables import write_table
-from bayesnet.survey.listing import inspection_text
 
 DONE, UNCONVERGED = 0, 3
 
@@ -55,7 +54,7 @@ def estimate(arguments: Namespace) -> int:
 def inspect(arguments: Namespace) -> int:
     options = _begin(arguments)
     found = survey.inspect(_read(arguments), **options)
-    print(inspection_text(found))
+    print(found.text(values.spell))
     source = source_of(arguments)
     write_outputs(arguments, csv=lambda path: write_table(found.columns, path, source))
     return DONE

@@ -22,7 +22,10 @@ COMMANDS: dict[str, tuple[str, list[Any]]] = {
     ),
     "overview": ("one comparison for each grouping column, in one table", [options.OverviewCall]),
     "estimate": ("one lasso network from all rows", [options.EstimateCall]),
-    "inspect": ("show each column's type, order and missing answers", [options.AnswerOptions]),
+    "inspect": (
+        "show how columns are read, and what the screen finds",
+        [options.InspectCall],
+    ),
     "report": ("render a saved result without recomputing", []),
     "demo": (
         "run a comparison on a simulated poll whose truth is known",

@@ -9,6 +9,7 @@ import pandas as pd
 from bayesnet.families.estimator import Fit, fit_groups
 from bayesnet.measures.centrality import centralities
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
+from bayesnet.phrases import joined
 from bayesnet.results import Census, Network
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
@@ -63,11 +64,15 @@ def _labelled(
 
 
 def _notes(fit: Fit, whose: str, names: list[str]) -> Iterator[Note]:
-    if fit.repair > 0:
+    if fit.repair > 0 and fit.correlations is not None:
+        # The items that make up the direction with the least variance.
+        loadings = np.abs(np.linalg.eigh(np.nan_to_num(fit.correlations))[1][:, 0])
+        behind = [names[j] for j in np.argsort(-loadings) if 2 * loadings[j] > loadings.max()]
         yield Note(
             "repaired",
-            f"The correlation matrix{whose} was singular or nearly so, and was shrunk. "
-            f"No correlation changed by more than {fit.repair:.3f}.",
+            f"The correlation matrix{whose} was singular or nearly so, chiefly through "
+            f"{joined(behind, 5)}, and was shrunk. No correlation changed by more than "
+            f"{fit.repair:.3f}.",
         )
     if fit.correlations is not None:
         undefined = np.argwhere(np.triu(np.isnan(fit.correlations), 1))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
-from bayesnet.options import OverviewCall, SurveyOptions
+from bayesnet.options import DataOptions, OverviewCall
 from bayesnet.results import Comparison
 from bayesnet.survey import Table, as_frame, prepare
 from bayesnet.survey.sample import Sample
@@ -33,7 +33,7 @@ def overview_samples(given: OverviewCall) -> dict[str, Sample]:
     covariates, samples = table.matching(given.covariates, "covariates"), {}
     for column in columns:
         held = [name for name in covariates if name != column]
-        options = given.those_of(SurveyOptions)
+        options = given.those_of(DataOptions)
         options.update(groups=groups.get(column), covariates=held or None)
         samples[column] = prepare(frame, column, set_aside=columns, **options)
     return samples

@@ -86,7 +86,7 @@ def read_answers(
     review.check(misplaced_categories(coded, matrix, review.vouched))
     if rows.by:
         review.check(cut_groups(coded, matrix, rows.group, rows.by))
-    for at, each in enumerate(coded):
+    for at, each in enumerate(coded):  # Pearson's correlation is of the values, not their ranks.
         if as_numbers and each.kind != "continuous" and np.ptp(np.diff(each.points)) > 1e-9:
             each.kind = "continuous"
             matrix[:, at] = each.answers()[answered]

@@ -1,6 +1,5 @@
 """What was understood of a file, and what the screen finds in it, before any analysis."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnet.declaring import takes
 from bayesnet.errors import InputError
 from bayesnet.messages import Message, Option
+from bayesnet.options import InspectCall
 from bayesnet.survey.answers import choose_items, faults
 from bayesnet.survey.coding.coded import Coded
 from bayesnet.survey.coding.groups import default_order
@@ -61,10 +62,26 @@ class Inspection:
         return self.text()
 
 
-def inspect(data: pd.DataFrame | str | os.PathLike[str], **options: Any) -> Inspection:
-    """Describe every column, or those in `items`, and screen them as an analysis would."""
-    asked = Request(**options)
-    review = asked.review(data)
+@takes(InspectCall)
+def inspect(given: InspectCall) -> Inspection:
+    """Describe every column, or those in `items`, and screen them as an analysis would.
+
+    It does not refuse. Give it the options of the analysis, and it lists all that would be.
+
+    Returns
+    -------
+    Inspection
+
+    Examples
+    --------
+    >>> import bayesnet as bn
+    >>> data, _ = bn.simulate([300], items=5, rng=1)
+    >>> data.loc[:9, "q2"] = 99
+    >>> bn.inspect(data, items="q*").remedy
+    {'missing': [99]}
+    """
+    asked = Request(**given.those_of(Request))
+    review = asked.review(given.data)
     table, every = review.table, np.arange(len(review.table))
     names = table.names if asked.items is None else table.matching(asked.items, "items")
     roles = {} if asked.items else choose_items(review, {}, Rows(every * 0, ("all",), None))

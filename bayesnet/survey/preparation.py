@@ -10,6 +10,7 @@ import numpy as np
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.options import DataOptions
 from bayesnet.survey.answers import choose_items, read_answers
 from bayesnet.survey.coding import design_columns as design
 from bayesnet.survey.coding import focus
@@ -27,42 +28,22 @@ from bayesnet.survey.sample import Item, Note, Sample
 from bayesnet.survey.screening.batteries import advice_on_items
 from bayesnet.survey.screening.codes import background_codes
 from bayesnet.survey.screening.values import extreme_weights, matrix_as_data, wild_values
-from bayesnet.survey.text import fold, listed, quoted
+from bayesnet.survey.text import listed, quoted
 
 
 @dataclass(frozen=True)
-class Request:
-    """The options of `bayesnet.compare` that concern the data.
-
-    `set_aside` names further grouping columns, which never become items. For Pearson's
-    `correlation`, an item whose answers are unevenly spaced numbers keeps them.
-    """
+class Request(DataOptions):
+    """`set_aside` names further grouping columns, which never become items."""
 
     by: str | None = None
-    groups: Any = None
-    items: Any = None
-    focus: Any = None
-    missing: Any = None
-    levels: Any = None
-    types: Any = None
-    repair: Any = None
-    accept: Any = None
-    weights: str | None = None
-    pair_by: str | None = None
-    cluster: str | None = None
-    strata: str | None = None
-    covariates: Any = None
-    communities: Any = None
-    edges: Any = None
     set_aside: Sequence[str] = ()
-    correlation: str = "auto"
 
     def review(self, data: Any) -> Review:
         table = Table(as_frame(data))
         if not len(table):
             raise InputError("The data have no rows.")
         review = Review(table, self.missing, self.levels, self.types, self.repair, self.accept)
-        review.unasked = ("derived_items", "follow_up") if self.items is None else ()
+        review.named_items = self.items is not None
         return review
 
 
@@ -115,9 +96,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     _screen_covariates(review, [each.take(rows.kept) for each in held_columns])
 
     roles = choose_items(review, taken, rows) if names is None else dict.fromkeys(names)
-    coded, answers, item_notes = read_answers(
-        review, roles, rows, fold(asked.correlation) == "pearson"
-    )
+    coded, answers, item_notes = read_answers(review, roles, rows, asked.correlation == "pearson")
     names = [each.name for each in coded]
     notes = [Note("read", text) for text in table.codebook.notes]
     notes += rows.notes() + review.notes() + item_notes

@@ -50,7 +50,7 @@ class Review:
         self.repair, self.accept = _kinds(repair, "repair"), _kinds(accept, "accept")
         if both := [kind for kind in self.repair if kind in self.accept]:
             raise InputError(f'"{both[0]}" cannot be both repaired and accepted. Choose one.')
-        self.unasked: Sequence[str] = ()  # kinds that are repaired because no items were named
+        self.named_items = False
         self.fixes: list[tuple[Finding, Fix]] = []
         self.refused: dict[Finding, Message] = {}
         self.closing = ""
@@ -75,7 +75,7 @@ class Review:
             self.closing = error.message and Message("After that: ", error.message)
             raise self._refusal() from None
         if self.refused:
-            remedy, first = _passing(self.remedy()), next(iter(self.refused.values()))
+            remedy, first = self._passing(self.remedy()), next(iter(self.refused.values()))
             whole = Message("To follow the first advice on each", remedy)
             self.closing = whole if len(self.refused) > 1 or remedy not in first else ""
             raise self._refusal()
@@ -84,8 +84,10 @@ class Review:
     def check(self, findings: Sequence[Finding]) -> None:
         self._accepted += [finding for finding in findings if finding.kind in self.accept]
         live = [finding for finding in findings if finding.kind not in self.accept]
+        # Items that nobody named can be left out without asking.
+        mended = self.repair + ([] if self.named_items else ["derived_items", "follow_up"])
         for finding in live:
-            if finding.kind not in (*self.repair, *self.unasked) or not finding.fixes:
+            if finding.kind not in mended or not finding.fixes:
                 self.refused[finding] = self._worded(finding)
         if not all(finding.fixes for finding in live):
             raise InputError()
@@ -145,14 +147,18 @@ class Review:
 
     def _worded(self, finding: Finding) -> Message:
         ways = [
-            Message(fix.condition, _passing(self._pasted([(finding, fix)])))
+            Message(fix.condition, self._passing(self._pasted([(finding, fix)])))
             for fix in finding.fixes
             if not fix.without or len(set(self.items) - set(fix.without)) > 1
         ]
         if finding.kind:
             override = [Option("accept", [*self.accept, finding.kind])]
-            ways.append(Message("To analyse the data as they are", _passing(override)))
+            ways.append(Message("To analyse the data as they are", self._passing(override)))
         return Message.joined(" ", [finding.cause, *ways])
+
+    def _passing(self, options: Sequence[Option]) -> Message:
+        again = self.named_items and any(option.name == "items" for option in options)
+        return Message(", pass ", Message.joined(", ", options), " instead." if again else ".")
 
     def _pasted(self, fixes: Sequence[tuple[Finding, Fix]]) -> list[Option]:
         """Whole options, which take the place of those that were given."""
@@ -220,10 +226,6 @@ def _kinds(value: Any, option: str) -> list[str]:
         choices = ", ".join(map(json_text, KINDS))
         raise InputError(Option(option), f' takes any of {choices}, and not "{unknown[0]}".')
     return kinds
-
-
-def _passing(options: Sequence[Option]) -> Message:
-    return Message(", pass ", Message.joined(", ", options), ".")
 
 
 def _plain(value: Any) -> Any:

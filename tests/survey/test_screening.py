@@ -19,9 +19,8 @@ def refusal(data, **options):
 
 def offers(message):
     """Each set of options that a message says to pass, read from its text as a user pastes it."""
-    calls = (
-        ast.parse(f"f({x})").body[0].value for x in re.findall(r"pass (\w+=.*?[\]}])\.", message)
-    )
+    texts = re.findall(r"pass (\w+=.*?[\]}])(?: instead)?\.", message)
+    calls = (ast.parse(f"f({text})").body[0].value for text in texts)
     return [{k.arg: ast.literal_eval(k.value) for k in call.keywords} for call in calls]
 
 
