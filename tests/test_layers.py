@@ -24,8 +24,6 @@ LAYERS = [
     {"survey"},
     {"numerics", "options"},
 ]
-# These two are about one family by their nature: polychoric(), and the poll's two kinds of item.
-MAY_NAME_A_FAMILY = {"api.py", "simulation/poll.py"}
 
 
 def depth(part):
@@ -48,3 +46,33 @@ def test_imports_point_down():
             if depth(other) <= depth(part) and depth(other) < len(LAYERS):
                 upward.add((name, other))
     assert upward == set()
+
+
+def asks_for_a_model(node):
+    """Whether `node` compares with a model's name, or looks something up by one."""
+    match node:
+        case ast.Compare():
+            values = [each for side in (node.left, *node.comparators) for each in ast.walk(side)]
+        case ast.MatchValue():
+            values = [node.value]
+        case ast.Dict():
+            values = node.keys
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.arg(arg=name):
+            return "ising" in name.lower().split("_")
+        case _:
+            return False
+    return any(isinstance(each, ast.Constant) and each.value in all_families() for each in values)
+
+
+def test_no_code_outside_families_asks_which_model_it_has():
+    folders = {path.parent.name for path in PACKAGE.glob("families/*/family.py")}
+    asking, importing = set(), set()
+    for name, tree in FILES.items():
+        if not name.startswith("families/"):
+            asking |= {name for node in ast.walk(tree) if asks_for_a_model(node)}
+            paths = imported(ast.walk(tree))
+            importing |= {name for path in paths if path[0] == "families" and path[1] in folders}
+    # The poll has items of both kinds, and format 1 did not keep the option `correlation`.
+    assert asking == {"simulation/poll.py", "storage/version_1.py"}
+    # polychoric() is one family's by its nature, and every design effect uses normal scores.
+    assert importing <= {"simulation/poll.py", "api.py", "bayes/design_effects.py"}
