@@ -1,6 +1,8 @@
 import ast
 from pathlib import Path
 
+from bayesnet.families import all_families
+
 PACKAGE = Path(__file__).parents[1] / "bayesnet"
 FILES = {
     path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text(encoding="utf-8"))
