@@ -49,9 +49,7 @@ def test_every_writer_refuses_the_survey_by_any_name(tmp_path, link):
 @pytest.mark.parametrize("kind", WRITERS)
 def test_only_saving_replaces_a_loaded_results_file(tmp_path, monkeypatch, kind):
     monkeypatch.chdir(tmp_path)
-    results_from(tmp_path / "private name.csv")[kind].save("x.nc")
-    with xr.open_dataset("x.nc", group="bayesnet", engine="h5netcdf") as saved:
-        assert b"private name" not in saved["manifest"].to_numpy().tobytes()
+    results_from(tmp_path / "poll.csv")[kind].save("x.nc")
     loaded = bn.load("x.nc")
     monkeypatch.chdir(tmp_path.parent)
     members = [(network, "to_graphml") for network in getattr(loaded, "networks", {}).values()]
@@ -60,3 +58,19 @@ def test_only_saving_replaces_a_loaded_results_file(tmp_path, monkeypatch, kind)
             getattr(result, writer)(tmp_path / "x.nc")
     loaded.save(tmp_path / "x.nc")
     assert str(bn.load(tmp_path / "x.nc")) == str(loaded)
+
+
+@pytest.mark.parametrize("read", [str, lambda name: bn.read_survey(name).iloc[1:]])
+def test_results_know_their_survey_after_a_change_of_folder(tmp_path, monkeypatch, read):
+    monkeypatch.chdir(tmp_path)
+    bn.simulate([200, 200], items=3, density=1, rng=0).data.to_csv("private.csv", index=False)
+    data = read("private.csv")
+    overview = bn.overview(data, "group", method="permutation", permutations=20, rng=0)
+    monkeypatch.chdir(tmp_path.parent)
+    comparison = overview.comparisons["group"]
+    for result in (overview, comparison, comparison.networks["g1"], bn.estimate(data, items="q*")):
+        with pytest.raises(bn.InputError, match="would overwrite the input"):
+            result.save(tmp_path / "private.csv")
+    overview.save(tmp_path / "x.nc")
+    with xr.open_dataset(tmp_path / "x.nc", group="bayesnet", engine="h5netcdf") as saved:
+        assert not any(b"private" in part.to_numpy().tobytes() for part in saved.values())
