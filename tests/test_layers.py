@@ -53,8 +53,8 @@ def test_imports_point_down():
 def asks_for_a_model(node):
     """Whether `node` compares with a model's name, or looks something up by one."""
     match node:
-        case ast.Compare(left=ast.Name(id="correlation")):  # this option's values are not models
-            return False
+        case ast.Compare() if ast.unparse(node.left).endswith("correlation"):
+            return False  # that option has a value which is also a model's name
         case ast.Compare():
             values = [each for side in (node.left, *node.comparators) for each in ast.walk(side)]
         case ast.MatchValue():

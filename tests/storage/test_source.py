@@ -66,9 +66,9 @@ def test_results_know_their_survey_after_a_change_of_folder(tmp_path, monkeypatc
     bn.simulate([200, 200], items=3, density=1, rng=0).data.to_csv("private.csv", index=False)
     data = read("private.csv")
     overview = bn.overview(data, "group", method="permutation", permutations=20, rng=0)
+    network, comparison = bn.estimate(data, items="q*"), overview.comparisons["group"]
     monkeypatch.chdir(tmp_path.parent)
-    comparison = overview.comparisons["group"]
-    for result in (overview, comparison, comparison.networks["g1"], bn.estimate(data, items="q*")):
+    for result in (overview, comparison, comparison.networks["g1"], network):
         with pytest.raises(bn.InputError, match="would overwrite the input"):
             result.save(tmp_path / "private.csv")
     overview.save(tmp_path / "x.nc")
