@@ -42,7 +42,7 @@ class Inspection:
     findings : DataFrame
         A row per thing that an analysis would refuse: ``kind``, ``columns`` and ``message``.
     remedy : dict
-        Options that follow the first advice on every finding. Read the findings before using them.
+        Options that follow the last advice on every finding. Read the findings before using them.
     """
 
     rows: int
@@ -102,10 +102,13 @@ def inspect(given: InspectCall) -> Inspection:
     try:
         review.run(lambda: draft_sample(review, asked))
     except InputError as error:
-        advice = [*review.refused.values(), review.closing if review.refused else error.message]
+        advice = [*review.advice(), review.closing if review.refused else error.message]
     troubles |= {name: x for x, _ in review.fixes for name in x.columns if name not in troubles}
     described = [_describe(x, roles.get(x.name), troubles.get(x.name), table) for x in coded]
-    found = [(x.kind or "unusable", list(x.columns), text) for x, text in review.refused.items()]
+    found = [
+        (x.kind or "unusable", list(x.columns), text)
+        for x, text in zip(review.refused, advice, strict=False)
+    ]
     notes = [Note("read", text) for text in table.codebook.notes]
     return Inspection(
         rows=len(table),

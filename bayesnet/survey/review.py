@@ -36,7 +36,7 @@ class Review:
     ----------
     options : the user's, with the fixes so far
     fixes : each applied fix, with its finding
-    refused : the findings that the user has neither accepted nor asked to repair, and their text
+    refused : the findings that the user has neither accepted nor asked to repair, in sentences
     closing : what a refusal ends with: the options for all of them, or what still stands in the way
     candidates, items : the items before and after the fixes, as preparation last chose them
     background : the columns of the design
@@ -52,7 +52,7 @@ class Review:
             raise InputError(f'"{both[0]}" cannot be both repaired and accepted. Choose one.')
         self.named_items = False
         self.fixes: list[tuple[Finding, Fix]] = []
-        self.refused: dict[Finding, Message] = {}
+        self.refused: dict[Finding, list[Message]] = {}
         self.closing = ""
         self.candidates: list[str] = []
         self.items: list[str] = []
@@ -75,8 +75,8 @@ class Review:
             self.closing = error.message and Message("After that: ", error.message)
             raise self._refusal() from None
         if self.refused:
-            remedy, first = self._passing(self.remedy()), next(iter(self.refused.values()))
-            whole = Message("To follow the first advice on each", remedy)
+            remedy, first = self._passing(self.remedy()), self.advice()[0]
+            whole = Message("To follow the last advice on each", remedy)
             self.closing = whole if len(self.refused) > 1 or remedy not in first else ""
             raise self._refusal()
         return result
@@ -136,8 +136,18 @@ class Review:
             notes.append(Note("caution", f"As asked, the analysis accepts {what}{where}."))
         return list(dict.fromkeys(notes))
 
+    def advice(self) -> list[str]:
+        """A text for each refused finding. Among several, the list of items is left to the end."""
+        texts: list[str] = []
+        for finding, sentences in self.refused.items():
+            if len(self.refused) > 1 and finding.fixes and (names := finding.fixes[0].without):
+                kept = [x for x in sentences if not x.startswith(finding.fixes[0].condition)]
+                sentences = [*kept, Message(f"Leave out {listed(names)}.")]
+            texts.append(Message.joined(" ", sentences))
+        return texts
+
     def _refusal(self) -> InputError:
-        texts: list[str] = list(self.refused.values())
+        texts = self.advice()
         if len(texts) > _MOST_SHOWN + 1:
             texts[_MOST_SHOWN:] = [f"And {len(texts) - _MOST_SHOWN} more, which inspect lists."]
         if len(texts) > 1:
@@ -145,7 +155,8 @@ class Review:
             texts = [opening, *(Message("- ", text) for text in texts)]
         return InputError(Message.joined("\n", filter(None, [*texts, self.closing])))
 
-    def _worded(self, finding: Finding) -> Message:
+    def _worded(self, finding: Finding) -> list[Message]:
+        """The cause, and each way out. The usual one comes last, where it is easy to copy."""
         ways = [
             Message(fix.condition, self._passing(self._pasted([(finding, fix)])))
             for fix in finding.fixes
@@ -153,8 +164,8 @@ class Review:
         ]
         if finding.kind:
             override = [Option("accept", [*self.accept, finding.kind])]
-            ways.append(Message("To analyse the data as they are", self._passing(override)))
-        return Message.joined(" ", [finding.cause, *ways])
+            ways.append(Message("If the data are right as they are", self._passing(override)))
+        return [Message(finding.cause), *ways[::-1]]
 
     def _passing(self, options: Sequence[Option]) -> Message:
         again = self.named_items and any(option.name == "items" for option in options)

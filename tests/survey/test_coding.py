@@ -181,6 +181,12 @@ def test_an_unknown_order_shows_the_levels_to_paste():
         prepare(data, levels=["ice", "water"])
 
 
+def test_a_full_stop_makes_no_other_answer():
+    data = battery(AGREEMENT)
+    typed = data.assign(q1=data.q1.mask(data.index < 9, data.q1 + "."))
+    np.testing.assert_array_equal(prepare(typed).answers, prepare(data).answers)
+
+
 def test_a_typo_is_named_and_does_not_drop_the_item():
     data = battery(AGREEMENT)
     data.loc[3, "q2"] = "Agre"

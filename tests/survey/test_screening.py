@@ -25,7 +25,7 @@ def offers(message):
 
 
 def remedy(message):
-    return offers(message)[-1 if "first advice" in message else 0]
+    return offers(message)[-1]
 
 
 def notes(sample):
@@ -48,7 +48,7 @@ def test_a_fault_is_refused_and_each_remedy_works_when_pasted(fault):
         assert len(mended.answers) == len(clean)
     else:
         assert_same(mended, clean)
-    if "first advice" not in message:
+    if "last advice" not in message:
         for options in offers(message):
             prepare(faulty, **({"items": "q*"} | options))
     if kind:

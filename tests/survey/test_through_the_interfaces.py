@@ -22,7 +22,7 @@ def test_the_command_lines_remedy_gives_the_clean_network(tmp_path, capsys, faul
     assert main([*command, "--items", "q*"]) == 2
     message = capsys.readouterr().err
     offers = re.findall(r"pass (--.*?)(?: instead)?\.(?: [A-Z]|$)", message, re.MULTILINE)
-    words = shlex.split(offers[-1 if "first advice" in message else 0])
+    words = shlex.split(offers[-1])
     assert main([*command, *(["--items", "q*"] * ("--items" not in words)), *words]) == 0
     found = pd.read_csv(tmp_path / "network.csv", index_col=0)
     np.testing.assert_allclose(found, bn.estimate(clean, items="q*").matrix, atol=1e-9)

@@ -1,5 +1,6 @@
 """One column, reduced to its distinct values."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -118,7 +119,8 @@ class Column:
         spellings: dict[float | str, Counter[str]] = {}
         for value, count in zip(values.tolist(), counts.tolist(), strict=True):
             number = None if verbatim or value in codes else as_number(value)
-            keys.append(fold(value) if number is None else number)
+            text = fold(value) if verbatim else re.sub(r"(?<=[^\W\d])\.$", "", fold(value))
+            keys.append(text if number is None else number)
             spellings.setdefault(keys[-1], Counter())[tidy(value)] += count
         spellings.pop("", None)
         label = {key: min(seen, key=lambda s: (-seen[s], s)) for key, seen in spellings.items()}

@@ -136,7 +136,7 @@ def _decide_kind(coded: Coded, wanted: str | None) -> None:
     if count > 2 and not vouched and names_categories(name):
         coded.unusable = "nominal"
         cause = f"{name} looks nominal: its values name categories that have no order."
-        fixes = [leave_out([name]), Fix("If they do have one", types={name: "ordinal"})]
+        fixes = [leave_out([name]), Fix("If they do have an order", types={name: "ordinal"})]
     elif wanted == "continuous" or (wanted is None and measured):
         coded.kind = "continuous"
         return

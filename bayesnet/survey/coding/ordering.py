@@ -1,5 +1,6 @@
 """The order of a battery's answers: as its file declares, or else as their words show."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 
@@ -74,7 +75,7 @@ def order_batteries(items: Sequence[Coded], options: AnswerOptions, codebook: Co
         elif each.has_text and codes:
             declared.setdefault(tuple(codes.items()), []).append(each)
         elif each.has_text:
-            plain.setdefault(frozenset(map(fold, each.levels)), []).append(each)
+            plain.setdefault(_keys(each), []).append(each)
 
     for members in declared.values():
         if members[0].column.ordered:
@@ -86,6 +87,7 @@ def order_batteries(items: Sequence[Coded], options: AnswerOptions, codebook: Co
         else:  # The user has recoded some of the file's labels.
             plain.setdefault(frozenset(map(fold, battery.labels)), []).extend(members)
     unknown = _order_texts(plain)
+    known = {_keys(each) for each in coded if each.known_scale}
     pairs = Counter(label for labels in unknown if len(labels) == 2 for label in labels)
     for labels, members in unknown.items():
         battery = Battery(members)
@@ -95,7 +97,11 @@ def order_batteries(items: Sequence[Coded], options: AnswerOptions, codebook: Co
         elif len(labels) == 2 and len(members) == sum(not each.fault for each in items):
             battery.arrange([0, 1], "alphabet")  # Turning all items around changes no edge.
         else:
-            _refuse_unordered(battery)
+            _refuse_unordered(battery, any(len(labels & scale) > 2 for scale in known))
+
+
+def _keys(coded: Coded) -> frozenset[str]:
+    return frozenset(map(fold, coded.levels))
 
 
 def _order_categorical(battery: Battery) -> None:
@@ -142,7 +148,9 @@ def _order_by_codes(battery: Battery, filed: dict[str, float], typed: bool, shar
         ]
     if 0 < len(beyond) <= min(3, len(labels) - len(beyond)) and len(labels) <= LONGEST_SCALE + 3:
         shown = listed(quoted(labels[at]) for at in beyond)
-        codes = [as_number(labels[at]) or labels[at] for at in beyond]
+        codes = [
+            labels[at] if as_number(labels[at]) is None else json.loads(labels[at]) for at in beyond
+        ]
         return battery.refuse(
             "off_scale",
             f"In {listed(battery.names)}, {shown} lies beyond the scale that the labels describe.",
@@ -199,7 +207,8 @@ def _refuse_odd(battery: Battery) -> bool:
     if not 0 < len(odd) <= min(len(labels) - 2, 20):
         spoilers = (x for x in labels if scales.scale_order([y for y in labels if y != x]))
         odd = list(spoilers) if len(labels) > 3 and not scales.scale_orders(labels) else []
-        odd = odd if len(odd) == 1 else []
+        column = battery.members[0].column  # Of two spellings, the rarer is the slip.
+        odd = sorted(odd, key=lambda x: column.counts[column.find(x)].sum())[: int(len(odd) < 3)]
     if odd:
         battery.refuse(
             None,
@@ -210,18 +219,20 @@ def _refuse_odd(battery: Battery) -> bool:
     return bool(odd)
 
 
-def _refuse_unordered(battery: Battery) -> None:
+def _refuse_unordered(battery: Battery, has_sisters: bool) -> None:
     order = next(iter(scales.scale_orders(battery.labels)), None)
     fixes = [
         battery.levels("If this guess runs from low to high", order or battery.guess()),
-        Fix("If there is no order", without=battery.names),
+        Fix("If they have no order", without=battery.names),
     ]
     is_scale = bool(order) or len(battery.names) > 1
     battery.refuse(
         None,
         f"The answers to {listed(battery.names)} have no known order, and may be nominal.",
         *(fixes if is_scale or len(battery.labels) == 2 else fixes[::-1]),
-        unusable=None if order or len(battery.names) > 2 else "answers with no known order",
+        unusable=None
+        if order or has_sisters or len(battery.names) > 2
+        else "answers with no known order",
     )
 
 

@@ -106,7 +106,9 @@ def _checked_path(path: str | os.PathLike[str]) -> Path:
             f"{file.name}: {file.suffix} files are not read. Save the data as .csv, .xlsx, "
             ".parquet, .sav or .dta."
         )
-    if (size := file.stat().st_size) > MAX_FILE_BYTES:
+    if not (size := file.stat().st_size):
+        raise InputError(f"{file.name} is empty.")
+    if size > MAX_FILE_BYTES:
         raise InputError(
             f"{file.name} holds {size / 1e6:,.0f} MB, past the limit of {MAX_FILE_BYTES / 1e6:g} "
             "MB. Save the columns that you need to a file of their own, or pass a DataFrame."

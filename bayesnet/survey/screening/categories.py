@@ -89,7 +89,10 @@ def _off_scale_ends(
         first = coded[members[0]]
         code_like = rare and (top or first.has_text or first.points[0] <= 0)
         prone = code_like and sharp.shown(6 if last[members].min() < 4 else SURE + 0.5, 0.2)
-        return bool(filled or prone or safe.shown(SURE, 0.4))
+        # A rare 0 beside a common 1 is so usual a code that less evidence will do.
+        cliff = 8 * end[:, members].sum() < beside[:, members].sum()
+        usual = cliff and not top and first.basis == "numbers" and first.points[0] == 0
+        return bool(filled or prone or safe.shown(2.5 if usual else SURE, 0.4))
 
     def alone(at: int) -> bool:
         gap = merged.gap(beside, end, [at])

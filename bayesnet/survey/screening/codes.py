@@ -61,7 +61,7 @@ def _code_findings(suspects: dict[Column, np.ndarray], options: AnswerOptions) -
     names = [column.name for column in found]
     cause += f" The like is in {listed(names[1:])}." * (len(names) > 1)
     codes = {column.name: column.pasted(at) for column, at in found.items()}
-    return [Finding("off_scale", names, cause, [Fix("If so", missing=codes)])]
+    return [Finding("off_scale", names, cause, [Fix("If it means no answer", missing=codes)])]
 
 
 def stray_codes(values: Floats, battery: Sequence[Floats] = (), typed: bool = False) -> list[float]:

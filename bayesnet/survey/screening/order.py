@@ -32,7 +32,7 @@ def out_of_order(coded: Sequence[Coded], ranks: Floats, judged: list[int]) -> li
                 f"In {listed(names)}, the answers are ranked {listed(map(quoted, levels), 10)}, "
                 "but those who give them lie in another order on the other items."
             )
-            fix = Fix("For that order", levels=dict.fromkeys(names, answers))
+            fix = Fix("For the order that they show", levels=dict.fromkeys(names, answers))
             findings.append(Finding("order", names, cause, [fix]))
     return findings
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.numerics.arrays import Flags, Floats, Ints
-from bayesnet.phrases import counted
+from bayesnet.phrases import counted, joined
 from bayesnet.survey.findings import Finding, Fix, leave_out
 from bayesnet.survey.limits import MIN_JOINT_ANSWERS
 from bayesnet.survey.sample import Note
@@ -59,17 +59,14 @@ class Moments:
 def unvarying_items(
     answers: Floats, group: Ints, names: Sequence[str], labels: Sequence[str]
 ) -> list[Finding]:
-    found = []
+    found: dict[str, str] = {}
     for at, label in enumerate(labels):
         low, high = (extreme.reduce(answers[group == at]) for extreme in (np.fmin, np.fmax))
-        for bad, fault in ((np.isnan(low), "empty"), (low == high, "constant")):
-            if items := np.array(names)[bad].tolist():
-                cause = (
-                    f"{listed(items)} {'are' if items[1:] else 'is'} {fault} in the group "
-                    f"{quoted(label)}, so no edge can be estimated there."
-                )
-                found.append(Finding(None, items, cause, [leave_out(items)]))
-    return found
+        for item in np.flatnonzero(~(low < high)).tolist():
+            fault = "empty" if np.isnan(low[item]) else "constant"
+            found.setdefault(names[item], f"{names[item]} is {fault} in the group {quoted(label)}")
+    cause = f"{joined(found.values(), 3)}, so no edge can be estimated there."
+    return [Finding(None, list(found), cause, [leave_out(list(found))])] * bool(found)
 
 
 def compatible_items(moments: Moments, clash: Flags) -> Flags:
