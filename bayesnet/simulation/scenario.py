@@ -24,6 +24,10 @@ class Scenario(Options):
     items: Annotated[int, About("The number of items, unless `network` sets it.", 2)] = 12
     model: Annotated[str, About('"ordinal", coded from 1, or "ising", coded 0 and 1.')] = "ordinal"
     network: Annotated[ArrayLike | None, About("Partial correlations or log odds.")] = None
+    shape: Annotated[
+        Literal["sparse", "survey"],
+        About("Of a random network: a few edges an item, or dense with a general factor."),
+    ] = "sparse"
     density: Annotated[
         float | None, About("The share of edges in a random network; by default 3.5 an item.", 0, 1)
     ] = None

@@ -8,7 +8,7 @@ from scipy.special import expit
 from bayesnet.errors import InputError
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
 from bayesnet.numerics.weighted import standard_scores
-from bayesnet.simulation.networks import plant_differences, random_network
+from bayesnet.simulation.networks import plant_differences, random_network, survey_network
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.survey.sample import Item, ItemKind, Sample
 
@@ -145,6 +145,8 @@ def draw_study(scenario: Scenario, rng: np.random.Generator) -> Study:
 def _true_networks(scenario: Scenario, rng: np.random.Generator) -> Floats:
     if scenario.network is not None:
         network = scenario.stated_network()
+    elif scenario.shape == "survey":
+        network = survey_network(scenario.items, scenario.family, rng)
     else:
         sparse = min(0.5, _NEIGHBOURS / (scenario.items - 1))
         density = sparse if scenario.density is None else scenario.density
@@ -152,7 +154,14 @@ def _true_networks(scenario: Scenario, rng: np.random.Generator) -> Floats:
     size = scenario.difference
     if size is None:
         size = scenario.family.simulator.planted_difference
-    last = plant_differences(network, scenario.differences, size, scenario.family, rng)
+    last = plant_differences(
+        network,
+        scenario.differences,
+        size,
+        scenario.family,
+        rng,
+        keep_factor=scenario.shape == "survey",
+    )
     return np.stack([network] * (len(scenario.sizes) - 1) + [last])
 
 

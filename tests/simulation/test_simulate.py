@@ -133,3 +133,14 @@ def test_the_poll():
     assert set(truth.actions.differences["item_a"]) == {"Q13B"}
     pd.testing.assert_frame_equal(data, simulated_poll(1).data)
     assert simulated_poll(1, questions=128).data.filter(regex="^Q").shape[1] == 128
+
+
+def test_a_survey_shaped_truth_is_dense_and_keeps_its_general_factor():
+    for seed in range(5):
+        options = {"items": 19, "differences": 4, "difference": 0.2, "rng": seed}
+        _, truth = simulate([20, 20], shape="survey", **options)
+        first, second = (np.linalg.eigvalsh(network)[-1] for network in truth.networks.values())
+        assert 0.8 < first < 1
+        assert abs(first - second) <= 0.02
+        assert np.count_nonzero(truth.networks["g1"]) == 19 * 18
+        np.testing.assert_allclose(truth.differences.true_difference.abs(), [0.2] * 4)
