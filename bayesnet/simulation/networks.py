@@ -52,7 +52,7 @@ def random_network(
 
 
 def survey_network(n_items: int, family: Family, rng: np.random.Generator) -> Floats:
-    """As in real batteries: a general factor, facets of about four items, and small ties besides."""
+    """As in real batteries: a general factor, facets of about four items, and small ties too."""
     facets = np.arange(n_items)[:, None] // _FACET == np.arange(-(-n_items // _FACET))
     loadings = np.column_stack(
         [

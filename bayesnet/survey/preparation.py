@@ -21,6 +21,7 @@ from bayesnet.survey.coding.items import code_columns
 from bayesnet.survey.coding.rows import Rows
 from bayesnet.survey.coding.selection import given_twice, named_items
 from bayesnet.survey.coding.table import Table
+from bayesnet.survey.findings import Finding, Fix
 from bayesnet.survey.limits import check_size
 from bayesnet.survey.reading.files import as_frame
 from bayesnet.survey.review import Review
@@ -87,7 +88,9 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         column["weights"] = weights
         positive = design.read_weights(weights.take(rows.kept)) > 0
         rows.keep(positive, f"with a zero or empty weight ({name})")
-    held_columns = [review.options.background(table.column(name)) for name in held]
+    held_columns = [
+        review.options.background(review.options.ticked(table.column(name))) for name in held
+    ]
     for needed in [column[o] for o in ("cluster", "strata") if o in column] + held_columns:
         rows.keep(needed.index[rows.kept] >= 0, f"with no value for {needed.name}")
     rows.check_sizes()
@@ -175,7 +178,7 @@ def _grouped_rows(review: Review, by: str | None, groups: Any) -> Rows:
     if by is None:
         rows = Rows(np.zeros(len(review.table), int), ("all",), None)
     else:
-        whole = review.table.column(by)
+        whole = review.options.ticked(review.table.column(by))
         column = review.options.background(whole)
         group, labels = assign_groups(whole, column, groups)
         # A code would be a group of its own, or lie in a range such as "65+".
@@ -189,6 +192,11 @@ def _grouped_rows(review: Review, by: str | None, groups: Any) -> Rows:
 
 def _screen_covariates(review: Review, columns: Sequence[Column]) -> None:
     numeric = [column for column in columns if is_numeric(column, review.options)]
+    for column in numeric:
+        if texts := column.pasted(v for v in column.used if not np.isfinite(column.numbers[v])):
+            cause = f"The covariate {column.name} holds {listed(map(quoted, texts))}, not a number."
+            fix = Fix("If it means no answer", missing={column.name: texts})
+            review.check([Finding(None, [column.name], cause, [fix])])
     review.check([found for x in numeric for found in background_codes(x, review.options)])
     review.check(wild_values(numeric, review.options))
 

@@ -158,6 +158,10 @@ FAULTS = {
     "yes/no follow-ups filled with 0": ("filled_skips", lambda: filled_follow_ups(2)),
     "1-4 follow-ups filled with 0": ("filled_skips", lambda: filled_follow_ups(4)),
     "text with no known order": (None, lambda: (worded(likert(), WARMTH), likert())),
+    "ends in words, and numbers between": (
+        None,
+        lambda: (worded(likert(), ["Nie", 2, 3, 4, "Immer"]), likert()),
+    ),
     "a slip among numbers": (None, lambda: spoilt(likert(), "x")),
     "a slip among words": (None, lambda: spoilt(worded(likert(), AGREEMENT), "Agre")),
     "a constant item": (None, lambda: with_extra(lambda x: 3)),

@@ -252,3 +252,17 @@ def test_inspect_reports_and_does_not_refuse(poll):
     assert "an id" in columns.loc["id", "remark"]
     assert found.groups.to_numpy().tolist() == [["party", "a", 60], ["party", "b", 60]]
     assert found.batteries["items"].tolist() == [["q*"]]
+
+
+def test_a_group_is_set_against_blanks_only_if_it_is_a_tick_box(poll):
+    with pytest.raises(InputError, match='only the group "a"'):
+        prepare(poll.replace("b", None), "party")
+    boxes = poll.assign(Radio=["Radio", None] * 60)
+    assert sizes(prepare(boxes, "Radio", items="q*")) == {"No": 60, "Yes": 60}
+
+
+def test_text_in_a_numeric_covariate_cannot_be_accepted(poll):
+    data = poll.assign(x=["old", *range(119)])
+    with pytest.raises(InputError, match='x holds "old", not a number'):
+        prepare(data, "party", covariates="x", accept="wild_values")
+    assert len(prepare(data, "party", covariates="x", missing={"x": "old"}).answers) == 119

@@ -11,7 +11,6 @@ from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Flags, Ints
 from bayesnet.survey.coding.columns import Column
 from bayesnet.survey.coding.scales import scale_order
-from bayesnet.survey.coding.ticks import is_single
 from bayesnet.survey.limits import MAX_GROUPS
 from bayesnet.survey.text import as_list, fold, quoted, suggestion, tidy
 
@@ -20,7 +19,6 @@ _NUMBER = r"(-?\d+(?:\.\d+)?)"
 
 def assign_groups(whole: Column, column: Column, groups: Any) -> tuple[Ints, tuple[str, ...]]:
     """Each row's group, or -1 for none, and the labels. `column` lacks the missing answers."""
-    whole = column if is_single(whole) else whole
     members = _every_value(column) if groups is None else _named_groups(whole, column, groups)
     if len(members) < 2:
         found = f"only the group {quoted(next(iter(members)))}" if members else "no group"

@@ -94,7 +94,7 @@ def _check_usable(coded: Coded, kind: str | None) -> None:
     elif column.texts and lists_ticks(column):
         coded.unusable = "several ticks in a cell"
         cause = f"{name} lists several ticks in a cell, and an item needs a column for each box"
-    elif len(coded.order) > MAX_CATEGORIES and np.isnan(column.numbers[coded.order]).mean() > 0.5:
+    elif np.isnan(column.numbers[coded.order]).sum() > MAX_CATEGORIES:
         coded.unusable = "free text"
         cause = f"{name} holds free text or names: {len(coded.order):,} different answers"
     elif np.isinf(column.numbers[coded.order]).any():

@@ -73,14 +73,19 @@ class AnswerOptions:
         """Whether the user said, by an empty list for this column, that every value is real."""
         return name in self.missing.named and not as_list(self.missing[name])
 
+    def ticked(self, column: Column) -> Column:
+        """Yes and no, for a box that is typed as binary or holds its own heading or nothing."""
+        if not is_single(column):
+            return column
+        own = fold(column.name).endswith(fold(column.texts.get(column.used[0], "\0")))
+        return as_tick(column) if own or self.kind(column.name) == "binary" else column
+
     def background(self, column: Column) -> Column:
         """A grouping column or covariate without its missing answers.
 
         A code given for all items counts only outside the column's own range: 9 may mean no
         answer on a five-point scale and still be nine years of schooling.
         """
-        if is_single(column):
-            return as_tick(column)
         gone = self.declared_missing(column)
         rest = column.numbers[~gone & ~np.isnan(column.numbers)]
         if column.name not in self.missing.named and len(rest):

@@ -12,7 +12,7 @@ from bayesnet.survey.coding.coded import Basis, Coded
 from bayesnet.survey.coding.options import AnswerOptions
 from bayesnet.survey.coding.vocabulary import is_off_scale
 from bayesnet.survey.findings import Finding, Fix, leave_out
-from bayesnet.survey.limits import LONGEST_SCALE, MAX_CATEGORIES
+from bayesnet.survey.limits import LONGEST_SCALE, MAX_CATEGORIES, MIN_QUOTED
 from bayesnet.survey.reading.codebook import Codebook
 from bayesnet.survey.text import as_number, fold, listed, quoted, split_code
 
@@ -194,28 +194,38 @@ def _order_texts(plain: dict[frozenset[str], list[Coded]]) -> dict[frozenset[str
             whole.arrange(order, "words", known=True)
     unknown: dict[frozenset[str], list[Coded]] = {}
     for labels, members in left.items():
-        if not all([_refuse_odd(Battery([each])) for each in members]):
+        if not _refuse_odd(Battery(members)):
             fullest = max((x for x in left if labels <= x), key=len)
             unknown.setdefault(fullest, []).extend(members)
     return unknown
 
 
 def _refuse_odd(battery: Battery) -> bool:
-    """Whether numbers, or a known scale, are spoilt by a few answers such as a slip of the pen."""
-    labels = battery.labels
-    odd = [label for label in labels if as_number(label) is None]
-    if not 0 < len(odd) <= min(len(labels) - 2, 20):
-        spoilers = (x for x in labels if scales.scale_order([y for y in labels if y != x]))
+    """Whether numbers, or a known scale, have a few other answers: slips, or ends in words."""
+    labels, column = battery.labels, battery.members[0].column
+    counts = {x: column.counts[column.find(x)].sum() for x in labels if as_number(x) is None}
+    numbers = sorted((x for x in labels if x not in counts), key=float)
+    odd = list(counts)
+    if len(numbers) < 2:
+        spoilers = (x for x in odd if scales.scale_order([y for y in labels if y != x]))
         odd = list(spoilers) if len(labels) > 3 and not scales.scale_orders(labels) else []
-        column = battery.members[0].column  # Of two spellings, the rarer is the slip.
-        odd = sorted(odd, key=lambda x: column.counts[column.find(x)].sum())[: int(len(odd) < 3)]
-    if odd:
-        battery.refuse(
-            None,
-            f"{battery.names[0]} has the answer {listed(map(quoted, odd))}, which has no known "
-            "place among the others. Correct it if it is a slip.",
-            Fix("If it means no answer", missing={battery.names[0]: odd}),
+        odd = sorted(odd, key=lambda x: counts[x])[: int(len(odd) < 3)]  # The rarer is the slip.
+    fixes = [Fix("If it means no answer", missing=dict.fromkeys(battery.names, odd))]
+    if numbers[1:] and len(labels) <= MAX_CATEGORIES and sum(counts.values()) >= MIN_QUOTED:
+        guess = [labels[at] for at in battery.guess()]
+        guess = guess[:: 1 if guess.index(numbers[0]) < guess.index(numbers[-1]) else -1]
+        low = [x for x in guess[: len(guess) // 2] if x in odd]
+        order = map(
+            labels.index, [*low, *numbers, *(x for x in guess if x in odd and x not in low)]
         )
+        common = 20 * sum(counts.values()) > column.counts.sum()
+        fixes.insert(not common, battery.levels("If this guess runs from low to high", [*order]))
+    if odd:
+        cause = (
+            f"{listed(battery.names)} has the answer {listed(map(quoted, odd))}, which has no "
+            "known place among the others. Correct it if it is a slip."
+        )
+        battery.refuse(None, cause, *fixes)
     return bool(odd)
 
 

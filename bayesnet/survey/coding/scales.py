@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from bayesnet.survey.coding import vocabulary as words
+from bayesnet.survey.limits import MAX_CATEGORIES
 from bayesnet.survey.text import as_number, fold, split_code
 
 Ranks = Sequence[float | None]
@@ -30,8 +31,8 @@ _AMOUNT = re.compile(r"(\d+(?:[,. ']\d{3}(?!\d))*)([.,]\d+)? ?(k|m|million)?\b")
 
 def scale_orders(labels: Sequence[str]) -> list[list[int]]:
     """The orders, low to high, that the words allow: two if they are used both ways."""
-    orders = []
-    for reading in (0, 1):
+    orders: list[list[int]] = []
+    for reading in (0, 1) if len(labels) <= 2 * MAX_CATEGORIES else ():
         for ranks in _rankings(labels, reading):
             if None not in ranks and len(set(ranks)) == len(labels):
                 order = sorted(range(len(labels)), key=lambda at: ranks[at] or 0)

@@ -45,7 +45,9 @@ def _at_one_distance(block: Floats) -> Flags:
     """Copies that stand a fixed number of rows below their originals."""
     count = len(block)
     copies = np.zeros(count, bool)
-    scores = standard_scores(block, np.ones(count)).astype(np.float32)
+    scores = standard_scores(block[:, : max(2_000_000 // count, 4)], np.ones(count)).astype(
+        np.float32
+    )
     spectrum = (np.abs(np.fft.rfft(scores, 2 << count.bit_length(), axis=0)) ** 2).sum(axis=1)
     echo = np.fft.irfft(spectrum)[: count + 1]
     peaks = echo[2:-1] - np.maximum(echo[1:-2], echo[3:])

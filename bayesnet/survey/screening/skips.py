@@ -69,7 +69,7 @@ def _gates(
     # A few people with a higher answer rule out nearly every gate, which saves trying them all.
     open_for = np.zeros((len(names), 2 * len(names)), int)
     for at in able:
-        passed = ends[answers[:, at] > lowest[at]][:400].astype(np.float32)
+        passed = ends[np.flatnonzero(answers[:, at] > lowest[at])[:400]].astype(np.float32)
         unseen = passed[:, : len(names)].T @ passed == 0
         unseen[:, len(names) :] = np.diag(~passed[:, len(names) :].any(axis=0))
         unseen[at], unseen[:, at] = False, False

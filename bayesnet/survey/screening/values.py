@@ -15,7 +15,7 @@ from bayesnet.survey.text import listed, quoted
 
 
 def wild_values(columns: Sequence[Column], options: AnswerOptions) -> list[Finding]:
-    """In measurements: text, and numbers further from the rest than a long tail explains."""
+    """Measurements further from the rest than a long tail explains."""
     wild = {}
     for column in columns:
         numbers = column.spread(column.numbers, np.nan)
