@@ -87,7 +87,7 @@ class Network(Result):
         Returns
         -------
         Graph
-            An edge has its signed ``weight`` and, for shortest paths, ``distance`` = 1 / |weight|.
+            An edge has its signed ``weight`` and, for paths, ``distance = 1 / abs(weight)``.
             A node has its centralities, and its ``wording`` and ``community`` where known.
 
         Examples
