@@ -16,6 +16,10 @@ import bayesnet as bn
 from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.simulation import simulate
 
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:The lasso network of .* is empty", "ignore:In .* resamples an item did not vary"
+)
+
 
 def permutations(model, **design):
     data, _ = simulate([200, 250], items=5, model=model, selection=1.0, rng=0)

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import bayesnet as bn
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
+@pytest.mark.filterwarnings("ignore:The lasso network of .* is empty")
 def test_the_nonvoters_example_on_a_simulated_file_served_locally(tmp_path, monkeypatch):
     data, _ = bn.simulate([200, 250], items=19, categories=4, missing_rate=0.01, rng=1)
     poll = data.filter(like="q").fillna(-1).astype(int)

@@ -9,6 +9,8 @@ import pytest
 import bayesnet as bn
 from bayesnet.bayes.priors import NotSaved
 
+pytestmark = pytest.mark.filterwarnings("ignore:The posterior has not converged")
+
 QUICK = dict(items="q*", method="bayes", draws=200, chains=2, rng=1)
 
 

@@ -43,6 +43,7 @@ def test_every_option_of_compare_has_a_flag_that_reaches_it(monkeypatch):
     assert caught.value.args[0] == options
 
 
+@pytest.mark.filterwarnings("ignore:Left out 1 row")
 def test_compare_writes_what_the_function_gives_and_report_renders_it(poll, tmp_path, capsys):
     files = ["--save", "x.nc", "--csv", "out/tables", "--excel", "x.xlsx", "--graphml", "x.graphml"]
     assert main([*COMPARE, *files, "--figure", "x.svg"]) == 0
@@ -66,6 +67,7 @@ def test_overview():
     assert pd.read_csv("table.csv").groups[1] == "18-29 v 65+"
 
 
+@pytest.mark.filterwarnings("ignore:Left out 1 row")
 def test_estimate(poll):
     assert main(["estimate", "poll.csv", "--items", "q*", "--csv", "matrix.csv"]) == 0
     written = pd.read_csv("matrix.csv", index_col="item").to_numpy()

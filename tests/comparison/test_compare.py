@@ -9,6 +9,8 @@ import pytest
 
 import bayesnet as bn
 
+pytestmark = pytest.mark.filterwarnings("ignore:The posterior has not converged")
+
 QUICK = dict(items="q*", permutations=99, draws=150, chains=2, rng=1)
 
 

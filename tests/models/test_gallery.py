@@ -4,6 +4,8 @@ import pytest
 import bayesnet as bn
 from models import communities, earlier_wave, horseshoe
 
+pytestmark = pytest.mark.filterwarnings("ignore:The posterior has not converged")
+
 QUICK = dict(items="q*", method="bayes", draws=200, chains=2, rng=1)
 HALVES = {"first": ["q1", "q2"], "second": ["q3", "q4"]}
 

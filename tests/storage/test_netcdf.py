@@ -168,6 +168,7 @@ def test_a_function_among_the_priors_is_marked_as_not_saved(saved, tmp_path):
     assert load(tmp_path / "x.nc").priors.own_sd == NotSaved("a custom hyperprior")
 
 
+@pytest.mark.filterwarnings("ignore:The lasso network of .* is empty")
 def test_without_answers_nothing_is_kept_per_respondent(tmp_path):
     import h5py
 

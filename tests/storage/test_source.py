@@ -61,6 +61,7 @@ def test_only_saving_replaces_a_loaded_results_file(tmp_path, monkeypatch, kind)
 
 
 @pytest.mark.parametrize("read", [str, lambda name: bn.read_survey(name).iloc[1:]])
+@pytest.mark.filterwarnings("ignore:The lasso network of .* is empty")
 def test_results_know_their_survey_after_a_change_of_folder(tmp_path, monkeypatch, read):
     monkeypatch.chdir(tmp_path)
     bn.simulate([200, 200], items=3, density=1, rng=0).data.to_csv("private.csv", index=False)
