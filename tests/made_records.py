@@ -11,7 +11,9 @@ from bayesnet.bayes.idata import as_idata
 from bayesnet.bayes.priors import Priors
 from bayesnet.checks.kinds import CHECKS
 from bayesnet.comparison.overview import overview_table
+from bayesnet.comparison.tables import set_tables, with_test_verdicts
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
+from bayesnet.resampling.discoveries import EdgeSet
 from bayesnet.results import (
     Census,
     Comparison,
@@ -35,7 +37,7 @@ AWKWARD_ITEMS = (
     "Доверие",
 )
 AWKWARD_GROUPS = ("_left $a$", "<i>右</i>")
-NULL_SCALES = {"structure": 0.012, "global_strength": 0.09}
+NULL_SCALES = {"overall": 0.5, "structure": 0.012, "global_strength": 0.09}
 MEASURES = ("strength", "expected_influence")
 POSTERIOR = ["post_mean", "post_low", "post_high"]
 PROBABILITIES = ["prob_positive", "prob_differs", "prob_equivalent", "bf_difference"]
@@ -78,12 +80,12 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
     hubs = hubs.rename(columns={"estimate": "strength"}).reset_index(drop=True)
     hubs["is_hub"] = hubs["strength"] == hubs.groupby("group")["strength"].transform("max")
     tests = pd.DataFrame(
-        [(0.4, floor, 0.45, 0.35, 0.55), (0.9, 0.21, 0.5, -0.2, 1.2)],
-        index=["structure", "global_strength"],
+        [(0.4, floor, 0.45, 0.35, 0.55), (0.9, 0.21, 0.5, -0.2, 1.2), (21.2, floor, *[np.nan] * 3)],
+        index=["structure", "global_strength", "overall"],
         columns=["statistic", "p_value", *POSTERIOR],
     )
     contrasts = pd.concat(
-        tests.reset_index(names="test").assign(group_a=a, group_b=b, p_adjusted=[floor, 0.4])
+        tests.reset_index(names="test").assign(group_a=a, group_b=b, p_adjusted=[floor, 0.4, floor])
         for a, b in pairs
     )
     draws = weights + rng.normal(0, 0.02, (2, 5, *weights.shape))
@@ -96,9 +98,12 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         census=Census.of(sample),
         settings=settings,
         networks=networks,
-        tests=tests,
+        tests=with_test_verdicts(tests.assign(prob_differs=[np.nan, np.nan, 0.99]), settings.alpha),
         contrasts=contrasts.reset_index(drop=True),
-        edges=edges,
+        **set_tables(
+            edges,
+            [EdgeSet(0, np.array([4, 5]), 0.02)] * (len(names) > 5 and settings.method != "bayes"),
+        ),
         nodes=nodes,
         centralities=centralities,
         hubs=hubs.assign(prob_hub=0.8 * hubs["is_hub"]),
@@ -235,6 +240,7 @@ def _one_engine(comparison):
     for name in ("tests", "contrasts", "edges", "nodes", "centralities", "hubs"):
         table = getattr(comparison, name).replace({"verdict": verdicts})
         gone[name] = table.assign(**{column: np.nan for column in blank if column in table})
+    gone["tests"] = with_test_verdicts(gone["tests"], comparison.settings.alpha)
     return replace(comparison, **gone)
 
 
@@ -329,7 +335,7 @@ def emptied(comparison):
         networks=networks,
         edges=comparison.edges.assign(**nothing),
         nodes=comparison.nodes.assign(**nothing),
-        tests=comparison.tests.assign(statistic=0.0, p_value=1.0),
+        tests=comparison.tests.assign(statistic=0.0, p_value=1.0, verdict="undecided"),
         hubs=comparison.hubs.assign(strength=0.0, is_hub=True),
         null=replace(comparison.null, statistics=comparison.null.statistics | flat),
     )

@@ -61,4 +61,5 @@ def _row(column: str, result: Comparison) -> dict[str, Any]:
         "bayes_edges": found("bayes", result.sampling is not None),
         "resamples": len(result.null.edges) if result.null else 0,
         "converged": result.sampling.converged if result.sampling else None,
+        "verdict": result.verdict,
     }

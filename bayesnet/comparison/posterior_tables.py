@@ -32,8 +32,8 @@ def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: Post
     edges["bf_difference"] = _bayes_factors(sample, settings, fit, edges["prob_differs"])
     contrasts, omnibus = _overall(sample, fit)
     return {
-        "tests": fill(tables["tests"], intervals(omnibus, settings.ci_prob)),
-        "contrasts": fill(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
+        "tests": _fill_first(tables["tests"], intervals(omnibus, settings.ci_prob)),
+        "contrasts": _fill_first(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
         "edges": fill(tables["edges"], edges),
         "nodes": fill(tables["nodes"], node_columns(sample, settings, fit.networks)),
         "centralities": fill(
@@ -42,6 +42,15 @@ def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: Post
         "hubs": fill(tables["hubs"], {"prob_hub": hub_probabilities(fit.networks)}),
         "thresholds": _thresholds(sample, settings, fit.wide["thresholds"]),
     }
+
+
+def _fill_first(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
+    """The rows of the statistics. Those of the overall test, which has no interval, come after."""
+    padded = {
+        name: np.r_[values.ravel(), np.full(len(table) - values.size, np.nan)]
+        for name, values in columns.items()
+    }
+    return fill(table, padded)
 
 
 def hub_probabilities(networks: NetworkDraws) -> Floats:

@@ -8,7 +8,14 @@ from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.networks import labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
-from bayesnet.comparison.tables import Tables, blank_tables, fill, with_verdicts
+from bayesnet.comparison.tables import (
+    Tables,
+    blank_tables,
+    fill,
+    set_tables,
+    with_test_verdicts,
+    with_verdicts,
+)
 from bayesnet.families.estimator import fit_groups
 from bayesnet.numerics.parallel import Running
 from bayesnet.resampling.permutation import PermutationResult, permutation_test
@@ -26,11 +33,13 @@ def run_comparison(
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
     notes = [*sample.notes, *(note for network in networks.values() for note in network.notes)]
-    null = None
+    null, sets = None, []
     if settings.method != "bayes":
         tested = permutation_test(sample, settings, observed, permutation_rng, running)
-        tables, null = _with_p_values(tables, tested), tested.null
+        tables, null, sets = _with_p_values(tables, tested), tested.null, tested.sets
         notes += tested.notes
+    tables = _judged(tables, settings.alpha)
+    tables |= set_tables(tables["edges"], sets)
     result = Comparison(
         sample=sample,
         settings=settings,
@@ -38,7 +47,7 @@ def run_comparison(
         null=null,
         census=Census.of(sample),
         notes=tuple(notes),
-        **_judged(tables, settings.alpha),  # type: ignore[arg-type]
+        **tables,  # type: ignore[arg-type]
     )
     if settings.method == "permutation":
         return result
@@ -73,8 +82,12 @@ def sampling_of(fit: PosteriorFit, priors: str) -> Sampling:
 
 def _with_p_values(tables: Tables, found: PermutationResult) -> Tables:
     columns = {
-        "tests": {"p_value": found.omnibus_p},
-        "contrasts": {"p_value": found.contrast_p, "p_adjusted": found.contrast_adjusted},
+        "tests": {"statistic": found.statistics.max(axis=1), "p_value": found.omnibus_p},
+        "contrasts": {
+            "statistic": found.statistics,
+            "p_value": found.contrast_p,
+            "p_adjusted": found.contrast_adjusted,
+        },
         "edges": {"p_value": found.edge_p, "p_adjusted": found.edge_adjusted},
         "nodes": {"p_value": found.node_p, "p_adjusted": found.node_adjusted},
     }
@@ -82,4 +95,5 @@ def _with_p_values(tables: Tables, found: PermutationResult) -> Tables:
 
 
 def _judged(tables: Tables, alpha: float) -> Tables:
-    return tables | {name: with_verdicts(tables[name], alpha) for name in ("edges", "nodes")}
+    judged = {name: with_verdicts(tables[name], alpha) for name in ("edges", "nodes")}
+    return tables | judged | {"tests": with_test_verdicts(tables["tests"], alpha)}

@@ -8,9 +8,11 @@ import pandas as pd
 
 from bayesnet.bayes.summaries import discoveries
 from bayesnet.measures.contrasts import both_sides, contrasts_of
-from bayesnet.measures.statistics import STATISTICS, global_differences
+from bayesnet.measures.statistics import global_differences, global_tests
 from bayesnet.numerics.arrays import Flags, Floats, edge_ends
+from bayesnet.resampling.discoveries import EdgeSet
 from bayesnet.results import Network
+from bayesnet.results.comparison import set_table
 from bayesnet.survey.sample import Sample
 
 Tables = dict[str, pd.DataFrame]
@@ -54,7 +56,8 @@ def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats)
     items = {"item": [item.name for item in sample.focus_items]}
     measures = {"measure": list(next(iter(networks.values())).centralities)}
     nodes = np.array([network.centralities.to_numpy().T for network in networks.values()])
-    overall = global_differences(sample, observed)
+    # The overall test's statistic, which comes last, needs the resamples.
+    overall = np.pad(global_differences(sample, observed), [(0, 1), (0, 0)], constant_values=np.nan)
     strength = np.array([network.centralities["strength"] for network in networks.values()])
 
     def compared(table: pd.DataFrame, leading: list[str], values: Floats) -> pd.DataFrame:
@@ -65,11 +68,11 @@ def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats)
         return _with_blanks(table, *_EVIDENCE)
 
     edges = grid(pairs, edge_axis(sample, sample.tested))
-    contrasts = fill(grid({"test": list(STATISTICS)}, pairs), {"statistic": overall})
-    tests = pd.DataFrame({"statistic": overall.max(axis=1)}, index=list(STATISTICS))
+    contrasts = fill(grid({"test": list(global_tests())}, pairs), {"statistic": overall})
+    tests = pd.DataFrame({"statistic": overall.max(axis=1)}, index=list(global_tests()))
     is_hub = (strength == strength.max(axis=1, keepdims=True)) & (strength > 0)
     return {
-        "tests": _with_blanks(tests, "p_value", *INTERVAL),
+        "tests": _with_blanks(tests, "p_value", *INTERVAL, "prob_differs"),
         "contrasts": _with_blanks(contrasts, "p_value", "p_adjusted", *INTERVAL),
         "edges": compared(edges, ["item_a", "item_b"], observed[:, sample.tested]),
         "nodes": compared(grid(pairs, measures, items), ["item", "measure"], nodes),
@@ -94,6 +97,31 @@ def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
         "undecided",
     )
     return table.assign(verdict=verdicts)
+
+
+def with_test_verdicts(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Each row is one test at level `alpha`: by permutation, or else by the posterior."""
+    by_posterior = tests["p_value"].isna() & (tests["prob_differs"] >= 1 - alpha)
+    differs = (tests["p_value"] <= alpha) | by_posterior
+    return tests.assign(verdict=np.where(differs, "differs", "undecided"))
+
+
+def set_tables(edges: pd.DataFrame, sets: Sequence[EdgeSet]) -> Tables:
+    """The table of `sets`, and `edges` with the row of that table to which each belongs."""
+    tested = len(edges) // len(edges[["group_a", "group_b"]].drop_duplicates())
+    belongs, rows = np.full(len(edges), -1), []
+    for row, found in enumerate(sorted(sets, key=lambda each: each.p_adjusted)):
+        places = found.contrast * tested + found.edges
+        belongs[places] = row
+        members = edges.iloc[places]
+        ends = list(zip(members["item_a"], members["item_b"], strict=True))
+        shared = "".join(set.intersection(*map(set, ends)))
+        groups = members["group_a"].iloc[0], members["group_b"].iloc[0]
+        listed = "; ".join(map(" -- ".join, ends))
+        rows.append(
+            (*groups, shared, listed, len(ends), found.p_adjusted, np.nan, "permutation_only")
+        )
+    return {"edges": edges.assign(set=belongs), "sets": set_table(rows)}
 
 
 def _with_blanks(table: pd.DataFrame, *columns: str) -> pd.DataFrame:

@@ -70,6 +70,14 @@ STATISTICS = {
 }
 
 
+OVERALL = "overall"  # It decides the headline. It is no function of networks, so no `Statistic`.
+
+
+def global_tests() -> dict[str, str]:
+    """The name and label of each row of the tests."""
+    return {name: each.label for name, each in STATISTICS.items()} | {OVERALL: "Overall"}
+
+
 def global_differences(sample: Sample, networks: Floats) -> Floats:
     """(..., group, edge) to the absolute (..., statistic, contrast) values that are tested."""
     return np.abs(np.stack([each.between(sample, networks) for each in STATISTICS.values()], -2))

@@ -1,9 +1,10 @@
 """The methods paragraph of a paper, from the settings that were used, and its references."""
 
-from bayesnet.measures.statistics import STATISTICS
+from bayesnet.measures.statistics import OVERALL, STATISTICS
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.numbers import percent
+from bayesnet.resampling.covariance import covers_network
 from bayesnet.results import Comparison, Network, Posterior, Result, Sampling
 
 # How each work is cited in the text, and its entry in the list.
@@ -87,14 +88,44 @@ def _permutations(comparison: Comparison) -> str | None:
         " Each global test was made for every pair of groups and adjusted by the smallest p-value "
         "in each resample; the omnibus p-value is the smallest adjusted one."
     )
-    others = joined(STATISTICS[name].label.lower() for name in comparison.tests.index[2:])
+    rows = comparison.tests.index
+    others = joined(STATISTICS[name].label.lower() for name in rows[2:] if name != OVERALL)
     return (
         "We tested invariance of structure (the largest edge difference), of global strength, of "
         "each edge and of node centralities, with the statistics of the network comparison test "
         f"(van Borkulo et al., 2023) and {counted(terms.resamples(comparison), 'resample')} "
         f"({comparison.null.scheme}).{f' The same resamples tested {others}.' * bool(others)}"
+        f"{_overall(comparison) * (OVERALL in rows)}"
         f"{omnibus * (len(comparison.networks) > 2)} Edge p-values were "
         f"adjusted {_ADJUSTMENTS[settings.adjust].format(percent(settings.alpha))}."
+        f"{_conditioning(comparison) * (OVERALL in rows)}"
+    )
+
+
+def _overall(comparison: Comparison) -> str:
+    what = "Fisher-transformed correlations"
+    if not covers_network(comparison.sample.tested):
+        what = "debiased weights of the tested edges"
+    elif not comparison.sample.tested.all() or any(
+        network.correlations is None for network in comparison.networks.values()
+    ):
+        what = "correlations that the tested edges' debiased weights imply"
+    return (
+        " Whether the networks differ was decided by one overall test. It standardised the "
+        f"differences in the {what} by the resamples, and combined the p-values of their largest "
+        "and of their sum of squares by Fisher's rule, itself referred to the resamples."
+    )
+
+
+def _conditioning(comparison: Comparison) -> str:
+    if comparison.settings.adjust != "fdr" or not covers_network(comparison.sample.tested):
+        return ""
+    return (
+        " Each difference was first conditioned on the other edges' differences, which were taken "
+        "to be small and random, with an estimated spread, unless forward selection freed them. "
+        "The procedure adapted to the estimated share of edges that differ by less than "
+        f"{comparison.settings.rope:g}. An edge was named only if its lasso difference was also "
+        "significant; otherwise we report it with its likeliest substitutes, as a set."
     )
 
 

@@ -3,13 +3,15 @@
 from typing import Any
 
 from bayesnet.comparison.networks import stacked_edges
-from bayesnet.measures.statistics import STATISTICS, Statistic
+from bayesnet.measures.statistics import OVERALL, STATISTICS, Statistic
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.context import has_named_edges
 from bayesnet.reporting.numbers import equation, percent
 from bayesnet.reporting.terms import group_name
 from bayesnet.results import Comparison
+
+_LISTED = 6
 
 
 def _p(comparison: Comparison, value: float, name: str = "p") -> str:
@@ -21,21 +23,16 @@ def _is_significant(comparison: Comparison, test: str) -> bool:
 
 
 def headline(comparison: Comparison) -> str:
-    """The answer in one sentence."""
+    """The answer in one sentence, which follows the overall test alone."""
     found = len(terms.discoveries(comparison.edges))
-    if _is_significant(comparison, "structure"):
-        where = "" if found else ", but the data do not show in which edges"
-        return f"The networks differ{where}."
-    if found:
-        tested = ", although the overall structure test is not significant"
-        return f"There is evidence of a difference in {_edges(comparison, found)}" + (
-            f"{tested}." if comparison.null else "."
+    if comparison.differs:
+        placed = found or len(comparison.sets)
+        return (
+            f"The networks differ{'' if placed else ', but the data do not show in which edges'}."
         )
-    if _is_significant(comparison, "global_strength"):
-        return "The networks differ in global strength, but no single edge was shown to differ."
     if (comparison.edges["verdict"] == "equivalent").all():
         return f"Every tested edge is the same to within {comparison.settings.rope:g}."
-    return "No difference in edges was found. That does not show that the networks are the same."
+    return "No overall difference was found. That does not show that the networks are the same."
 
 
 def _edges(comparison: Comparison, n: int) -> str:
@@ -43,9 +40,20 @@ def _edges(comparison: Comparison, n: int) -> str:
 
 
 def global_tests(comparison: Comparison) -> list[str]:
-    """A sentence for each row of the tests."""
-    statistics = [STATISTICS[name] for name in comparison.tests.index]
-    return [(_distance if each.is_distance else _measure)(comparison, each) for each in statistics]
+    """A sentence for each row of the tests, the overall one first."""
+    statistics = [STATISTICS[name] for name in comparison.tests.index if name != OVERALL]
+    rest = [(_distance if each.is_distance else _measure)(comparison, each) for each in statistics]
+    return [*_overall(comparison), *rest]
+
+
+def _overall(comparison: Comparison) -> list[str]:
+    if OVERALL not in comparison.tests.index or comparison.null is None:
+        return []
+    chosen = "the correlations" if comparison.sample.tested.all() else "the tested edges"
+    size = "more" if _is_significant(comparison, OVERALL) else "no more"
+    p = _p(comparison, comparison.tests.at[OVERALL, "p_value"])
+    pairs = _contrasts(comparison, OVERALL) if len(comparison.networks) > 2 else ""
+    return [f"Overall test: {chosen} differ by {size} than chance explains ({p}){pairs}."]
 
 
 def _meaning(comparison: Comparison, statistic: Statistic) -> str:
@@ -137,20 +145,46 @@ def rate(comparison: Comparison) -> str:
 
 
 def conflict(comparison: Comparison) -> str | None:
-    """Why the structure test and the edge verdicts can point different ways, when they do."""
-    found = not terms.discoveries(comparison.edges).empty
-    if comparison.null is None or found == _is_significant(comparison, "structure"):
-        return None
-    if found:
+    """Why the headline and the other findings can point different ways, when they do."""
+    found = len(terms.discoveries(comparison.edges))
+    if comparison.verdict == "undecided":
+        tests = comparison.tests.index[comparison.tests["verdict"] == "differs"]
+        leads = [STATISTICS[name].label.lower() for name in tests]
+        leads += [_edges(comparison, found)] * bool(found)
         return (
-            "The structure test looks only at the largest raw difference, which noisy edges can "
-            "dominate, while each edge is judged against its own noise. Treat these edges as "
-            "leads to confirm."
+            f"Without an overall difference, these are leads to confirm: {joined(leads)}."
+            if leads
+            else None
         )
-    return (
-        "The structure test is a single test, while each edge must also survive the correction "
-        "for testing many. A larger sample could show where the difference lies."
-    )
+    if comparison.differs and not found and comparison.sets.empty:
+        return (
+            "The overall test adds up small differences, while each edge must also survive the "
+            "correction for testing many. A larger sample could show where the difference lies."
+        )
+    return None
+
+
+def set_findings(comparison: Comparison, most: int | None = None) -> list[str]:
+    """A sentence for each of the first sets."""
+    sentences = []
+    for index, row in enumerate(comparison.sets.iloc[:most].to_dict("records")):
+        members = comparison.edges[comparison.edges["set"] == index]
+        ends = list(zip(members["item_a"], members["item_b"], strict=True))
+        if not row["item"]:
+            what = f"one of the links {joined(f'{a} with {b}' for a, b in ends)}"
+        elif len(ends) > _LISTED:
+            what = f"one of {row['item']}'s links"
+        else:
+            others = joined(b if a == row["item"] else a for a, b in ends)
+            what = f"one of {row['item']}'s links with {others}"
+        groups = f" between {group_name(row['group_a'])} and {group_name(row['group_b'])}"
+        sentences.append(
+            f"At least {what} differs{groups * (len(comparison.networks) > 2)}; the data do not "
+            f"say which ({_p(comparison, row['p_adjusted'], 'adjusted p')})."
+        )
+    if rest := len(comparison.sets) - len(sentences):
+        sentences[-1] += f" The table of sets has {rest:,} more."
+    return sentences
 
 
 def finding(comparison: Comparison, edge: Any) -> str:

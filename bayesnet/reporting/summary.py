@@ -16,6 +16,7 @@ from bayesnet.results import Check, Comparison, Network, Overview, Posterior
 from bayesnet.survey.sample import Note
 
 _TOP_EDGES = 6
+_TOP_SETS = 2
 _TOP_NOTES = 3
 _TOP_ROWS = 10
 
@@ -57,6 +58,7 @@ def of_comparison(comparison: Comparison) -> Sections:
         ],
         _top_edges(comparison),
         paragraphs(
+            *prose.set_findings(comparison, _TOP_SETS),
             prose.verdict_counts(comparison),
             prose.hubs(comparison),
             prose.node_findings(comparison),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnet.measures.statistics import STATISTICS
+from bayesnet.measures.statistics import OVERALL, global_tests
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.labels import group_labels
 from bayesnet.results import Comparison, Network, Posterior, Result
@@ -105,9 +105,9 @@ def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
 
 
 def contrast_table(comparison: Comparison) -> Table:
-    rows = comparison.contrasts
+    rows = comparison.contrasts.dropna(subset="statistic")  # The overall test needs resamples.
     shown = [
-        text_column("test", [STATISTICS[test].label for test in rows["test"]]),
+        text_column("test", [global_tests()[test] for test in rows["test"]]),
         text_column("group a", rows["group_a"]),
         text_column("group b", rows["group_b"]),
         number_column("statistic", rows["statistic"], numbers.plain),
@@ -122,11 +122,13 @@ def contrast_table(comparison: Comparison) -> Table:
 
 
 def overview_tests(table: pd.DataFrame) -> list[Column]:
-    shown = []
-    for test, statistic in STATISTICS.items():
+    """Each comparison's headline, then its p-values with the overall one first."""
+    labels = global_tests()
+    shown = [text_column("verdict", table["verdict"])] if "verdict" in table else []
+    for test in sorted(labels, key=OVERALL.__ne__):
         if f"{test}_p" in table and (values := table[f"{test}_p"]).notna().any():
             cells = map(numbers.p_value, values, table["resamples"])
-            shown.append(Column(f"{statistic.label.lower()} p", list(cells), list(values)))
+            shown.append(Column(f"{labels[test].lower()} p", list(cells), list(values)))
     return shown
 
 

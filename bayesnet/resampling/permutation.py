@@ -1,7 +1,9 @@
 """The permutation test: one resampling loop for every model and design."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +11,15 @@ from bayesnet.families.estimator import Fit
 from bayesnet.families.scheme import NullScheme, PlainScheme
 from bayesnet.measures.centrality import centralities
 from bayesnet.measures.contrasts import contrasted
-from bayesnet.measures.statistics import STATISTICS, global_differences
+from bayesnet.measures.statistics import global_differences, global_tests
 from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import Running, run_blocks
+from bayesnet.resampling.conditional import scorer
+from bayesnet.resampling.covariance import EdgeCovariance, pooled_correlations
+from bayesnet.resampling.discoveries import Discoveries, EdgeSet
+from bayesnet.resampling.overall import OverallTest, fisher_z
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
     familywise_p_values,
@@ -26,28 +33,53 @@ from bayesnet.survey.sample import Note, Sample
 
 @dataclass(frozen=True, eq=False)
 class PermutationResult:
-    """All of a comparison's p-values.
+    """All of a comparison's p-values. The global tests are `global_tests`, in order.
 
     Attributes
     ----------
     null : Null
         Its edge and node columns are the arrays below, flattened in C order.
-    omnibus_p : (statistic,)
+    omnibus_p : (test,)
         The smallest adjusted p-value over the contrasts.
-    contrast_p, contrast_adjusted : (statistic, contrast)
-    edge_p, edge_adjusted : (contrast, tested edge)
+    statistics, contrast_p, contrast_adjusted : (test, contrast)
+    edge_p, edge_adjusted, edge_z : (contrast, tested edge)
+        `edge_z` is the signed, standardised score behind the default rule.
     node_p, node_adjusted : (contrast, measure, focus item)
+    retest
+        The same for other fits of the groups, against the same resamples.
     """
 
     null: Null
     omnibus_p: Floats
+    statistics: Floats
     contrast_p: Floats
     contrast_adjusted: Floats
     edge_p: Floats
     edge_adjusted: Floats
+    edge_z: Floats
+    sets: list[EdgeSet]
     node_p: Floats
     node_adjusted: Floats
     notes: tuple[Note, ...]
+    retest: Callable[[list[Fit]], "PermutationResult"]
+
+    @property
+    def overall_p(self) -> float:
+        return float(self.omnibus_p[-1])
+
+    @property
+    def overall_adjusted(self) -> Floats:
+        return self.contrast_adjusted[-1]
+
+
+class Differences(NamedTuple):
+    """The contrasts between groups' fits, in each quantity that is tested."""
+
+    statistics: Floats
+    edges: Floats
+    debiased: Floats
+    fisher_z: Floats
+    nodes: Floats
 
 
 def permutation_test(
@@ -76,32 +108,72 @@ def permutation_test(
         for kept, values in zip(null, block, strict=True):
             kept[rows] = values
         troubles += counts
+    seed, pooled = int(rng.integers(2**53)), pooled_correlations(sample, observed)
+    with one_blas_thread():
+        resamples = _Resamples(
+            sample, settings, Differences(*null), pooled, seed, scheme.description, troubles
+        )
+    return resamples.judge(observed)
 
-    overall, edges, debiased, central = zip(seen, null, strict=True)
-    degenerate, repaired, unconverged = map(int, troubles)
-    by_statistic = overall[1].swapaxes(0, 1)
-    contrast_adjusted = np.array(list(map(familywise_p_values, overall[0], by_statistic)))
-    return PermutationResult(
-        null=Null(
-            scheme=scheme.description,
-            statistics=dict(zip(STATISTICS, by_statistic, strict=True)),
-            edges=edges[1].reshape(count, edges[0].size),
-            nodes=central[1].reshape(count, central[0].size),
-            degenerate=degenerate,
-            repaired=repaired,
-        ),
-        omnibus_p=contrast_adjusted.min(axis=1),
-        contrast_p=p_values(*overall),
-        contrast_adjusted=contrast_adjusted,
-        edge_p=p_values(*edges),
-        edge_adjusted=adjusted_p_values(*edges, settings.adjust, debiased),
-        node_p=p_values(*central),
-        node_adjusted=adjusted_p_values(*central, settings.adjust),
-        notes=(
-            *_trouble_notes(count, degenerate, repaired, unconverged),
-            *_resolution_notes(settings, edges[0].size),
-        ),
-    )
+
+class _Resamples:
+    """The null differences, with what is learnt from them once."""
+
+    def __init__(
+        self, sample: Sample, settings: Settings, null: Differences, correlations: Floats,
+        seed: int, scheme: str, troubles: Ints,
+    ) -> None:  # fmt: skip
+        self._sample, self._settings, self._null = sample, settings, null
+        self._scheme, self._troubles = scheme, troubles.tolist()
+        self._overall, self._scorers = [], []
+        for contrast in range(null.edges.shape[1]):
+            z, debiased = null.fisher_z[:, contrast], null.debiased[:, contrast]
+            covariance = EdgeCovariance.among(correlations, sample.tested, debiased)
+            self._overall.append(OverallTest(z, debiased, covariance))
+            self._scorers.append(scorer(covariance, debiased, settings.rope, seed + contrast))
+
+    def judge(self, fits: list[Fit]) -> PermutationResult:
+        settings, null, count = self._settings, self._null, len(self._null.edges)
+        seen = Differences(*(x[0] for x in differences(self._sample, [fits], null.nodes.size > 0)))
+        with one_blas_thread():
+            each = map(OverallTest.statistics, self._overall, seen.fisher_z, seen.debiased)
+            overall = np.column_stack(list(each))
+            statistics = np.vstack([seen.statistics, overall[0]])
+            by_test = np.concatenate([null.statistics.swapaxes(0, 1), overall[None, 1:]])
+            adjusted = np.array(list(map(familywise_p_values, statistics, by_test)))
+            edge_p = p_values(seen.edges, null.edges)
+            found, sets = Discoveries(self._scorers, seen.debiased), []
+            if settings.adjust == "fdr":
+                # An edge is named only if its own lasso difference bears its score out.
+                edge_adjusted = np.maximum(found.adjusted, edge_p)
+                sets = found.sets(edge_adjusted <= settings.alpha, adjusted[-1], settings.alpha)
+            else:
+                edge_adjusted = adjusted_p_values(seen.edges, null.edges, settings.adjust)
+        return PermutationResult(
+            null=Null(
+                scheme=self._scheme,
+                statistics=dict(zip(global_tests(), by_test, strict=True)),
+                edges=null.edges.reshape(count, seen.edges.size),
+                nodes=null.nodes.reshape(count, seen.nodes.size),
+                degenerate=self._troubles[0],
+                repaired=self._troubles[1],
+            ),
+            omnibus_p=adjusted.min(axis=1),
+            statistics=statistics,
+            contrast_p=p_values(statistics, by_test.swapaxes(0, 1)),
+            contrast_adjusted=adjusted,
+            edge_p=edge_p,
+            edge_adjusted=edge_adjusted,
+            edge_z=found.z,
+            sets=sets,
+            node_p=p_values(seen.nodes, null.nodes),
+            node_adjusted=adjusted_p_values(seen.nodes, null.nodes, settings.adjust),
+            notes=(
+                *_trouble_notes(count, *self._troubles),
+                *_resolution_notes(settings, seen.edges.size),
+            ),
+            retest=self.judge,
+        )
 
 
 def choose_scheme(
@@ -112,8 +184,9 @@ def choose_scheme(
     return settings.family.null_scheme(sample, settings.estimator(sample), observed, rng)
 
 
-def differences(sample: Sample, resamples: list[list[Fit]], nodes: bool) -> list[Floats]:
-    """By resample: the contrasts in global statistics, edges, debiased edges and centralities."""
+def differences(sample: Sample, resamples: list[list[Fit]], nodes: bool) -> Differences:
+    """With a first axis of resamples."""
+    z = np.array([[fisher_z(fit, sample.tested) for fit in fits] for fits in resamples])
     networks = np.array([[fit.edges for fit in fits] for fits in resamples])
     debiased = np.array([[fit.debiased for fit in fits] for fits in resamples])
     shown = int(sample.focus.sum())
@@ -121,8 +194,10 @@ def differences(sample: Sample, resamples: list[list[Fit]], nodes: bool) -> list
     if nodes:
         found = centralities(networks[..., sample.focus_edges], shown, sample.communities)
         central = np.stack(list(found.values()), axis=-2)
-    local = networks[..., sample.tested], debiased[..., sample.tested], central
-    return [global_differences(sample, networks), *(contrasted(sample, x, 1) for x in local)]
+    local = networks[..., sample.tested], debiased[..., sample.tested], z, central
+    return Differences(
+        global_differences(sample, networks), *(contrasted(sample, x, 1) for x in local)
+    )
 
 
 def block_size(n_items: int) -> int:
@@ -132,7 +207,7 @@ def block_size(n_items: int) -> int:
 
 def _resample(
     scheme: NullScheme, sample: Sample, nodes: bool, rng: np.random.Generator, count: int
-) -> tuple[list[Floats], Ints]:
+) -> tuple[Differences, Ints]:
     """A block's `differences`, and its counts of each kind of trouble."""
     resamples = list(scheme.draw(rng, count))
     flags = [[(f.degenerate, f.repair > 0, not f.converged) for f in fits] for fits in resamples]

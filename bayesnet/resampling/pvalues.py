@@ -18,7 +18,7 @@ _TIE = 1e-6
 _RESAMPLES_AT_ONCE = 64
 
 
-def _pieces(null: Floats) -> Iterator[Floats]:
+def pieces(null: Floats) -> Iterator[Floats]:
     """A few resamples at a time, so that the whole null distribution is never copied."""
     for start in range(0, len(null), _RESAMPLES_AT_ONCE):
         yield null[start : start + _RESAMPLES_AT_ONCE].astype(float)
@@ -26,27 +26,18 @@ def _pieces(null: Floats) -> Iterator[Floats]:
 
 def p_values(observed: Floats, null: Floats) -> Floats:
     bar = np.abs(observed) * (1 - _TIE)
-    as_large = np.sum([(np.abs(part) >= bar).sum(axis=0) for part in _pieces(null)], axis=0)
+    as_large = np.sum([(np.abs(part) >= bar).sum(axis=0) for part in pieces(null)], axis=0)
     return (1 + as_large) / (1 + len(null))
 
 
-def adjusted_p_values(
-    observed: Floats,
-    null: Floats,
-    adjust: Adjust = "fdr",
-    debiased: tuple[Floats, Floats] | None = None,
-) -> Floats:
-    """Adjust all of `observed` as one family. Its last axis lists tests on a common scale.
-
-    "fdr" ranks the tests by their `debiased` observed and null values, where given. The lasso
-    spreads a real difference onto neighbouring edges, which would count as discoveries too.
-    """
+def adjusted_p_values(observed: Floats, null: Floats, adjust: Adjust = "fdr") -> Floats:
+    """Adjust all of `observed` as one family. Its last axis lists tests on a common scale."""
     raw = p_values(observed, null)
     if adjust == "holm":
         return _holm(raw)
     if adjust == "bh":
         return benjamini_hochberg(raw)
-    return np.maximum(benjamini_hochberg(_pooled_p_values(*debiased or (observed, null))), raw)
+    return np.maximum(false_discovery_p_values(observed, null), raw)
 
 
 def resamples_needed(tests: int, alpha: float) -> int:
@@ -64,8 +55,8 @@ class _NullScale:
 
     def __init__(self, null: Floats) -> None:
         self._count, self.mean = len(null), null.mean(axis=0, dtype=float)
-        self._squares = sum(((part - self.mean) ** 2).sum(axis=0) for part in _pieces(null))
-        self._non_zero = sum((part != 0).sum(axis=0) for part in _pieces(null))
+        self._squares = sum(((part - self.mean) ** 2).sum(axis=0) for part in pieces(null))
+        self._non_zero = sum((part != 0).sum(axis=0) for part in pieces(null))
 
     def scorer(self, observed: Floats) -> Callable[[Floats], Floats]:
         """`observed` counts as one more resample, which keeps it exchangeable with the rest."""
@@ -90,27 +81,26 @@ def _share_as_large(scores: Floats, sorted_pools: Iterable[Floats]) -> Floats:
     return as_large / total
 
 
-def _pooled_p_values(observed: Floats, null: Floats) -> Floats:
-    """Each test's score against the scores of every test in every resample."""
+def false_discovery_p_values(observed: Floats, null: Floats) -> Floats:
+    """Benjamini-Hochberg, with each test's score set against those of all tests and resamples."""
     score = _NullScale(null).scorer(observed)
-    pools = (np.sort(score(part)) for part in _pieces(null))
-    return _share_as_large(score(observed), pools).reshape(observed.shape)
+    pools = (np.sort(score(part)) for part in pieces(null))
+    return benjamini_hochberg(_share_as_large(score(observed), pools).reshape(observed.shape))
 
 
 class SharedNull:
-    """The "fdr" rule for many studies that share one null distribution, of (resample, test) values.
+    """`false_discovery_p_values` for many studies that share one (resample, test) null.
 
     The null is scored and sorted once, so unlike in a real test no study's own values move it.
     """
 
-    def __init__(self, lasso: Floats, debiased: Floats) -> None:
-        self._lasso, self._scale = lasso, _NullScale(debiased)
-        self._pool = np.sort(self._scale.scorer(self._scale.mean)(debiased))
+    def __init__(self, null: Floats) -> None:
+        self._scale = _NullScale(null)
+        self._pool = np.sort(self._scale.scorer(self._scale.mean)(null))
 
-    def adjusted_p_value(self, test: int, lasso: Floats, debiased: Floats) -> float:
-        pooled = _share_as_large(self._scale.scorer(debiased)(debiased), [self._pool])
-        raw = p_values(lasso[test], self._lasso[:, test])
-        return max(float(benjamini_hochberg(pooled)[test]), float(raw))
+    def adjusted_p_values(self, observed: Floats) -> Floats:
+        scores = self._scale.scorer(observed)(observed)
+        return benjamini_hochberg(_share_as_large(scores, [self._pool]))
 
 
 def benjamini_hochberg(p: Floats) -> Floats:
@@ -132,8 +122,11 @@ def familywise_p_values(observed: Floats, null: Floats) -> Floats:
 
     Comparing p-values, not statistics, stops the noisiest pair of groups from deciding alone.
     """
-    values = np.abs(np.vstack([observed, null]))
-    smaller = np.column_stack(
-        [np.searchsorted(np.sort(column), column * (1 - _TIE)) for column in values.T]
-    )
-    return (smaller.max(axis=1)[:, None] >= smaller[0]).mean(axis=0)
+    shares = shares_as_large(np.abs(np.vstack([observed, null])))
+    return (shares.min(axis=1)[:, None] <= shares[0]).mean(axis=0)
+
+
+def shares_as_large(values: Floats) -> Floats:
+    """The p-value that each row of non-negative (row, test) `values` has among all the rows."""
+    smaller = [np.searchsorted(np.sort(column), column * (1 - _TIE)) for column in values.T]
+    return 1 - np.column_stack(smaller) / len(values)

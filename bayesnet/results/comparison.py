@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
+from bayesnet.measures.statistics import OVERALL
 from bayesnet.options import PilotCall, PriorsCall, RunOptions, StabilityCall
 from bayesnet.results.base import Check, Result, Sampling, Written, warn_of
 from bayesnet.results.network import Network
@@ -18,7 +20,6 @@ from bayesnet.settings import make_running, seed_from
 if TYPE_CHECKING:
     from pathlib import Path
 
-    import pandas as pd
     from matplotlib.axes import Axes
 
     from bayesnet.bayes.idata import Idata
@@ -61,6 +62,13 @@ class Null:
         return self.statistics[name]
 
 
+def set_table(rows: Sequence[tuple[Any, ...]] = ()) -> pd.DataFrame:
+    kinds = dict.fromkeys(("group_a", "group_b", "item", "edges"), "str") | {
+        "size": "int64", "p_adjusted": "float64", "prob_differs": "float64", "verdict": "str",
+    }  # fmt: skip
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Comparison(Result):
     """Two or more groups' networks, compared by `bayesnet.compare`. Print it for the answer.
@@ -74,9 +82,10 @@ class Comparison(Result):
     networks : dict
         Group label to `Network`.
     tests : DataFrame
-        A row per global statistic; columns ``statistic`` (absolute), ``p_value``, ``post_mean``,
-        ``post_low``, ``post_high``. With two groups the posterior of global strength is signed.
-        With more, these are omnibus tests of the largest pairwise statistic.
+        Rows ``structure``, ``global_strength`` and ``overall``; columns ``statistic`` (absolute),
+        ``p_value``, ``post_mean``, ``post_low``, ``post_high``, ``prob_differs``, ``verdict``.
+        With two groups the posterior of global strength is signed. With more, these are omnibus
+        tests of the largest pairwise statistic.
     contrasts : DataFrame
         A row per test and pair of groups: ``test``, ``group_a``, ``group_b``, ``statistic``,
         ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``.
@@ -84,10 +93,14 @@ class Comparison(Result):
         A row per pair of groups and tested edge: ``item_a``, ``item_b``, ``group_a``,
         ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
         ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``, ``prob_differs``,
-        ``prob_equivalent``, ``bf_difference``, ``verdict``.
+        ``prob_equivalent``, ``bf_difference``, ``verdict``, and ``set``, its row of `sets` or -1.
+    sets : DataFrame
+        A row per set of edges of which at least one differs, though the data do not say which:
+        ``group_a``, ``group_b``, ``item`` (that all its edges share, if any), ``edges``, ``size``,
+        ``p_adjusted``, ``prob_differs``, ``verdict``.
     nodes : DataFrame
         A row per pair of groups, measure and focus item: ``item``, ``measure``, then the columns
-        of `edges` from ``group_a`` on.
+        of `edges` from ``group_a`` to ``verdict``.
     centralities : DataFrame
         A row per group, measure and focus item: ``group``, ``measure``, ``item``, ``estimate``,
         ``post_mean``, ``post_low``, ``post_high``.
@@ -127,11 +140,23 @@ class Comparison(Result):
     centralities: pd.DataFrame
     hubs: pd.DataFrame
     thresholds: pd.DataFrame
+    sets: pd.DataFrame = field(default_factory=set_table)
     null: Null | None = None
     idata: Idata | None = None
     sampling: Sampling | None = None
     priors: Priors | None = None
     checks: tuple[Check, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        """The overall test's. A file saved before there was one has the structure test's."""
+        verdicts = self.tests["verdict"]
+        return str(verdicts.get(OVERALL, verdicts["structure"]))
+
+    @property
+    def differs(self) -> bool:
+        """The headline: whether the networks differ, by one test at level `alpha`."""
+        return self.verdict == "differs"
 
     def plot(
         self, kind: str = "networks", ax: Axes | None = None, *,
@@ -467,8 +492,8 @@ class Overview(Written):
     Attributes
     ----------
     table : DataFrame
-        A row per grouping column: its groups and sizes, the global tests' p-values, and the edges
-        that each engine finds.
+        A row per grouping column: its groups and sizes, the global tests' p-values, the edges
+        that each engine finds, and the overall verdict.
     comparisons : dict
         Grouping column to its whole `Comparison`.
 

@@ -20,6 +20,7 @@ def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
     settings["seed"] = str(settings["seed"])
     tables = {
         "edges": comparison.edges,
+        "sets": comparison.sets.rename_axis("set"),
         "tests": comparison.tests.rename_axis("test"),
         "contrasts": comparison.contrasts,
         "nodes": comparison.nodes,

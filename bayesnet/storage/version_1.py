@@ -5,6 +5,7 @@ from typing import Any
 
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors
 from bayesnet.checks.kinds import CHECKS
+from bayesnet.comparison.tables import set_tables, with_test_verdicts
 from bayesnet.results import Census, Network
 from bayesnet.storage import layout
 
@@ -29,6 +30,9 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
                 "census": Census.of(sample),
                 "priors": sampling and priors_from(sampling.priors),
             }
+            tests = fields["tests"].assign(prob_differs=float("nan"))
+            fields["tests"] = with_test_verdicts(tests, fields["settings"].alpha)
+            fields |= set_tables(fields["edges"], [])
             shared = {name: fields[name] for name in ("census", "settings", "versions")}
             fields["networks"] = {
                 label: Network(sample=sample.without_rows(), **shared, **network)

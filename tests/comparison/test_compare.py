@@ -58,8 +58,17 @@ def test_the_tables_have_the_documented_shape(result):
         "prob_equivalent",
         "bf_difference",
         "verdict",
+        "set",
     ]
-    assert list(result.tests) == ["statistic", "p_value", "post_mean", "post_low", "post_high"]
+    assert list(result.tests) == [
+        "statistic",
+        "p_value",
+        "post_mean",
+        "post_low",
+        "post_high",
+        "prob_differs",
+        "verdict",
+    ]
     assert result.idata["posterior"]["edge_weight"].dims == ("chain", "draw", "group", "edge")
     assert result.hubs.groupby("group")["prob_hub"].sum().to_numpy() == pytest.approx(1)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bayesnet.comparison.tables import with_test_verdicts
 from bayesnet.reporting import methods, prose, summary
 from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
@@ -25,8 +26,9 @@ def said(comparison):
     return " ".join(as_text(summary.of_comparison(comparison)).split())
 
 
-def with_structure_p(comparison, value):
-    return replace(comparison, tests=comparison.tests.assign(p_value=[value, 0.5]))
+def with_overall_p(comparison, value, structure=0.005):
+    tests = comparison.tests.assign(p_value=[structure, 0.5, value])
+    return replace(comparison, tests=with_test_verdicts(tests, 0.05))
 
 
 def test_the_answer_gives_both_engines_numbers_for_the_top_edge():
@@ -66,20 +68,27 @@ def test_non_convergence_comes_first_and_reaches_the_methods():
 
 
 def test_no_finding_is_not_sameness():
-    comparison = with_structure_p(made_comparison(), 0.4)
+    comparison = with_overall_p(made_comparison(), 0.4)
     undecided = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
     assert "does not show that the networks are the same" in said(undecided)
     equivalent = replace(comparison, edges=comparison.edges.assign(verdict="equivalent"))
     assert "Every tested edge is the same to within 0.05" in said(equivalent)
 
 
-def test_a_conflict_with_the_structure_test_is_explained_in_either_direction():
-    comparison = made_comparison()
+def test_the_headline_follows_the_overall_test_alone():
+    comparison = with_overall_p(made_comparison(5), 0.01, structure=0.6)
+    assert comparison.differs and prose.headline(comparison) == "The networks differ."
     assert prose.conflict(comparison) is None
-    assert "leads to confirm" in said(with_structure_p(comparison, 0.2))
+    leads = with_overall_p(comparison, 0.2)
+    assert not leads.differs and "No overall difference was found" in said(leads)
+    assert "leads to confirm: structure and 3 edges" in said(leads)
     nowhere = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
     assert "do not show in which edges" in said(nowhere)
     assert "must also survive the correction" in said(nowhere)
+
+
+def test_a_set_is_a_finding():
+    assert "At least one of the links q1 with q6 and q2 with q3 differs" in said(made_comparison())
 
 
 @pytest.mark.parametrize(
@@ -110,7 +119,7 @@ def test_engines_that_disagree_on_global_strength_say_so(p_value, mean, disputed
     comparison = made_comparison()
     interval = {"post_mean": mean, "post_low": mean - 0.5, "post_high": mean + 0.5}
     changed = replace(comparison, tests=comparison.tests.assign(p_value=p_value, **interval))
-    assert ("engines disagree" in prose.global_tests(changed)[1]) == disputed
+    assert ("engines disagree" in prose.global_tests(changed)[2]) == disputed
 
 
 def test_the_design_is_stated():

@@ -139,7 +139,7 @@ def test_resamples_with_a_constant_item_are_kept_and_counted(design, scheme):
 
 def test_empty_networks_differ_in_nothing():
     result = run(study(sizes=[60, 60], network=np.zeros((6, 6))).sample(), 30, nodes=True)
-    assert_array_equal(result.omnibus_p, 1)
+    assert_array_equal(result.omnibus_p[:2], 1)
     assert_array_equal(result.edge_adjusted, 1)
     assert_array_equal(result.node_adjusted, 1)
 
@@ -149,8 +149,8 @@ def test_statistics_cover_the_tested_edges_and_the_focus_items():
     tested = (first == 0) & (second < 3)
     sample = replace(study(sizes=[50] * 3).sample(), focus=np.arange(6) < 4, tested=tested)
     edges = np.random.default_rng(4).normal(size=(3, 15))
-    made = [SimpleNamespace(edges=own, debiased=own) for own in edges]
-    overall, contrasts, _, nodes = (x[0] for x in differences(sample, [made], nodes=True))
+    made = [SimpleNamespace(edges=own, debiased=own, correlations=None) for own in edges]
+    overall, contrasts, _, _, nodes = (x[0] for x in differences(sample, [made], nodes=True))
     a, b = edges[1, :2], edges[2, :2]
     assert_allclose(contrasts[2], a - b)
     assert_allclose(overall[:2, 2], [abs(a - b).max(), abs(abs(a).sum() - abs(b).sum())])
@@ -182,7 +182,7 @@ def test_plain_p_values_match_the_network_comparison_test(outside_file):
     edges = pd.read_csv(outside_file("reference/boredom_edge_tests.csv"), index_col=[0, 1])
     pairs = [(sample.names[a], sample.names[b]) for a, b in zip(*edge_ends(8), strict=True)]
     expected = np.r_[tests["p_value"], edges.loc[pairs, "p_value"]]
-    found = np.r_[result.omnibus_p, result.edge_p[0]]
+    found = np.r_[result.omnibus_p[:2], result.edge_p[0]]
     middle = (found + expected) / 2
     assert np.all(np.abs(found - expected) <= 4 * np.sqrt(2 * middle * (1 - middle) / 2000))
 

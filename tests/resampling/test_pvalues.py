@@ -6,6 +6,7 @@ from scipy.stats import false_discovery_control
 from bayesnet.resampling.pvalues import (
     SharedNull,
     adjusted_p_values,
+    false_discovery_p_values,
     familywise_p_values,
     p_values,
     resamples_needed,
@@ -77,13 +78,12 @@ def test_a_single_contrast_is_not_adjusted():
 @pytest.mark.parametrize("tests", [6, 300])
 def test_a_shared_null_decides_as_the_real_rule_does(tests):
     rng = np.random.default_rng(0)
-    debiased = rng.normal(0, rng.uniform(0.5, 2, tests), (700, tests))
-    debiased[400:, 0] += np.linspace(0, 7, 300) * debiased[:, 0].std()
-    lasso = np.sign(debiased) * np.maximum(np.abs(debiased) - 0.4, 0)
-    shared, found = SharedNull(lasso[:400], debiased[:400]), []
-    for one, other in zip(lasso[400:], debiased[400:], strict=True):
-        real = adjusted_p_values(one, lasso[:400], "fdr", (other, debiased[:400]))[0]
-        found.append((real <= 0.05, shared.adjusted_p_value(0, one, other) <= 0.05))
+    values = rng.normal(0, rng.uniform(0.5, 2, tests), (700, tests))
+    values[400:, 0] += np.linspace(0, 7, 300) * values[:, 0].std()
+    shared, found = SharedNull(values[:400]), []
+    for one in values[400:]:
+        real = false_discovery_p_values(one, values[:400])[0]
+        found.append((real <= 0.05, shared.adjusted_p_values(one)[0] <= 0.05))
     real, quick = np.transpose(found)
     assert 0.3 < real.mean() < 0.7
     assert (real != quick).mean() <= 0.01

@@ -23,7 +23,11 @@ def test_csv_keeps_numbers_exact_and_formulas_inert(comparison, tmp_path):
     pd.testing.assert_frame_equal(
         edges, comparison.edges.replace("=1+1", "'=1+1"), rtol=0, atol=1e-14
     )
-    assert list(pd.read_csv(folder / "tests.csv")["test"]) == ["structure", "global_strength"]
+    assert list(pd.read_csv(folder / "tests.csv")["test"]) == [
+        "structure",
+        "global_strength",
+        "overall",
+    ]
     assert {"stability_edges.csv", "priors_edges.csv"} <= {f.name for f in folder.iterdir()}
 
 

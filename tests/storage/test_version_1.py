@@ -23,6 +23,7 @@ def test_it_holds_what_was_saved(old):
     assert [network.n for network in old.networks.values()] == [200, 240]
     assert old.tests["p_value"].to_dict() == {"structure": 0.65, "global_strength": 0.875}
     assert old.edges.loc[3, "difference"] == pytest.approx(0.16281658147069855, abs=1e-15)
+    assert old.verdict == "undecided" and old.sets.empty and (old.edges["set"] == -1).all()
     assert old.null.edges.shape == (39, 6) and old.null.structure.shape == (39, 1)
     assert old.idata["posterior"]["edge_weight"].shape == (2, 40, 2, 6)
 

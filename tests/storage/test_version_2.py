@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 def test_a_comparison_holds_what_was_saved():
     old = bn.load(HERE / "version_2.nc")
-    assert old.tests["p_value"].to_dict() == {"structure": 0.65, "global_strength": 0.875}
+    assert old.tests["p_value"].iloc[:2].to_dict() == {"structure": 0.65, "global_strength": 0.875}
     assert old.edges.loc[3, "difference"] == pytest.approx(0.16281658147069855, abs=1e-15)
     assert old.idata["posterior"]["edge_weight"].shape == (2, 40, 2, 6)
     assert [type(check) for check in old.checks] == list(CHECKS.values())

@@ -102,6 +102,7 @@ def _power_table(curve: Curve, plan: Plan) -> pd.DataFrame:
             "power": power,
             "low": np.clip(centre - half, 0, power),
             "high": np.clip(centre + half, power, 1),
+            "overall": curve.overall,
         }
     )
 
@@ -117,6 +118,7 @@ def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
         f"{plan.given.target:.0%} power is about {smallest:.2g} in {unit}."
     ]
     powers = dict(zip(curve.differences, curve.power, strict=True))
+    overall = dict(zip(curve.differences, curve.overall, strict=True))
     for difference, first, second in needed.itertuples(index=False):
         enough = (
             f"more than {max(_SEARCHED_ROWS, *curve.sizes):,} people in the larger group"
@@ -125,7 +127,8 @@ def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
         )
         sentences.append(
             f"A difference of {difference:g} is found {powers[difference]:.0%} of the time; "
-            f"{plan.given.target:.0%} takes {enough}."
+            f"{plan.given.target:.0%} takes {enough}. The overall test, which does not say where, "
+            f"detects it {overall[difference]:.0%} of the time."
         )
     edge = "the named edge" if len(plan.among) == 1 else "a random edge"
     sentences.append(

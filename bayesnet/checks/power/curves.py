@@ -11,14 +11,17 @@ import numpy as np
 from scipy.special import ndtri
 
 from bayesnet.checks.power.population import Population
+from bayesnet.checks.power.rules import SharedRules
 from bayesnet.errors import InputError
 from bayesnet.families.estimator import Estimator
 from bayesnet.families.family import Family
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
+from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import run_blocks
 from bayesnet.options import PilotCall
+from bayesnet.resampling.covariance import item_correlations
+from bayesnet.resampling.overall import fisher_z
 from bayesnet.resampling.permutation import block_size
-from bayesnet.resampling.pvalues import SharedNull
 from bayesnet.settings import make_running
 from bayesnet.simulation.networks import plant_differences
 
@@ -29,6 +32,7 @@ _LOW, _HIGH = 0.15, 0.95  # A curve spans at least these powers, where it can.
 _NULL_FLOOR = 10  # Null studies that exceed the decision threshold, at the least.
 _LARGEST = 0.9  # As a partial correlation.
 _TYPICAL_Z = 4.5
+_PILOT_ROWS = 5000  # For the correlations by which edges are conditioned on one another.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,21 +45,23 @@ class Plan:
     tested: Flags
     among: Ints
     alpha: float
+    rope: float
     given: PilotCall
 
     def estimate(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
-        """(2, tested edge): one simulated sample's lasso edges, and their debiased values."""
+        """One simulated sample's tested lasso edges, debiased edges and `fisher_z`, end to end."""
         fit = self.estimator.fit(self.population.draw(group, network, size, rng))
-        return np.stack([fit.edges, fit.debiased])[:, self.tested]
+        return np.r_[fit.edges[self.tested], fit.debiased[self.tested], fisher_z(fit, self.tested)]
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The power at each of some ascending differences."""
+    """The power to name the edge, and of the `overall` test, at some ascending differences."""
 
     sizes: Sizes
     differences: Floats
     power: Floats
+    overall: Floats
 
     def detectable(self, target: float) -> float:
         """Where a rising fit to the curve reaches the target; NaN if it never does."""
@@ -75,15 +81,19 @@ def power_curve(plan: Plan, sizes: Sizes, wanted: list[float], rng: np.random.Ge
     count = max(2 * plan.given.simulations, round(_NULL_FLOOR / plan.alpha))
     work = partial(_null_studies, plan, sizes)
     alike = np.concatenate(list(run_blocks(work, count, block, rng, running, label)))
-    first, null = alike[:, 0], SharedNull(*(alike[:, 0] - alike[:, 1]).swapaxes(0, 1))
-    power: dict[float, float] = {}
+    answers = plan.population.draw(0, plan.population.network, _PILOT_ROWS, rng)
+    correlations = item_correlations(plan.estimator.fit(answers), answers)
+    first, seed = alike[:, 0], int(rng.integers(2**53))
+    with one_blas_thread():
+        null = SharedRules(first - alike[:, 1], correlations, plan.tested, plan.rope, seed)
+    power: dict[float, Floats] = {}
 
     def simulate(difference: float) -> float:
         if difference not in power:
             studies = partial(_count_found, plan, sizes[1], difference, first, null)
             found = run_blocks(studies, plan.given.simulations, block, rng, running, label)
-            power[difference] = sum(found) / plan.given.simulations
-        return power[difference]
+            power[difference] = np.sum(list(found), axis=0) / plan.given.simulations
+        return float(power[difference][0])
 
     scale = plan.family.unit
     error = np.sqrt(plan.population.design_effect * (1 / sizes[0] + 1 / sizes[1]))
@@ -102,7 +112,7 @@ def power_curve(plan: Plan, sizes: Sizes, wanted: list[float], rng: np.random.Ge
         if possible(plan, difference):
             simulate(difference)
     ascending = sorted(power)
-    return Curve(sizes, np.array(ascending), np.array([power[size] for size in ascending]))
+    return Curve(sizes, np.array(ascending), *np.reshape([power[x] for x in ascending], (-1, 2)).T)
 
 
 def possible(plan: Plan, difference: float) -> bool:
@@ -119,7 +129,7 @@ def _with_difference(plan: Plan, difference: float, rng: np.random.Generator) ->
 
 
 def _null_studies(plan: Plan, sizes: Sizes, rng: np.random.Generator, count: int) -> Floats:
-    """(study, group, 2, tested edge), from groups with the same network."""
+    """(study, group, estimate), from groups with the same network."""
     network = plan.population.network
     studies = [
         [plan.estimate(group, network, size, rng) for group, size in enumerate(sizes)]
@@ -133,15 +143,18 @@ def _count_found(
     size: int,
     difference: float,
     first: Floats,
-    null: SharedNull,
+    null: SharedRules,
     rng: np.random.Generator,
     count: int,
-) -> int:
-    """The first group does not change, so its networks are reused from the null studies."""
-    found = 0
+) -> Ints:
+    """How often the edge is named, and how often the overall test rejects.
+
+    The first group does not change, so its networks are reused from the null studies.
+    """
+    found = np.zeros(2, int)
     for study in rng.choice(len(first), count, replace=count > len(first)):
         network = _with_difference(plan, difference, rng)
         edge = np.flatnonzero(to_edges(network != plan.population.network)[plan.tested])[0]
-        lasso, debiased = first[study] - plan.estimate(1, network, size, rng)
-        found += null.adjusted_p_value(edge, lasso, debiased) <= plan.alpha
-    return int(found)
+        differences = first[study] - plan.estimate(1, network, size, rng)
+        found += np.array(null.p_values(edge, differences)) <= plan.alpha
+    return found

@@ -20,7 +20,7 @@ from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Flags, Ints, to_edges, to_matrices
 from bayesnet.options import PilotCall, PowerCall
 from bayesnet.results import Network
-from bayesnet.settings import seed_from
+from bayesnet.settings import Settings, seed_from
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.survey.sample import Sample
 
@@ -39,7 +39,8 @@ def stated_power(given: PowerCall) -> PowerCheck:
     estimator = family.estimator(counts, family.gamma if given.gamma is None else given.gamma)
     shares = [family.simulator.cdf(even_thresholds(count) - given.ceiling) for count in counts]
     population = Population(matrix, [family.simulator.respondents(matrix, shares, rng)] * 2)
-    plan = Plan(population, family, estimator, tested, among, given.alpha, given)
+    rope = Settings(family.model).rope
+    plan = Plan(population, family, estimator, tested, among, given.alpha, rope, given)
     return answer(plan, sizes, _checked_differences(given.difference, plan), "", rng)
 
 
@@ -74,7 +75,7 @@ def pilot_power(
         alpha *= 2 / len(counts)
         a, b = (sample.group_labels[g] for g in groups)
         assumptions.append(f"It is for the smallest of the {len(counts)} groups, {a} and {b}.")
-    plan = Plan(population, family, estimator, sample.tested, among, alpha, given)
+    plan = Plan(population, family, estimator, sample.tested, among, alpha, settings.rope, given)
     differences = _checked_differences(given.difference, plan)
     return answer(plan, pair, differences, " ".join(assumptions), rng)
 

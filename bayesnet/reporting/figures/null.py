@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from bayesnet.errors import InputError
-from bayesnet.measures.statistics import STATISTICS
+from bayesnet.measures.statistics import OVERALL, STATISTICS, global_tests
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import numbers, palette, terms
@@ -45,12 +45,14 @@ def _global_test(
     pair = chosen_pair(comparison, options)
     row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
     values = null.statistics[test][:, terms.group_pairs(comparison).index(pair)]
-    statistic = STATISTICS[test]
-    what = statistic.meaning.format(edges="edges").capitalize()
-    if not statistic.is_distance:
+    if test == OVERALL:
+        what = "Largest and summed differences, combined"
+    elif (statistic := STATISTICS[test]).is_distance:
+        what = statistic.meaning.format(edges="edges").capitalize()
+    else:
         what = f"Absolute difference in {statistic.label.lower()}"
     axis = f"{what}\n{contrast_name(comparison, pair)}"
-    return values, row["statistic"], row["p_value"], statistic.label, axis
+    return values, row["statistic"], row["p_value"], global_tests()[test], axis
 
 
 def _edge_test(

@@ -1,0 +1,162 @@
+"""Each edge's difference, given that most other edges differ little.
+
+Errors in neighbouring edges go together, so the neighbours' differences show much of an edge's own
+error. That holds only as far as they do not really differ. Edges that clearly do are set free, and
+the rest are taken to differ at random by an amount that is learnt from the data. When that amount
+is large, a score is just the edge's own difference.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import erf
+
+from bayesnet.numerics.arrays import Floats
+from bayesnet.resampling.covariance import EdgeCovariance, Information
+from bayesnet.resampling.pvalues import pieces
+
+_PROBES = 16
+_ROUNDS_WITH_NONE_FREE, _ROUNDS = 2, 3
+_MOST_FREE = 100
+_FEWEST = 0.5  # No smaller share of edges is taken to be negligible, whatever the rope.
+_STEPS_TO_DOUBLE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The `free` edges differ by any amount, and the others with the variance `spread`.
+
+    `negligible` is the share of edges that differ by less than the rope or their own error. Both it
+    and `spread` are upper bounds, by two standard errors.
+    """
+
+    free: tuple[int, ...]
+    spread: float
+    negligible: float = 1.0
+
+
+class OwnScores:
+    """Each edge's own difference: for scattered edges, whose neighbours may differ freely."""
+
+    def __init__(self, null: Floats) -> None:
+        self._null = null
+
+    def explain(self, observed: Floats) -> Explanation:
+        return Explanation((), 0.0)
+
+    def scores(self, observed: Floats, explanation: Explanation) -> Floats:
+        return observed
+
+    def null_scores(self, explanation: Explanation) -> Floats:
+        return self._null
+
+
+def scorer(covariance: EdgeCovariance | None, null: Floats, rope: float, seed: int) -> OwnScores:
+    """For one contrast, from its (resample, edge) debiased `null` differences."""
+    if covariance is None:
+        return OwnScores(null)
+    return ConditionalScores(covariance, null, rope, seed)
+
+
+class ConditionalScores(OwnScores):
+    """A difference within `rope` is no finding, so the null allows each edge that much."""
+
+    def __init__(self, covariance: EdgeCovariance, null: Floats, rope: float, seed: int) -> None:
+        super().__init__(null)
+        self._covariance, self._seed = covariance, seed
+        self._centre = null.mean(axis=0, dtype=float)
+        self._rope = rope / covariance.scale
+        self._probes = np.random.default_rng(seed).choice([-1.0, 1.0], (_PROBES, null.shape[1]))
+        self._known: dict[float, Information] = {}
+
+    def explain(self, observed: Floats) -> Explanation:
+        """Alternate forward selection with scoring steps on the spread's restricted likelihood."""
+        differences, spread, error = self._scaled(observed), 0.0, 0.0
+        free: list[int] = []
+        for step in range(_ROUNDS_WITH_NONE_FREE + _ROUNDS):
+            left = self._information(spread)
+            if step >= _ROUNDS_WITH_NONE_FREE:
+                free, left = _select(left, differences)
+            if len(free) == len(differences):
+                return Explanation(tuple(free), 0.0)
+            curvature = (left.times(self._probes) ** 2).sum() / _PROBES
+            slope = (left.times(differences) ** 2).sum() - left.diagonal.sum()
+            spread, error = self._rounded(spread + slope / curvature), math.sqrt(2 / curvature)
+        # Too small a spread gives false discoveries, and too large a one only costs power.
+        least = math.sqrt(max(spread - 2 * error, 0))
+        reach = np.maximum(self._rope, math.sqrt(self._covariance.typical))
+        within = erf(reach / least / math.sqrt(2)).mean() if least else 1.0
+        return Explanation(tuple(free), self._rounded(spread + 2 * error), max(within, _FEWEST))
+
+    def scores(self, observed: Floats, explanation: Explanation) -> Floats:
+        """(edge,): for each edge, with all free edges but itself set free."""
+        return self._scorer(explanation)[0](self._scaled(observed))
+
+    def null_scores(self, explanation: Explanation) -> Floats:
+        """(resample, edge): the same in the resamples, with random differences added to them."""
+        score, own = self._scorer(explanation)
+        rng, spread = np.random.default_rng([self._seed, 1]), math.sqrt(explanation.spread)
+        excess = own * np.maximum(spread - self._rope / math.sqrt(3), 0)  # A uniform's SD.
+        parts = []
+        for part in pieces(self._null):
+            noise = rng.standard_normal(part.shape)
+            parts.append((score(self._scaled(part) + spread * noise) - excess * noise).astype("f4"))
+        return np.concatenate(parts)
+
+    def substitutes(self, observed: Floats, explanation: Explanation, edge: int) -> Floats:
+        """(edge,): each one's log likelihood ratio as the edge that differs in place of `edge`."""
+        left, others = self._information(explanation.spread), set(explanation.free) - {edge}
+        for other in sorted(others):
+            left = left.freeing(other)
+        ratios = left.times(self._scaled(observed)) ** 2 / left.diagonal / 2
+        ratios[list(others)] = -np.inf
+        return ratios
+
+    def _scorer(self, explanation: Explanation) -> tuple[Callable[[Floats], Floats], Floats]:
+        """The linear map to scores, and how much each score takes from its own edge."""
+        information, free = self._information(explanation.spread), list(explanation.free)
+        columns = np.reshape([information.column(x) for x in free], (-1, len(self._centre)))
+        inverse = np.linalg.inv(columns[:, free])
+        own = information.diagonal - (inverse @ columns * columns).sum(axis=0)
+        # A free edge's score is that which it has with only the others free.
+        own[free] = 1 / inverse.diagonal()
+
+        def score(differences: Floats) -> Floats:
+            scores = information.times(differences)
+            estimates = scores[..., free] @ inverse
+            scores -= estimates @ columns
+            scores[..., free] = estimates * own[free]
+            return scores
+
+        return score, own
+
+    def _scaled(self, differences: Floats) -> Floats:
+        return (differences - self._centre) / self._covariance.scale
+
+    def _rounded(self, spread: float) -> float:
+        """To a grid, so that the few spreads that are met are each worked out once."""
+        typical = self._covariance.typical
+        if spread < 1e-3 * typical:
+            return 0.0
+        steps = round(_STEPS_TO_DOUBLE * math.log2(spread / typical))
+        return float(typical * 2 ** (steps / _STEPS_TO_DOUBLE))
+
+    def _information(self, spread: float) -> Information:
+        if spread not in self._known:
+            self._known[spread] = self._covariance.information(spread)
+        return self._known[spread]
+
+
+def _select(left: Information, differences: Floats) -> tuple[list[int], Information]:
+    """Free the edge that explains most while it beats the largest score that noise would give."""
+    free: list[int] = []
+    while len(free) < min(len(differences), _MOST_FREE):
+        gains = left.times(differences) ** 2 / left.diagonal
+        gains[free] = 0.0
+        if gains.max() <= 2 * math.log(len(differences)):
+            break
+        free.append(int(gains.argmax()))
+        left = left.freeing(free[-1])
+    return free, left
