@@ -1,5 +1,6 @@
 """Array aliases, and the small array operations that every layer shares."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,11 @@ Flags = NDArray[np.bool_]
 ROW_MULTIPLE = 32  # Kernels' rows are padded to this, so that no loop has a scalar remainder.
 
 
+@cache
 def edge_ends(n_items: int) -> tuple[Ints, Ints]:
     """The two items of each edge: the upper triangle, row by row."""
     first, second = np.triu_indices(n_items, 1)
+    first.flags.writeable = second.flags.writeable = False  # All callers share them.
     return first, second
 
 

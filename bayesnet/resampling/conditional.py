@@ -75,15 +75,18 @@ class ConditionalScores(OwnScores):
         """Alternate forward selection with scoring steps on the spread's restricted likelihood."""
         differences, spread, error = self._scaled(observed), 0.0, 0.0
         free: list[int] = []
-        for step in range(_ROUNDS_WITH_NONE_FREE + _ROUNDS):
-            left = self._information(spread)
-            if step >= _ROUNDS_WITH_NONE_FREE:
-                free, left = _select(left, differences)
-            if len(free) == len(differences):
-                return Explanation(tuple(free), 0.0)
-            curvature = (left.times(self._probes) ** 2).sum() / _PROBES
-            slope = (left.times(differences) ** 2).sum() - left.diagonal.sum()
-            spread, error = self._rounded(spread + slope / curvature), math.sqrt(2 / curvature)
+        for selecting, rounds in ((False, _ROUNDS_WITH_NONE_FREE), (True, _ROUNDS)):
+            for _ in range(rounds):
+                left = self._information(before := spread)
+                if selecting:
+                    free, left = _select(left, differences)
+                if len(free) == len(differences):
+                    return Explanation(tuple(free), 0.0)
+                squares = (left.times(np.vstack([differences, self._probes])) ** 2).sum(axis=1)
+                slope, curvature = squares[0] - left.diagonal.sum(), squares[1:].mean()
+                spread, error = self._rounded(spread + slope / curvature), math.sqrt(2 / curvature)
+                if spread == before:
+                    break
         # Too small a spread gives false discoveries, and too large a one only costs power.
         least = math.sqrt(max(spread - 2 * error, 0))
         reach = np.maximum(self._rope, math.sqrt(self._covariance.typical))

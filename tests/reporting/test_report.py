@@ -61,7 +61,7 @@ def test_it_opens_with_the_answer_and_shows_labels_as_text(page):
     assert page.locator("b, i").count() == 0
     assert page.locator(".check h2").count() == 5
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")
-    assert len(widths) == 17 and all(widths)
+    assert len(widths) == 18 and all(widths)
 
 
 def test_hovering_over_an_edge_shows_both_groups(page):
@@ -103,7 +103,7 @@ def test_nothing_overflows_a_phone_or_a_printed_page(page):
 @pytest.mark.parametrize(
     ("comparison", "images"),
     [
-        (emptied(made_comparison(3, method="permutation", model="ising")), 6),
+        (emptied(made_comparison(3, method="permutation", model="ising")), 7),
         (made_comparison(3, ("a", "b", "c", "d"), method="bayes"), 9),
     ],
 )

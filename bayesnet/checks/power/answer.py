@@ -126,9 +126,9 @@ def _summary(plan: Plan, curve: Curve, needed: pd.DataFrame) -> str:
             else f"about {first:,.0f} and {second:,.0f} people"
         )
         sentences.append(
-            f"A difference of {difference:g} is found {powers[difference]:.0%} of the time; "
-            f"{plan.given.target:.0%} takes {enough}. The overall test, which does not say where, "
-            f"detects it {overall[difference]:.0%} of the time."
+            f"A difference of {difference:g} is found {powers[difference]:.0%} of the time, and "
+            f"the overall test detects it somewhere {overall[difference]:.0%} of the time. "
+            f"Finding it {plan.given.target:.0%} of the time takes {enough}."
         )
     edge = "the named edge" if len(plan.among) == 1 else "a random edge"
     sentences.append(

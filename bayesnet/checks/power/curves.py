@@ -29,7 +29,7 @@ Sizes = tuple[int, int]
 
 _STEP = 1.25  # Between neighbouring differences on a curve.
 _LOW, _HIGH = 0.15, 0.95  # A curve spans at least these powers, where it can.
-_NULL_FLOOR = 10  # Null studies that exceed the decision threshold, at the least.
+_NULL_FLOOR = 20  # Null studies that exceed the decision threshold, at the least.
 _LARGEST = 0.9  # As a partial correlation.
 _TYPICAL_Z = 4.5
 _PILOT_ROWS = 5000  # For the correlations by which edges are conditioned on one another.
