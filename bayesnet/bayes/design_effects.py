@@ -13,7 +13,7 @@ from scipy.special import ndtri, stdtrit
 
 from bayesnet.bayes.coordinates import threshold_index
 from bayesnet.families.latent_normal.posterior.scores import normal_scores, shrunk_precision
-from bayesnet.numerics.arrays import Floats, edge_ends
+from bayesnet.numerics.arrays import Floats, Ints, edge_ends
 from bayesnet.numerics.weighted import standard_scores
 from bayesnet.survey.sample import Sample
 
@@ -38,18 +38,23 @@ def threshold_design_effects(sample: Sample, model: str) -> Floats:
     )
 
 
+def standard_residuals(
+    answers: Floats, categories: Ints, covariates: Floats, weights: Floats
+) -> Floats:
+    """One group's normal scores, less what the others and the covariates predict; 0 if missing."""
+    p, answered = answers.shape[1], ~np.isnan(answers)
+    scores = np.where(answered, normal_scores(answers, categories), np.nan)
+    scores = standard_scores(np.hstack([scores, covariates]), weights)
+    precision = shrunk_precision(scores, p / (p + weights.sum()), weights)
+    return standard_scores(np.where(answered, scores @ precision[:, :p], np.nan), weights)
+
+
 def _edge_influences(sample: Sample, covariates: Floats) -> Iterator[Floats]:
-    p, weights = len(sample.items), sample.effective_weights
-    parts = [sample.rows(g) for g in range(len(sample.group_labels))]
-    answered = ~np.isnan(sample.answers)
-    residuals = np.empty(sample.answers.shape)
-    for rows in parts:
-        scores = normal_scores(sample.answers[rows], sample.categories)
-        scores = np.hstack([np.where(answered[rows], scores, np.nan), covariates[rows]])
-        scores = standard_scores(scores, weights[rows])
-        precision = shrunk_precision(scores, p / (p + weights[rows].sum()), weights[rows])
-        own = np.where(answered[rows], scores @ precision[:, :p], np.nan)
-        residuals[rows] = standard_scores(own, weights[rows])
+    p, weights, parts = len(sample.items), sample.effective_weights, sample.group_rows
+    residuals = np.vstack([
+        standard_residuals(sample.answers[rows], sample.categories, covariates[rows], weights[rows])
+        for rows in parts
+    ])  # fmt: skip
     first, second = edge_ends(p)
     width = max(_BLOCK // len(weights), 1)
     for start in range(0, len(first), width):

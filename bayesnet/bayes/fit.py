@@ -7,14 +7,18 @@ from importlib import import_module
 import numpy as np
 
 from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
-from bayesnet.bayes.convergence import Convergence, sample_until_converged
+from bayesnet.bayes.convergence import Convergence, diagnose, sample_until_converged
 from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
+from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.families.posterior import Likelihood
+from bayesnet.measures.contrasts import contrasts_of
+from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
@@ -28,11 +32,14 @@ class PosteriorFit:
     wide: Draws
     prior: Draws
     networks: NetworkDraws
+    statistics: dict[str, Floats]  # each global one's (chain, draw, contrast) values
     convergence: Convergence
     likelihood: str
     dims: dict[str, tuple[str, ...]]  # of the user's variables
+    corrections: str  # of the wide fit, in words
     exchangeable: bool  # whether every edge has the same prior
     notes: tuple[Note, ...] = ()
+    overall: float | None = None  # from `overall_probability`
 
 
 def fit_posterior(
@@ -41,14 +48,14 @@ def fit_posterior(
     """`priors` are resolved ones."""
     wide_rng, sparse_rng, prior_rng = rng.spawn(3)
     wide = fit_wide(sample, settings, wide_rng, running)
-    latest: list[NetworkDraws] = []
+    latest: list[tuple[NetworkDraws, dict[str, Floats]]] = []
 
     def monitor(draws: Draws) -> Named:
         yield from sparse_quantities(sample, settings.model, settings.rope, draws)
-        latest[:] = [
-            network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"], running)
-        ]
-        yield from network_quantities(sample, latest[0])
+        both = draws["edge_weight"], wide.draws["edge_weight"]
+        networks = network_draws(sample, *both, running)
+        latest[:] = [(networks, global_draws(sample, settings, *both, networks))]
+        yield from network_quantities(sample, *latest[0])
 
     edge_prior = edge_prior_for(sample, priors)
     chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
@@ -59,9 +66,14 @@ def fit_posterior(
         sparse["thresholds"] = wide.draws["thresholds"]
     prior = sample_prior(sample, settings, edge_prior, wide.likelihood, prior_rng, running)
     convergence &= wide.convergence
+    overall = None
+    if contrasts_of(sample):
+        overall, strays = overall_probability(sample, wide.draws["edge_weight"], wide.shapes)
+        convergence &= diagnose([(["the overall probability"], strays[..., None])], running)
     return PosteriorFit(
-        sparse, wide.draws, prior, latest[0], convergence, wide.likelihood.description,
-        chains[0].dims, edge_prior.is_exchangeable, divergence_notes(sparse),
+        sparse, wide.draws, prior, *latest[0], convergence, wide.likelihood.description,
+        chains[0].dims, wide.corrections, edge_prior.is_exchangeable, divergence_notes(sparse),
+        overall,
     )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates, threshold_index
 from bayesnet.bayes.network_draws import NetworkDraws
-from bayesnet.measures.contrasts import contrasts_of
+from bayesnet.measures.contrasts import Contrast, contrasts_of
 from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.survey.sample import Sample
@@ -41,16 +41,28 @@ def sparse_quantities(sample: Sample, model: str, rope: float, draws: Draws) -> 
             yield _in_doubt("prob_differs of " + np.array(names), np.abs(differences) > rope)
 
 
-def network_quantities(sample: Sample, found: NetworkDraws) -> Named:
-    items = [item.name for item in sample.focus_items]
-    names = np.array([f"{m} of {item}" for m in found.measures for item in items], object)
-    values = found.nodes.reshape(*found.nodes.shape[:3], -1)
-    if contrasts_of(sample):  # One group's result does not report them.
-        values = np.concatenate([values, np.stack(list(found.statistics.values()), -1)], axis=-1)
-        names = np.append(names, [STATISTICS[name].label.lower() for name in found.statistics])
-    for label, series in _contrasts(sample, names, values, np.arange(len(names))):
-        varies = (series != np.median(series, axis=(0, 1))).mean(axis=(0, 1)) > _RARE
-        yield np.array(label)[varies], series[..., varies]
+def network_quantities(sample: Sample, found: NetworkDraws, overall: dict[str, Floats]) -> Named:
+    """`overall` has each global statistic's (chain, draw, contrast) values."""
+    items = np.array([item.name for item in sample.focus_items], object)
+    names = np.concatenate([f"{measure} of " + items for measure in found.measures])
+    values, hubs = found.nodes.reshape(*found.nodes.shape[:3], -1), found.hubs > 0
+    for g, label in enumerate(sample.group_labels):
+        yield _varying(names + f" in {label}", values[:, :, g])
+        yield _in_doubt("prob_hub of " + items + f" in {label}", hubs[:, :, g])
+    for c, contrast in enumerate(contrasts_of(sample)):
+        yield _varying(names + _suffix(contrast), contrast.of(values, 2))
+        for name, draws in overall.items():
+            label = STATISTICS[name].label.lower() + _suffix(contrast)
+            yield _varying(np.array([label]), draws[..., c, None])
+
+
+def _varying(names: NDArray[Any], values: Floats) -> tuple[Sequence[str], Floats]:
+    varies = (values != np.median(values, axis=(0, 1))).mean(axis=(0, 1)) > _RARE
+    return list(names[varies]), values[..., varies]
+
+
+def _suffix(contrast: Contrast) -> str:
+    return ", " + " minus ".join(contrast.labels)
 
 
 def _in_doubt(names: NDArray[Any], events: Flags) -> tuple[Sequence[str], Floats]:
@@ -63,5 +75,4 @@ def _contrasts(sample: Sample, names: NDArray[Any], values: Floats, columns: Int
     if not contrasts_of(sample):
         yield list(names), values[:, :, 0].take(columns, axis=-1)
     for contrast in contrasts_of(sample):
-        suffix = ", " + " minus ".join(contrast.labels)
-        yield list(names + suffix), contrast.of(values, 2).take(columns, axis=-1)
+        yield list(names + _suffix(contrast)), contrast.of(values, 2).take(columns, axis=-1)

@@ -12,7 +12,7 @@ import numpy as np
 
 from bayesnet.measures.centrality import centralities
 from bayesnet.measures.statistics import STATISTICS
-from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.survey.sample import Sample
 
@@ -29,9 +29,16 @@ class NetworkDraws:
     sparse_nodes: Floats
     statistics: dict[str, Floats]  # (chain, draw, group), of those that measure one network
 
+    @property
+    def hubs(self) -> Floats:
+        """(chain, draw, group, focus item): 1 for the strongest item, with ties shared."""
+        strength = self.nodes[:, :, :, self.measures.index("strength")]
+        strongest = strength == strength.max(axis=-1, keepdims=True)
+        return strongest / strongest.sum(axis=-1, keepdims=True)
+
 
 def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running) -> NetworkDraws:
-    """From (chain, draw, group, edge) weights. The wide draws are recycled to match the sparse."""
+    """From (chain, draw, group, edge) weights."""
     chains, draws = sparse.shape[:2]
     people = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
     shares = (people / people.sum()).astype(np.float32)
@@ -39,8 +46,7 @@ def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running
     def measure(block: tuple[int, int]) -> NetworkDraws:
         chain, start = block
         places = np.arange(start, min(start + _BLOCK, draws))
-        own_wide = wide[chain % len(wide), places % wide.shape[1]]
-        return _measure(sample, shares, sparse[chain, places], own_wide)
+        return _measure(sample, shares, sparse[chain, places], recycled(wide, chain, places))
 
     blocks = in_threads(measure, product(range(chains), range(0, draws, _BLOCK)), running)
 
@@ -55,6 +61,11 @@ def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running
     measured[closeness] = np.maximum(measured[closeness] - excess, 0)
     statistics = {x: whole([b.statistics[x] for b in blocks]) for x in blocks[0].statistics}
     return NetworkDraws(measures, measured, shrunk, statistics)
+
+
+def recycled(wide: Floats, chain: int, places: Ints) -> Floats:
+    """A copy of the wide draws that go with these sparse ones, of which there may be more."""
+    return wide[chain % len(wide), places % wide.shape[1]]
 
 
 def _measure(sample: Sample, shares: Floats, sparse: Floats, sizes: Floats) -> NetworkDraws:

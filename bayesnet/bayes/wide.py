@@ -14,6 +14,7 @@ from bayesnet.bayes.design_effects import (
     threshold_design_effects,
 )
 from bayesnet.bayes.edge_prior import EdgePrior
+from bayesnet.bayes.misfit import misfit_effects
 from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
 from bayesnet.families.posterior import Likelihood
@@ -33,12 +34,14 @@ class WideFit:
     draws: Draws
     convergence: Convergence
     likelihood: Likelihood
+    shapes: Floats  # (group, item, item), from `PosteriorModel.error_shape`
+    corrections: str
 
 
 def fit_wide(
     sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
 ) -> WideFit:
-    """Each group on its own, with a wide prior on every edge, calibrated to the design."""
+    """Each group on its own, with a wide prior on every edge, calibrated to design and misfit."""
     model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
     posterior, covariates = settings.family.posterior(sample), _standard_covariates(sample, rng)
     transition, nodes = posterior.wide_transition(covariates, rng)
@@ -50,25 +53,36 @@ def fit_wide(
     draws, convergence = sample_until_converged(
         chains, transition, monitor, settings.draws, running, "Wide posterior"
     )
-    if nodes > p:
-        draws["edge_weight"] = draws["edge_weight"].compress(among_items, axis=-1)
     edges = draws["edge_weight"]
+    fitted, shrunk = edges.mean(axis=(0, 1), dtype=float), edges.std(axis=(0, 1))[:, among_items]
     transition.correct(edges)
-    if exact := posterior.exact_likelihood():
-        return WideFit(draws, convergence, exact)
+    if nodes > p:
+        edges = draws["edge_weight"] = edges.compress(among_items, axis=-1)
+    shapes = np.array([posterior.error_shape(g, fitted[g], covariates) for g in range(groups)])
 
     effects: Floats = np.broadcast_to(np.eye(groups), (edges.shape[-1], groups, groups))
-    spread = edges.std(axis=(0, 1)).T.astype(float)
     description = posterior.approximation
     if sample.design.has_effects:
         effects = edge_design_effects(sample, covariates)
-        apply_design_effects(edges, effects)
+        description += ", with design-based variances"
         if threshold_index(sample, model):
             apply_design_effects(draws["thresholds"], threshold_design_effects(sample, model))
-        description += ", with design-based variances"
-    covariances = effects * spread[:, :, None] * spread[:, None, :]
-    estimates = edges.mean(axis=(0, 1), dtype=float)
-    return WideFit(draws, convergence, NormalLikelihood(estimates, covariances, description))
+    # Taking a prior out widens the draws twice as much, in logs, as it lessens the information.
+    # It is right to first order only, so the square of the prior's share is added as noise.
+    kept = shrunk / edges.std(axis=(0, 1))
+    blurred = shapes * (1 + np.mean((1 - kept) ** 2, axis=1)[:, None, None] * np.eye(p))
+    likelihood = posterior.exact_likelihood() or NormalLikelihood(
+        edges, _times(effects, kept), blurred, description
+    )
+    misfit = misfit_effects(posterior, fitted[:, among_items], covariates, rng)
+    apply_design_effects(edges, _times(effects, misfit))
+    return WideFit(draws, convergence, likelihood, shapes, posterior.corrections)
+
+
+def _times(effects: Floats, factors: Floats) -> Floats:
+    """(edge, group, group) covariances whose variances are multiplied by (group, edge) factors."""
+    roots = np.sqrt(factors.T)
+    return effects * roots[:, :, None] * roots[:, None]
 
 
 def sparse_likelihood(

@@ -24,7 +24,7 @@ _KEPT = 500
 def whole_networks(result: Comparison, rng: np.random.Generator, running: Running) -> Draws:
     """Draws of edges and thresholds from which answers can be generated.
 
-    A design-based fit calibrates each edge on its own, so its draws need not be positive definite.
+    The normal likelihood of a complex design has no thresholds, and allows indefinite networks.
     There, and wherever there are covariates, the items alone are fitted afresh with default priors.
     """
     sample, family = result.sample, result.settings.family

@@ -10,6 +10,7 @@ from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.convergence import diagnose
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.fit import PosteriorFit, divergence_notes
+from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.run import add_posterior
@@ -49,9 +50,12 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     wide, tree = kept_draws(result, "wide_posterior"), convert_to_datatree(idata)
     sparse = {"edge_weight": _edge_weights(tree, coordinates(sample, settings.model))}
     networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"], Running())
+    statistics = global_draws(
+        sample, settings, sparse["edge_weight"], wide["edge_weight"], networks
+    )
     quantities = chain(
         sparse_quantities(sample, settings.model, settings.rope, sparse),
-        network_quantities(sample, networks),
+        network_quantities(sample, networks, statistics),
         wide_quantities(sample, settings.model, np.arange(len(sample.tested)), wide),
     )
     stats: Any = tree.children.get("sample_stats", {})
@@ -59,8 +63,9 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
         {"diverging": stats["diverging"].values} if "diverging" in stats else {}
     )
     fit = PosteriorFit(
-        sparse, wide, prior={}, networks=networks, convergence=diagnose(quantities, Running()),
+        sparse, wide, {}, networks, statistics, convergence=diagnose(quantities, Running()),
         likelihood="the analyst's own model", dims={}, exchangeable=False, notes=notes,
+        corrections=result.sampling.corrections if result.sampling else "",
     )  # fmt: skip
     # Checks of the posterior that is being replaced no longer describe the result.
     checks = tuple(check for check in result.checks if not check.of_posterior)

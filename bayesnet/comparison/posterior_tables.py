@@ -7,11 +7,14 @@ import pandas as pd
 
 from bayesnet.bayes.coordinates import threshold_index
 from bayesnet.bayes.fit import PosteriorFit
+from bayesnet.bayes.global_draws import omnibus
 from bayesnet.bayes.network_draws import PATH_MEASURES, NetworkDraws
 from bayesnet.bayes.summaries import (
     Columns,
     bayes_factors,
+    discoveries,
     edge_columns,
+    edge_differences,
     intervals,
     prob_differs,
     share,
@@ -19,7 +22,7 @@ from bayesnet.bayes.summaries import (
 )
 from bayesnet.comparison.tables import Tables, contrast_axis, fill, grid
 from bayesnet.measures.contrasts import contrasted, contrasts_of
-from bayesnet.measures.statistics import STATISTICS
+from bayesnet.measures.statistics import OVERALL
 from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -30,16 +33,21 @@ _PATH_REGION = 0.1  # of the average node's value, as closeness and betweenness 
 def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: PosteriorFit) -> Tables:
     edges = edge_columns(sample, settings, fit.sparse["edge_weight"], fit.wide["edge_weight"])
     edges["bf_difference"] = _bayes_factors(sample, settings, fit, edges["prob_differs"])
-    contrasts, omnibus = _overall(sample, fit)
+    contrasts = np.stack(list(fit.statistics.values()), axis=2)
+    largest = np.stack([omnibus(*each) for each in fit.statistics.items()], axis=2)
+    tests = _fill_first(tables["tests"], intervals(largest, settings.ci_prob))
+    if fit.overall is not None:
+        tests.loc[OVERALL, "prob_differs"] = fit.overall
     return {
-        "tests": _fill_first(tables["tests"], intervals(omnibus, settings.ci_prob)),
+        "tests": tests,
         "contrasts": _fill_first(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
+        "sets": _sets(tables, sample, settings, fit.sparse["edge_weight"]),
         "edges": fill(tables["edges"], edges),
         "nodes": fill(tables["nodes"], node_columns(sample, settings, fit.networks)),
         "centralities": fill(
             tables["centralities"], intervals(fit.networks.nodes, settings.ci_prob)
         ),
-        "hubs": fill(tables["hubs"], {"prob_hub": hub_probabilities(fit.networks)}),
+        "hubs": fill(tables["hubs"], {"prob_hub": fit.networks.hubs.mean(axis=(0, 1))}),
         "thresholds": _thresholds(sample, settings, fit.wide["thresholds"]),
     }
 
@@ -53,11 +61,18 @@ def _fill_first(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     return fill(table, padded)
 
 
-def hub_probabilities(networks: NetworkDraws) -> Floats:
-    """(group, focus item): how often each item is the strongest, with ties shared."""
-    strength = networks.nodes[:, :, :, networks.measures.index("strength")]
-    strongest = strength == strength.max(axis=-1, keepdims=True)
-    return (strongest / strongest.sum(axis=-1, keepdims=True)).mean(axis=(0, 1))
+def _sets(tables: Tables, sample: Sample, settings: Settings, sparse: Floats) -> pd.DataFrame:
+    """How probable it is that at least one of each set's edges differs beyond the region."""
+    sets = tables["sets"]
+    if sets.empty:
+        return sets
+    found = np.empty(len(sets))
+    by_contrast = tables["edges"]["set"].to_numpy().reshape(-1, sample.tested.sum())
+    for belongs, differences in zip(by_contrast, edge_differences(sample, sparse), strict=True):
+        for row in np.unique(belongs[belongs >= 0]):
+            found[row] = (np.abs(differences[..., belongs == row]) > settings.rope).any(-1).mean()
+    verdicts = np.where(discoveries(found, settings.alpha), "both", "permutation_only")
+    return sets.assign(prob_differs=found, verdict=verdicts)
 
 
 def _bayes_factors(
@@ -75,21 +90,6 @@ def _bayes_factors(
     else:
         prior = prob_differs(sample, settings.rope, weights)
     return bayes_factors(differs, fit.sparse["edge_weight"][..., 0, 0].size, prior, prior_draws)
-
-
-def _overall(sample: Sample, fit: PosteriorFit) -> tuple[Floats, Floats]:
-    """Draws by (chain, draw, test, contrast), and the omnibus ones by (chain, draw, test)."""
-    weights = fit.sparse["edge_weight"]
-    contrasts, omnibus = [], []
-    for name, statistic in STATISTICS.items():
-        sparse = np.array([statistic.between(sample, chain) for chain in weights])
-        own = sparse
-        if not statistic.is_distance:
-            own = contrasted(sample, fit.networks.statistics[name], 2)
-        contrasts.append(own)
-        # A range of noisy values is never near zero, so the omnibus takes the sparse fit's.
-        omnibus.append(own[..., 0] if own.shape[-1] == 1 else np.abs(sparse).max(axis=-1))
-    return np.stack(contrasts, axis=2), np.stack(omnibus, axis=2)
 
 
 def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> Columns:

@@ -60,7 +60,7 @@ def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Compari
     from bayesnet.bayes.tree import to_tree
 
     sample, settings = result.sample, result.settings
-    names = ("tests", "contrasts", "edges", "nodes", "centralities", "hubs")
+    names = ("tests", "contrasts", "edges", "sets", "nodes", "centralities", "hubs")
     tables = with_posterior({name: getattr(result, name) for name in names}, sample, settings, fit)
     return replace(
         result,
@@ -76,7 +76,7 @@ def sampling_of(fit: PosteriorFit, priors: str) -> Sampling:
     (rhat, worst_rhat), (ess, worst_ess) = fit.convergence.rhat, fit.convergence.ess
     return Sampling(
         fit.likelihood, priors, chains, draws, fit.convergence.converged, rhat, ess,
-        str(worst_rhat), str(worst_ess),
+        str(worst_rhat), str(worst_ess), fit.corrections,
     )  # fmt: skip
 
 

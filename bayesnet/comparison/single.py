@@ -9,7 +9,6 @@ from bayesnet.bayes.fit import fit_posterior
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import intervals, share
 from bayesnet.comparison.networks import estimate_network
-from bayesnet.comparison.posterior_tables import hub_probabilities
 from bayesnet.comparison.run import sampling_of
 from bayesnet.comparison.tables import edge_axis, fill, grid
 from bayesnet.numerics.arrays import to_edges, to_matrices
@@ -49,7 +48,7 @@ def single_posterior(
             {name: values[sample.tested] for name, values in edges.items()},
         ),
         centralities=fill(grid({"measure": fit.networks.measures}, items), nodes),
-        hubs=fill(grid(items), {"prob_hub": hub_probabilities(fit.networks)}),
+        hubs=fill(grid(items), {"prob_hub": fit.networks.hubs.mean(axis=(0, 1))}),
         idata=as_idata(to_tree(sample, settings.model, fit)),
         sampling=sampling_of(fit, priors.describe()),
         notes=(*network.notes, *fit.notes),

@@ -12,6 +12,8 @@ _REFERENCES = {
     "Abril-Pla et al., 2023": "Abril-Pla, O., et al. (2023). PyMC: A modern, and comprehensive "
     "probabilistic programming framework in Python. PeerJ Computer Science, 9, e1516. "
     "doi:10.7717/peerj-cs.1516",
+    "Besag et al., 1995": "Besag, J., Green, P., Higdon, D., & Mengersen, K. (1995). Bayesian "
+    "computation and stochastic systems. Statistical Science, 10(1), 3-41.",
     "Foygel & Drton, 2010": "Foygel, R., & Drton, M. (2010). Extended Bayesian information "
     "criteria for Gaussian graphical models. Advances in Neural Information Processing Systems, "
     "23, 604-612.",
@@ -30,6 +32,8 @@ _REFERENCES = {
     "Vehtari et al., 2021": "Vehtari, A., Gelman, A., Simpson, D., Carpenter, B., & Bürkner, "
     "P.-C. (2021). Rank-normalization, folding, and localization: An improved R-hat for assessing "
     "convergence of MCMC. Bayesian Analysis, 16(2), 667-718. doi:10.1214/20-BA1221",
+    "White, 1982": "White, H. (1982). Maximum likelihood estimation of misspecified models. "
+    "Econometrica, 50(1), 1-25.",
 }
 _ADJUSTMENTS = {
     "fdr": "for a false-discovery rate of {}, by applying the Benjamini-Hochberg procedure to "
@@ -139,14 +143,23 @@ def _differences(comparison: Comparison) -> str | None:
         f"{max(0.5, 1 - 4 * settings.alpha):g}. Posterior means, {percent(settings.ci_prob)} "
         "intervals and findings of equivalence"
     )
-    return _posterior(sampling, "one Bayesian model of all groups", decisions) if sampling else None
+    if sampling is None:
+        return None
+    overall = (
+        " Whether the networks differ was decided by whether that second fit's "
+        f"{percent(1 - settings.alpha)} simultaneous credible band for the differences left out "
+        "zero (Besag et al., 1995)."
+    )
+    decided = comparison.null is None and OVERALL in comparison.tests.index
+    return _posterior(sampling, "one Bayesian model of all groups", decisions) + overall * decided
 
 
 def _posterior(sampling: Sampling, model: str, decisions: str) -> str:
     return (
         f"We fitted {model} in PyMC (Abril-Pla et al., 2023). Likelihood: {sampling.likelihood}. "
         f"Priors: {sampling.priors}. {decisions} come from a second fit with wide priors, since a "
-        "sparse prior gives intervals that are too narrow. Convergence was judged by "
+        "sparse prior gives intervals that are too narrow. "
+        f"{sampling.corrections}{' ' * bool(sampling.corrections)}Convergence was judged by "
         "rank-normalised R-hat and bulk effective sample size (Vehtari et al., 2021). "
         f"{context.convergence(sampling)}"
     )

@@ -47,8 +47,14 @@ def global_tests(comparison: Comparison) -> list[str]:
 
 
 def _overall(comparison: Comparison) -> list[str]:
-    if OVERALL not in comparison.tests.index or comparison.null is None:
+    if OVERALL not in comparison.tests.index:
         return []
+    if comparison.null is None:
+        band = f"the posterior's {percent(1 - comparison.settings.alpha)} joint credible band"
+        probability = comparison.tests.at[OVERALL, "prob_differs"]
+        verb = "leaves out" if probability >= 1 - comparison.settings.alpha else "includes"
+        shown = equation("contour probability", numbers.probability(probability))
+        return [f'Overall: {band} {verb} "no difference" ({shown}).']
     chosen = "the correlations" if comparison.sample.tested.all() else "the tested edges"
     size = "more" if _is_significant(comparison, OVERALL) else "no more"
     p = _p(comparison, comparison.tests.at[OVERALL, "p_value"])

@@ -58,8 +58,8 @@ class Census:
 class Sampling:
     """How the posterior was drawn and whether it converged on everything reported.
 
-    `likelihood` and `priors` are phrases for the methods paragraph. `draws` is per chain.
-    `worst_rhat` and `worst_ess` name the quantities with `max_rhat` and `min_ess`.
+    `likelihood`, `priors` and the intervals' `corrections` are for the methods paragraph. `draws`
+    is per chain. `worst_rhat` and `worst_ess` name the quantities with `max_rhat` and `min_ess`.
     """
 
     likelihood: str
@@ -71,6 +71,7 @@ class Sampling:
     min_ess: float
     worst_rhat: str
     worst_ess: str
+    corrections: str = ""
 
 
 def warn_of(notes: Iterable[Note], sampling: Sampling | None = None) -> None:

@@ -14,8 +14,9 @@ from bayesnet.families.ising.simulator import ising_answers
 from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
 from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood, PositiveDefinite
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.posterior.errors import log_density, scores, structured_errors
 from bayesnet.families.posterior.normal import NormalLikelihood
-from bayesnet.numerics.arrays import to_matrices
+from bayesnet.numerics.arrays import to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -47,10 +48,10 @@ def test_agrees_with_nuts_and_binary_gibbs_on_the_same_model():
 def test_normal_likelihood_matches_enumeration_with_correlated_groups():
     estimates, covariance = np.array([0.22, 0.05]), np.array([[0.006, 0.002], [0.002, 0.004]])
     priors = Priors("shared", 0.6, 0.3, 0.2, 0.1, 0.05, 0.0)
-    likelihood = NormalLikelihood(
-        np.tile(estimates[:, None], 40), np.tile(covariance, (40, 1, 1)), ""
-    )
-    weights = draws_of(EdgePrior(priors, 2, 40), likelihood, 1000)["edge_weight"]
+    draws = np.tile(estimates[:, None], 45) + np.array([-1, 1]).reshape(1, 2, 1, 1)
+    unrelated = np.tile(np.eye(10), (2, 1, 1))
+    likelihood = NormalLikelihood(draws, np.tile(covariance, (45, 1, 1)), unrelated, "")
+    weights = draws_of(EdgePrior(priors, 2, 45), likelihood, 1000)["edge_weight"]
     total, mean, differs = 0, 0, 0
     for present, apart in np.ndindex(2, 2):
         centre = np.full(2, 0.05 * present)
@@ -63,6 +64,37 @@ def test_normal_likelihood_matches_enumeration_with_correlated_groups():
     assert (weights[:, :, 0] != weights[:, :, 1]).mean() == pytest.approx(
         differs / total, abs=0.008
     )
+
+
+def sample_networks(precision, size, count, rng):
+    found = np.linalg.inv(stats.wishart(size, np.linalg.inv(precision)).rvs(count, rng))
+    scale = np.sqrt(found.diagonal(0, 1, 2))
+    return -to_edges(found / scale[:, :, None] / scale[:, None])
+
+
+def test_normal_likelihood_keeps_the_covariance_of_sample_partial_correlations():
+    """Under a normal prior the posterior has a closed form, here from the simulated covariance."""
+    rng, precision = np.random.default_rng(0), 1.3 * np.eye(4) - 0.3
+    networks = sample_networks(precision, 2000, 40_000, rng).reshape(1, -1, 2, 6)
+    effects = np.array([[1, 0.4], [0.4, 1]])
+    likelihood = NormalLikelihood(
+        networks, np.tile(effects, (6, 1, 1)), np.array([precision] * 2), ""
+    )
+    priors = Priors("shared", 1.0, 1.0, 0.02, 0.01, 0.28, 0.0)
+    weights = draws_of(EdgePrior(priors, 2, 6), likelihood, 3000, sweeps=8)["edge_weight"]
+    information = np.linalg.inv(np.kron(effects, np.cov(networks[0, :, 0].T)))
+    spread = np.kron(0.02**2 + 0.01**2 * np.eye(2), np.eye(6))
+    covariance = np.linalg.inv(information + np.linalg.inv(spread))
+    mean = 0.28 + covariance @ information @ (networks.mean(axis=(0, 1)).ravel() - 0.28)
+    whitened = np.linalg.solve(np.linalg.cholesky(covariance), (weights.reshape(-1, 12) - mean).T)
+    np.testing.assert_allclose(whitened.mean(axis=1), 0, atol=0.1)
+    np.testing.assert_allclose(np.cov(whitened), np.eye(12), atol=0.1)
+
+    errors = structured_errors(precision[None], networks[0, :, :1].var(axis=0), [networks[0, :, 0]])
+    error = networks[0, :2000, 0] - 0.3
+    densities = np.array([log_density(errors, 0, each) for each in error])
+    np.testing.assert_allclose(densities, -0.5 * np.vecdot(error, scores(errors, 0, error)))
+    assert densities.mean() == pytest.approx(-3, abs=0.15)
 
 
 def test_whole_network_draws_match_edge_by_edge_draws_under_a_flat_prior():

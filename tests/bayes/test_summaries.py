@@ -4,10 +4,12 @@ from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 
 from bayesnet.bayes.convergence import diagnose, rhat_and_ess
+from bayesnet.bayes.global_draws import global_draws, omnibus
 from bayesnet.bayes.monitors import network_quantities
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.bayes.summaries import bayes_factors, discoveries, intervals
 from bayesnet.numerics.parallel import Running
+from bayesnet.settings import make_settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 
@@ -69,6 +71,25 @@ def test_global_strength_must_converge_only_where_it_is_reported(groups):
     rng = np.random.default_rng(0)
     sample = draw_study(Scenario([50] * groups, items=3), rng).sample()
     sparse, wide = rng.normal(size=(2, 2, 130, groups, 3)).astype(np.float32)
-    ((names, _),) = network_quantities(sample, network_draws(sample, sparse, wide, Running(1)))
-    assert any(name.startswith("strength of q1") for name in names)
-    assert any(name.startswith("global strength") for name in names) == (groups == 2)
+    networks = network_draws(sample, sparse, wide, Running(1))
+    statistics = global_draws(sample, make_settings(sample), sparse, wide, networks)
+    names = [name for some, _ in network_quantities(sample, networks, statistics) for name in some]
+    for label in sample.group_labels:
+        assert {f"strength of q1 in {label}", f"prob_hub of q1 in {label}"} <= set(names)
+    for statistic in ("global strength", "structure"):
+        assert any(name.startswith(statistic) for name in names) == (groups == 2)
+
+
+def test_the_largest_difference_is_that_of_the_edge_table():
+    """The sparse fit shrinks the one real difference, and the wide fit's other edges are noise."""
+    rng = np.random.default_rng(0)
+    sample = draw_study(Scenario([50] * 3, items=6), rng).sample()
+    sparse, wide = np.full((2, 130, 3, 15), 0.1), rng.normal(0.1, 0.1, (2, 130, 3, 15))
+    sparse[:, :, 2, 4] += 0.26
+    wide[:, :, 2, 4] = wide[:, :, 0, 4] + rng.normal(0.38, 0.03, (2, 130))
+    networks = network_draws(sample, sparse, wide, Running(1))
+    found = global_draws(sample, make_settings(sample), sparse, wide, networks)
+    assert not found["structure"][..., 0].any()
+    np.testing.assert_allclose(found["structure"][..., 1], wide[:, :, 2, 4] - wide[:, :, 0, 4])
+    gaps = np.abs(found["global_strength"].mean(axis=(0, 1)))
+    assert omnibus("global_strength", found["global_strength"]).mean() == pytest.approx(gaps.max())

@@ -243,7 +243,10 @@ def test_notebook_fragments_escape_labels_and_scope_their_styles():
     ("settings", "cited"),
     [
         ({"model": "ising", "method": "permutation"}, ["Foygel", "van Borkulo", "van Borkulo"]),
-        ({"model": "pearson", "method": "bayes"}, ["Abril-Pla", "Foygel", "Friedman", "Vehtari"]),
+        (
+            {"model": "pearson", "method": "bayes"},
+            ["Abril-Pla", "Besag", "Foygel", "Friedman", "Vehtari"],
+        ),
     ],
 )
 def test_the_methods_cite_only_what_was_used(settings, cited):

@@ -11,7 +11,6 @@ part of the state: `learn` draws them, and so must come before any other update.
 import math
 from typing import NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
 from bayesnet.numerics.arrays import Floats
@@ -229,21 +228,6 @@ def redraw_unused(parts: Floats, table: Floats, shared_df: float, rng: Generator
             if not parts[e, DIFFERS + 2 * g]:
                 noise = table[e, OWN_SD] * rng.standard_normal()
                 parts[e, OWN + 2 * g] = table[e, OWN_MEAN + g] + noise
-
-
-@kernel
-def sweep_normal(
-    parts: Floats, prior: PriorArrays, normals: Floats, common: Floats, sweeps: int, rng: Generator
-) -> None:
-    """Gibbs sweeps for edges whose likelihoods are normal: ``normals[e]`` and ``common[e]``."""
-    new = np.empty((1, parts.shape[1]))
-    for _ in range(sweeps):
-        learn(parts, prior, rng)
-        for e in range(parts.shape[0]):
-            propose(
-                parts, prior.table, prior.linked, e, normals[e], common[e], new, RELAXATION, rng
-            )
-            keep_proposal(parts, e, new)
 
 
 def weights_of(parts: Floats) -> Floats:

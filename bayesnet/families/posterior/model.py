@@ -18,6 +18,8 @@ class PosteriorModel(ABC):
     """A family's model of one sample. `approximation` describes its inexact likelihood."""
 
     approximation: ClassVar[str]
+    corrections: ClassVar[str]  # what is done to the wide fit, for the methods paragraph
+    assumes_spread: ClassVar[bool]  # whether real answers can vary more than their means imply
     sample: Sample
     categories: Ints  # as the family sees them; 0 is continuous
 
@@ -34,6 +36,14 @@ class PosteriorModel(ABC):
         self, covariates: Floats, rng: np.random.Generator
     ) -> tuple[Transition, int]:
         """The moves of the wide fit, and its number of nodes, of which the items come first."""
+
+    @abstractmethod
+    def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:
+        """(item, item): the covariance of the items' residuals, in the units of `edges`.
+
+        An edge's error is the mean product of two residuals, so this sets how errors correlate.
+        `edges` is the group's fitted network among the wide fit's nodes.
+        """
 
     def exists(self, edges: Floats) -> bool:
         """Whether one group's edge weights are a possible network."""

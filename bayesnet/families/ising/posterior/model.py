@@ -8,13 +8,15 @@ from bayesnet.families.ising.simulator import ising_answers, ising_population
 from bayesnet.families.posterior import Likelihood, Transition
 from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
 from bayesnet.numerics.arrays import Floats, to_matrices
-from bayesnet.numerics.weighted import column_moments
+from bayesnet.numerics.weighted import column_moments, endorsement_rates, standard_scores
 
 MAX_ENUMERATED_ITEMS = 10
 
 
 class IsingPosterior(PosteriorModel):
-    approximation = "a calibrated normal approximation to the Ising pseudo-likelihood"
+    approximation = "a calibrated multivariate normal approximation to the Ising pseudo-likelihood"
+    corrections = ""
+    assumes_spread = False
 
     def likelihood(self) -> Likelihood | None:
         sample = self.sample
@@ -30,6 +32,16 @@ class IsingPosterior(PosteriorModel):
             sample.answers, covariates, sample.row_starts, sample.effective_weights, WIDE_SD, rng
         )
         return transition, len(sample.items)
+
+    def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:
+        """Residuals of linear regressions. In log odds, a rarer answer's are larger."""
+        rows, weights = self.sample.rows(group), self.sample.group_weights(group)
+        answers, p = self.sample.answers[rows], len(self.categories)
+        scores = standard_scores(np.hstack([answers, covariates[rows]]), weights)
+        products = (scores.T * weights) @ scores + np.eye(scores.shape[1])  # one row's ridge
+        rates = endorsement_rates(answers, weights)
+        spread = np.sqrt(rates * (1 - rates))
+        return weights.sum() * np.linalg.inv(products)[:p, :p] / np.outer(spread, spread)
 
     def draw_answers(
         self, group: int, edges: Floats, thresholds: Floats | None, rng: np.random.Generator

@@ -7,10 +7,9 @@ from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_dense
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.posterior import STATE, Point, Transition
 from bayesnet.families.posterior.edge_prior import PriorArrays
-from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 
-# The share of the normal-theory shrinkage that simulated studies show, from 18 to 128 items.
-_SHRINKAGE_SEEN = 0.75
+_MOST_PRIOR_SHARE = 0.75  # Where the data say next to nothing, the correction must stay finite.
 
 
 class DenseNetworks(Transition):
@@ -39,10 +38,20 @@ class DenseNetworks(Transition):
     def correct(self, edges: Floats) -> None:
         """Take out the shrinkage that even the widest prior on whole networks brings.
 
-        Among positive definite networks an edge has variance of about 1 / items. A normal prior
-        like that shrinks by the ratio of posterior to prior variance. Left in, it would make a
-        smaller group's network look weaker: by a quarter at 36 items and 100 people.
+        Left in, it would make a smaller group's network look weaker: by a quarter at 36 items and
+        100 people. The prior acts as `df` more people whose answers are unrelated. Removing them
+        moves the precision K by ``K @ K - K`` times their odds against the real people, which the
+        posterior variance reveals. For continuous items that gives the sample's own network.
         """
+        mean = edges.mean(axis=(0, 1), dtype=float)
         variance = np.mean([chain.var(axis=0) for chain in edges], axis=0)
-        edges /= np.maximum(1 - _SHRINKAGE_SEEN * (self.df - 3) * variance, 0.25)
+        share = np.minimum(self.df * variance / (1 - mean**2) ** 2, _MOST_PRIOR_SHARE)
+        nodes = len(self._answers.categories)
+        precision = np.eye(nodes) - to_matrices(mean, nodes)
+        change = precision @ precision - precision
+        rescaled = change.diagonal(0, 1, 2) / 2  # which keeps the unit diagonal
+        change = to_edges(precision * (rescaled[:, :, None] + rescaled[:, None]) - change)
+        edges -= mean
+        edges /= 1 - share
+        edges += mean + change * share / (1 - share)
         np.clip(edges, -1, 1, out=edges)

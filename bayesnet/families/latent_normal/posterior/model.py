@@ -17,7 +17,13 @@ from bayesnet.numerics.weighted import category_shares, column_moments
 class LatentPosterior(PosteriorModel):
     """Draws do not hold a continuous item's mean and SD, so the group's own stand in for them."""
 
-    approximation = "a normal approximation to the likelihood of a latent-normal model"
+    approximation = "a multivariate normal approximation to the latent-normal likelihood"
+    corrections = (
+        "Its draws were corrected to first order for the shrinkage of its Wishart prior, and "
+        "widened by a sandwich estimate (White, 1982) where the answers varied more than latent "
+        "normality implies."
+    )
+    assumes_spread = True
 
     def likelihood(self) -> Likelihood:
         return LatentLikelihood(self._laid_out(np.empty((len(self.sample.answers), 0))))
@@ -34,6 +40,20 @@ class LatentPosterior(PosteriorModel):
         answers = np.hstack([sample.answers, covariates])
         return LatentAnswers(answers, categories, sample.row_starts, sample.effective_weights)
 
+    def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:
+        """An item's answers act as its latent values plus noise, which the residuals inherit."""
+        answers, weights = self._answers(group)[0], self.sample.group_weights(group)
+        p, nodes = len(self.categories), len(self.categories) + covariates.shape[1]
+        revealed = weights @ ~np.isnan(answers) / weights.sum()  # of the latent values' variance
+        for j, shares in enumerate(self._shares(group)):
+            if len(shares):
+                moments = np.diff(np.exp(-0.5 * _cuts(shares) ** 2), prepend=0, append=0)
+                revealed[j] *= np.sum(moments**2 / np.maximum(shares, 1e-9)) / (2 * np.pi)
+        precision = np.eye(nodes) - to_matrices(edges, nodes)
+        noise = np.linalg.inv(precision).diagonal()[:p] * (1 / revealed - 1)
+        among_items = precision[:p, :p]
+        return among_items + (among_items * noise) @ among_items
+
     def exists(self, edges: Floats) -> bool:
         return definiteness_margin(to_matrices(edges, len(self.categories))) > 0
 
@@ -42,9 +62,7 @@ class LatentPosterior(PosteriorModel):
     ) -> Floats:
         answers, mean, spread = self._answers(group)
         if thresholds is None:
-            shares = category_shares(answers, self.categories, self.sample.group_weights(group))
-            by_item = np.split(shares, self.categories.cumsum()[:-1])
-            cuts = [ndtri(np.minimum(own.cumsum()[:-1], 1)) for own in by_item]
+            cuts = [_cuts(shares) for shares in self._shares(group)]
         else:
             cuts = np.split(thresholds, np.maximum(self.categories - 1, 0).cumsum()[:-1])
         network = to_matrices(edges, len(self.categories))
@@ -60,8 +78,18 @@ class LatentPosterior(PosteriorModel):
         ]
         return np.array(found) - ~np.isnan(answers) @ np.log(spread)
 
+    def _shares(self, group: int) -> list[Floats]:
+        """Of each item's categories. A continuous item has none."""
+        answers, weights = self._answers(group)[0], self.sample.group_weights(group)
+        shares = category_shares(answers, self.categories, weights)
+        return np.split(shares, self.categories.cumsum()[:-1])
+
     def _answers(self, group: int) -> tuple[Floats, Floats, Floats]:
         """With each continuous item's mean and SD, and 0 and 1 for the other items."""
         answers, coded = self.sample.answers[self.sample.rows(group)], self.categories > 0
         mean, variance = column_moments(answers, self.sample.group_weights(group))
         return answers, np.where(coded, 0, mean), np.where(coded, 1, np.sqrt(variance))
+
+
+def _cuts(shares: Floats) -> Floats:
+    return ndtri(np.minimum(shares.cumsum()[:-1], 1))
