@@ -10,7 +10,7 @@ from bayesnet.comparison.run import run_comparison
 from bayesnet.comparison.single import single_posterior
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
-from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.estimator import latent_correlations
 from bayesnet.messages import Option
 from bayesnet.options import (
     CompareCall,
@@ -163,7 +163,9 @@ def posterior(given: PosteriorCall) -> Posterior:
 
 @takes(PolychoricCall)
 def polychoric(given: PolychoricCall) -> pd.DataFrame:
-    """Pairwise latent correlations: polychoric, or polyserial or Pearson as a pair needs.
+    """Latent correlations: polychoric, or polyserial or Pearson as a pair needs.
+
+    Those of an item that was asked according to other answers are corrected for that selection.
 
     Returns
     -------
@@ -183,8 +185,8 @@ def polychoric(given: PolychoricCall) -> pd.DataFrame:
     0.5
     """
     sample = prepare(given.data, **given.those_of(DataOptions))
-    warn_of(sample.notes)
-    matrix = correlate(sample.answers, sample.categories, sample.weights)
+    matrix, notes = latent_correlations(sample, given.pairwise)
+    warn_of([*sample.notes, *notes])
     return pd.DataFrame(matrix, sample.names, sample.names)
 
 

@@ -124,7 +124,20 @@ class DataOptions(ModelOptions, SurveyOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LassoOptions(ModelOptions):
+class CorrectionOptions(Options):
+    """Networks"""
+
+    pairwise: Annotated[
+        bool,
+        About(
+            "Take pairwise correlations as they are, as R does, even where skip patterns or rare "
+            "answers make them mislead."
+        ),
+    ] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class LassoOptions(CorrectionOptions, ModelOptions):
     """Networks"""
 
     gamma: Gamma = None
@@ -232,7 +245,7 @@ class PosteriorCall(RunOptions, PriorOptions, PosteriorOptions, SampleOptions):
 
 
 @dataclass(frozen=True)
-class PolychoricCall(WeightOptions):
+class PolychoricCall(CorrectionOptions, WeightOptions):
     data: Data
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from bayesnet.declaring import About, impossible
 from bayesnet.errors import InputError
 from bayesnet.families import choose_family, family_of
-from bayesnet.families.estimator import Estimator
+from bayesnet.families.estimator import Estimator, row_data
 from bayesnet.families.family import Family
 from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.messages import Option
@@ -44,7 +44,11 @@ class Settings(MethodOptions):
         return family_of(self.model)
 
     def estimator(self, sample: Sample) -> Estimator:
-        return self.family.estimator(sample.categories, self.gamma, self.rule)
+        """Its corrections are decided here, on the observed answers, for every resample alike."""
+        plain = self.family.estimator(sample.categories, self.gamma, self.rule)
+        if self.pairwise:
+            return plain
+        return plain.suited_to([row_data(sample, rows) for rows in sample.group_rows])
 
 
 def make_settings(sample: Sample, rng: Seed = None, **options: Any) -> Settings:

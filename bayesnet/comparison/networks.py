@@ -8,6 +8,7 @@ import pandas as pd
 
 from bayesnet.families.estimator import Fit, fit_groups
 from bayesnet.measures.centrality import centralities
+from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.phrases import joined
 from bayesnet.results import Census, Network
@@ -19,8 +20,9 @@ def labelled_networks(sample: Sample, settings: Settings, fits: list[Fit]) -> li
     """They describe the sample, but do not hold its rows."""
     described, census = sample.without_rows(), Census.of(sample)
     sizes = np.diff(sample.row_starts).tolist()
+    called_for = replace(settings, pairwise=False).estimator(sample).corrections(sample.names)
     return [
-        _labelled(described, census, settings, *group)
+        _with_corrections(_labelled(described, census, settings, *group), called_for)
         for group in zip(sample.group_labels, sizes, fits, strict=True)
     ]
 
@@ -34,6 +36,19 @@ def estimate_network(sample: Sample, settings: Settings) -> Network:
 def stacked_edges(networks: Iterable[Network]) -> Floats:
     """(group, edge) among all items."""
     return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks])
+
+
+def _with_corrections(network: Network, called_for: list[str]) -> Network:
+    if not called_for:
+        return network
+    if network.settings.pairwise:
+        message = Message(
+            "These answers have skip patterns or rare answers that ", Option("pairwise", True),
+            " leaves uncorrected, so edges and tests may mislead.",
+        )  # fmt: skip
+        return replace(network, notes=(Note("caution", message), *network.notes))
+    notes = (*(Note("caution", sentence) for sentence in called_for), *network.notes)
+    return replace(network, corrections=tuple(called_for), notes=notes)
 
 
 def _labelled(

@@ -32,7 +32,7 @@ def run_comparison(
     observed = fit_groups(sample, settings.estimator(sample))
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
-    notes = [*sample.notes, *(note for network in networks.values() for note in network.notes)]
+    notes = [*sample.notes, *dict.fromkeys(note for x in networks.values() for note in x.notes)]
     null, sets = None, []
     if settings.method != "bayes":
         tested = permutation_test(sample, settings, observed, permutation_rng, running)

@@ -1,8 +1,10 @@
 """One group's answers to its lasso network, whatever the model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from bayesnet.families.skipping import Rows, Skipping
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
@@ -36,6 +38,16 @@ class Fit:
 
 
 class Estimator(Protocol):
+    @property
+    def skipping(self) -> Skipping | None:
+        """The skip patterns that it was suited to."""
+
+    def suited_to(self, groups: Sequence[Rows]) -> "Estimator":
+        """One that corrects the troubles seen in any of these groups, in all that it then fits."""
+
+    def corrections(self, names: Sequence[str]) -> list[str]:
+        """What it corrects, as sentences that name the items."""
+
     def fit(
         self, answers: Floats, weights: Floats | None = None, covariates: Floats | None = None,
         *, effective_n: float | None = None,
@@ -47,7 +59,7 @@ class Estimator(Protocol):
         """
 
 
-def row_data(sample: Sample, rows: slice | Ints) -> tuple[Floats, Floats | None, Floats | None]:
+def row_data(sample: Sample, rows: slice | Ints) -> Rows:
     """Some rows' answers, weights and covariates, as `Estimator.fit` takes them."""
     weights, covariates = (
         None if column is None else column[rows] for column in (sample.weights, sample.covariates)

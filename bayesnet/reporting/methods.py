@@ -57,7 +57,7 @@ def methods(result: Result) -> list[str]:
             f"to be beyond {result.settings.rope:g} in {result.settings.family.unit_name}. "
             f"Posterior means and {percent(result.settings.ci_prob)} intervals"
         )
-        beside = f"Beside it we estimated {_lasso(result)}"
+        beside = f"Beside it we estimated {_lasso(result.lasso)}"
         return [design, _posterior(result.sampling, "a Bayesian model", present), beside, software]
     assert isinstance(result, Comparison)
     parts = (_networks(result), _permutations(result), _differences(result), software)
@@ -69,18 +69,19 @@ def references(paragraphs: list[str]) -> list[str]:
     return [entry for cited, entry in _REFERENCES.items() if cited in " ".join(paragraphs)]
 
 
-def _lasso(result: Result) -> str:
-    settings = result.settings
+def _lasso(network: Network) -> str:
+    settings = network.settings
     return (
         f"{settings.family.estimation.format(rule=settings.rule.upper())}. The penalty was "
         f"selected by the extended BIC with gamma = {settings.gamma:g} (Foygel & Drton, 2010)."
-    )
+    ) + "".join(f" {sentence}" for sentence in network.corrections)
 
 
 def _networks(comparison: Comparison) -> str:
+    first = next(iter(comparison.networks.values()))
     return (
         f"We compared {context.groups(comparison)}. {context.coverage(comparison)} "
-        f"{context.design(comparison)} In each group we estimated {_lasso(comparison)}"
+        f"{context.design(comparison)} In each group we estimated {_lasso(first)}"
     )
 
 

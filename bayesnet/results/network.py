@@ -40,6 +40,8 @@ class Network(Result):
         The selected penalty; for an Ising model, the mean over items.
     repair : float
         The largest change to a correlation that made the matrix positive definite; 0 for none.
+    corrections : tuple of str
+        What was done about skip patterns and rare answers, as sentences that name the items.
 
     Examples
     --------
@@ -58,6 +60,7 @@ class Network(Result):
     effective_n: float
     penalty: float
     repair: float
+    corrections: tuple[str, ...] = ()
 
     @property
     def hub(self) -> str | None:

@@ -24,6 +24,7 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
             fields["statistics"] = {x: fields.pop(x) for x in ("structure", "global_strength")}
         case "settings":
             fields["correlation"] = "pearson" if fields["model"] == "pearson" else "auto"
+            fields["pairwise"] = True
         case "comparison":
             sample, sampling = fields["sample"], fields["sampling"]
             fields |= {

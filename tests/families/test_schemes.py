@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bayesnet.families import family_of
 from bayesnet.families.latent_normal.nulls.latent import Margins, redraw, starting_scores
-from bayesnet.families.latent_normal.nulls.missingness import complete, skipping_depends_on_answers
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 
@@ -66,22 +64,3 @@ def test_latent_scores_give_back_the_answers_and_have_the_model_distribution(tri
     seen = ~np.isnan(answers)
     assert_allclose(margins.answers(scores)[seen], answers[seen])
     assert_allclose(np.cov(scores), correlations, atol=0.04)
-
-
-def test_the_bias_from_selective_skipping_is_measured(trio):
-    answers, categories, correlations = trio
-    rng, estimator = np.random.default_rng(6), family_of("mixed").estimator(categories, 0.5)
-    gappy = answers.copy()
-    gappy[(answers[:, 2] > 52) & (rng.random(len(answers)) < 0.9), :2] = np.nan
-    completion = complete(estimator, gappy, None, None, rng)
-    actual = estimator.correlate(gappy)[0] - estimator.correlate(answers)[0]
-    assert np.abs(actual).max() > 0.06
-    assert_allclose(completion.bias, actual, atol=0.02)
-    assert_allclose(completion.latent, correlations, atol=0.02)
-
-
-def test_skipping_at_random_or_by_ballot_is_left_alone(trio):
-    answers, rng = trio[0], np.random.default_rng(7)
-    ballots = np.arange(3) == rng.integers(3, size=(len(answers), 1))
-    for gaps in ballots, rng.random(answers.shape) < 0.3:
-        assert not skipping_depends_on_answers(np.where(gaps, np.nan, answers))

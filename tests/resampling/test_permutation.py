@@ -8,7 +8,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from bayesnet.errors import InputError
-from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
 from bayesnet.measures.statistics import global_differences
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
@@ -34,12 +33,12 @@ def study(rng=0, **options):
     return draw_study(Scenario(**{"items": 6, **options}), np.random.default_rng(rng))
 
 
-def fits(sample):
-    return fit_groups(sample, family_of("mixed").estimator(sample.categories, 0.5))
+def fits(sample, **options):
+    return fit_groups(sample, Settings("mixed", **options).estimator(sample))
 
 
-def networks(sample):
-    return np.array([fit.edges for fit in fits(sample)])
+def networks(sample, **options):
+    return np.array([fit.edges for fit in fits(sample, **options)])
 
 
 def run(sample, permutations, rng=1, n_jobs=1, nodes=False, **options):
@@ -96,7 +95,7 @@ def test_shrinkage_does_not_turn_the_neighbours_of_a_difference_into_discoveries
 
 
 @pytest.mark.parametrize("design", ["simple", "weights"])
-def test_selective_skipping_in_one_group_is_in_the_null_distribution(design):
+def test_selective_skipping_in_one_group_is_no_difference(design):
     sample = study(
         sizes=[8000, 8000], items=3, network=0.4 - 0.4 * np.eye(3), **DESIGNS[design]
     ).sample()
@@ -104,8 +103,9 @@ def test_selective_skipping_in_one_group_is_in_the_null_distribution(design):
     first[(first[:, 0] > 1) & (np.arange(8000) % 10 > 0), 1:] = np.nan
     observed = np.subtract(*networks(sample))
     null = run(sample, 60).null.edges
-    assert np.abs(observed / null.std(axis=0)).max() > 4
-    assert np.abs((observed - null.mean(axis=0)) / null.std(axis=0)).max() < 4
+    assert np.abs(np.subtract(*networks(sample, pairwise=True)) / null.std(axis=0)).max() > 4
+    assert np.abs(observed / null.std(axis=0)).max() < 4
+    assert np.abs(null.mean(axis=0) / null.std(axis=0)).max() < 1
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pandas as pd
 from bayesnet.checks.power.answer import FEWEST_ROWS, PowerCheck, answer
 from bayesnet.checks.power.curves import Plan, Sizes, possible
 from bayesnet.checks.power.population import (
+    Gaps,
     Population,
     cumulative_shares,
     design_effect,
@@ -39,6 +40,9 @@ def stated_power(given: PowerCall) -> PowerCheck:
     estimator = family.estimator(counts, family.gamma if given.gamma is None else given.gamma)
     shares = [family.simulator.cdf(even_thresholds(count) - given.ceiling) for count in counts]
     population = Population(matrix, [family.simulator.respondents(matrix, shares, rng)] * 2)
+    # A stream of its own leaves the curves as they are where nothing needs correcting.
+    example = population.draw(0, matrix, min(sizes), np.random.default_rng(0))
+    estimator = estimator.suited_to([(example, None, None)])
     rope = Settings(family.model).rope
     plan = Plan(population, family, estimator, tested, among, given.alpha, rope, given)
     return answer(plan, sizes, _checked_differences(given.difference, plan), "", rng)
@@ -59,14 +63,16 @@ def pilot_power(
     family, estimator = settings.family, settings.estimator(sample)
     network = to_matrices(np.average(stacked_edges(observed), 0, counts), len(sample.items))
     shares = [cumulative_shares(sample, family.categories(sample.categories), g) for g in groups]
-    missing = [np.isnan(sample.answers[sample.rows(g)]) for g in groups]
+    missing = [Gaps(sample.answers[sample.rows(g)], estimator.skipping) for g in groups]
     population = Population(
         network,
         [family.simulator.respondents(network, own, rng) for own in shares],
-        missing if any(own.any() for own in missing) else None,
+        missing if any(np.isnan(sample.answers[sample.rows(g)]).any() for g in groups) else None,
         design_effect(sample, groups),
     )
     assumptions = []
+    if estimator.skipping is not None:
+        assumptions.append("Follow-up items keep the pilot's skip pattern.")
     if population.design_effect != 1:
         assumptions.append(f"The design multiplies variances by {population.design_effect:.2f}.")
     alpha = settings.alpha

@@ -1,12 +1,14 @@
 """Ising networks by nodewise lasso logistic regression with EBIC selection."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesnet.families.estimator import Fit
 from bayesnet.families.ising.missing import Imputed, impute
 from bayesnet.families.ising.path import select_regressions
+from bayesnet.families.skipping import Rows, Skipping, find_skipping
 from bayesnet.numerics.arrays import Flags, Floats, padded_transpose, to_edges
 from bayesnet.numerics.weighted import kish_scaled, whiten
 
@@ -30,6 +32,18 @@ class IsingFit(Fit):
 class IsingEstimator:
     gamma: float = 0.25
     rule: str = "and"
+    skipping: Skipping | None = None
+
+    def suited_to(self, groups: Sequence[Rows]) -> "IsingEstimator":
+        return replace(self, skipping=find_skipping(groups))
+
+    def corrections(self, names: Sequence[str]) -> list[str]:
+        if self.skipping is None:
+            return []
+        return [
+            f"{self.skipping.phrase(names)}. Imputation from the other answers allowed for that "
+            "selection, taking answers as missing at random."
+        ]
 
     def fit(
         self, answers: Floats, weights: Floats | None = None, covariates: Floats | None = None,

@@ -22,9 +22,10 @@ def ising_scheme(sample: Sample, estimator: IsingEstimator) -> NullScheme:
     """Permute where rows are exchangeable given their answers, and bootstrap otherwise.
 
     When the answers all but give the group away, as symptoms do a diagnosis, few labels can move
-    and permutations have little power, so those samples are bootstrapped too.
+    and permutations have little power, so those samples are bootstrapped too. So are those with a
+    skip pattern, which makes the odds of a label far from linear in the answers.
     """
-    if sample.design.simple:
+    if sample.design.simple and estimator.skipping is None:
         permutations = ConditionalPermutations(sample, estimator)
         if permutations.overlap >= _LEAST_OVERLAP:
             return permutations

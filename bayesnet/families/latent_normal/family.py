@@ -46,7 +46,7 @@ class LatentNormal(Family):
         self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
     ) -> NullScheme:
         assert isinstance(estimator, LatentEstimator)
-        if sample.design.exchangeable:
+        if sample.design.exchangeable and estimator.skipping is None:
             return AlignedScheme(sample, estimator, rng)
         return RecentredScheme(sample, estimator, observed, rng)
 

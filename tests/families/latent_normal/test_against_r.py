@@ -11,6 +11,7 @@ from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
 from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.numerics.arrays import to_edges
+from bayesnet.settings import make_settings
 from bayesnet.survey import prepare
 
 STORED = Path(__file__).parent / "r"
@@ -29,6 +30,7 @@ def simulated():
 
 def test_mixed_items_with_gaps(simulated):
     estimator = family_of("mixed").estimator(CATEGORIES, 0.5)
+    estimator = estimator.suited_to([(simulated[0], None, None)])
     fit = estimator.fit(simulated[0])
     expected = matrix(STORED / "mixed_correlations.csv")
     assert_allclose(fit.correlations[:8, :8], expected[:8, :8], atol=1e-5)
@@ -62,7 +64,8 @@ def assert_matches(fit, outside_file, name, tolerance):
 def test_personality_items(outside_file, rows):
     answers = pd.read_csv(outside_file("data/bfi.csv")).iloc[:, :25] - 1
     answers = answers.dropna() if rows == "complete" else answers
-    fit = family_of("polychoric").estimator(np.full(25, 6), 0.5).fit(answers.to_numpy())
+    estimator = family_of("polychoric").estimator(np.full(25, 6), 0.5)
+    fit = estimator.suited_to([(answers.to_numpy(), None, None)]).fit(answers.to_numpy())
     assert_matches(fit, outside_file, f"bfi_{rows}", 1e-4)
 
 
@@ -70,6 +73,6 @@ def test_sparse_tables_of_a_poll(outside_file):
     path = outside_file("data/nonvoters.csv")
     groups = ["Strong Democrat", "Strong Republican"]
     sample = prepare(path, "strong_party", groups=groups, items=["Q2_*", "Q8_*"], missing=[-1])
-    fits = fit_groups(sample, family_of("polychoric").estimator(sample.categories, 0.5))
+    fits = fit_groups(sample, make_settings(sample).estimator(sample))
     for fit, party in zip(fits, ["democrat", "republican"], strict=True):
         assert_matches(fit, outside_file, f"nonvoters_{party}", 1e-3)

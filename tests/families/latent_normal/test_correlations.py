@@ -6,7 +6,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import ndtr, ndtri
 from scipy.stats import multivariate_normal
 
-from bayesnet.families.latent_normal.estimation.correlations import correlate, partial_out
+from bayesnet.families import family_of
+from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.numerics.normal import FAR, cell_terms
 
 
@@ -168,9 +169,7 @@ def test_partialling_continuous_items_is_least_squares():
     design, roots = np.column_stack([np.ones(300), covariates]), np.sqrt(weights)[:, None]
     residuals = answers - design @ np.linalg.lstsq(design * roots, answers * roots)[0]
     redundant = np.column_stack([covariates, covariates.sum(axis=1), np.full(300, 0.1)])
-    found, rank = partial_out(
-        correlate(answers, kinds, weights), answers, kinds, weights, redundant
-    )
+    found, rank = family_of("mixed").estimator(kinds, 0.5).correlate(answers, weights, redundant)
     assert rank == 2
     assert_allclose(found, correlate(residuals, kinds, weights), atol=1e-10)
 
@@ -182,6 +181,5 @@ def test_partialling_ordinal_items_removes_a_common_cause():
     answers, kinds = np.searchsorted([-0.5, 0.3, 1.2], latent).astype(float), np.array([4, 4])
     raw = correlate(answers, kinds)
     assert raw[0, 1] > 0.45
-    assert partial_out(raw, answers, kinds, None, covariates)[0][0, 1] == pytest.approx(
-        0.2, abs=0.02
-    )
+    found = family_of("mixed").estimator(kinds, 0.5).correlate(answers, None, covariates)[0]
+    assert found[0, 1] == pytest.approx(0.2, abs=0.02)

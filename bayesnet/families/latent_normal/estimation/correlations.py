@@ -16,7 +16,6 @@ from bayesnet.numerics.weighted import (
     kish_scaled,
     standard_scores,
     standardise,
-    whiten,
 )
 
 
@@ -48,7 +47,7 @@ def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = 
         (continuous,) = (categories == 0).nonzero()
         scores = standardise(answers.take(continuous, axis=1), counts)
         matrix[continuous[:, None], continuous] = _pearson(scores, counts)
-        means = _category_means(cuts)
+        means = category_means(cuts)
         fill_polyserials(codes, cuts, means, scores, counts, ordinal, continuous, matrix)
     return matrix
 
@@ -81,24 +80,22 @@ def _pairwise_pearson(scores: Floats, weights: Floats) -> Floats:
         return (weighted.T @ weighted / joint - means * means.T) / np.sqrt(variances * variances.T)
 
 
-def _category_means(cuts: Floats) -> Floats:
+def category_means(cuts: Floats) -> Floats:
     """The mean of a standard normal between neighbouring thresholds; 0 in an unused category."""
     shares = np.diff(ndtr(cuts))
     moments = -np.diff(np.exp(-0.5 * cuts**2)) / np.sqrt(2 * np.pi)
     return np.divide(moments, shares, out=np.zeros_like(shares), where=shares > 0)
 
 
-def partial_out(
-    matrix: Floats, answers: Floats, categories: Ints, weights: Floats | None, covariates: Floats
-) -> tuple[Floats, int]:
-    """The correlations left after regressing each latent item on `covariates`, and their rank.
+def covariate_loadings(
+    answers: Floats, categories: Ints, weights: Floats, whitened: Floats
+) -> Floats:
+    """(item, covariate): the latent items' correlations with uncorrelated, standard covariates.
 
-    An item's correlation with a covariate is its covariance with the item's latent category means
-    over the variance of those means. Unlike a polyserial likelihood this is linear in the
-    covariate, so it suits 0/1 columns and does not depend on which category was left out.
+    Each is the covariance with the item's latent category means over the variance of those means.
+    Unlike a polyserial likelihood this is linear in the covariate, so it suits 0/1 columns and
+    does not depend on which category was left out.
     """
-    weights = np.ones(len(answers)) if weights is None else weights
-    whitened = whiten(covariates, weights)
     scores = np.zeros(answers.shape)
     continuous = categories == 0
     scores[:, continuous] = standard_scores(answers[:, continuous], weights)
@@ -106,14 +103,17 @@ def partial_out(
     if len(ordinal):
         answers = np.ascontiguousarray(answers, float)
         codes, cuts = code_answers(answers, weights, ordinal, int(categories.max()))
-        means = np.column_stack([_category_means(cuts), np.zeros(len(ordinal))])
+        means = np.column_stack([category_means(cuts), np.zeros(len(ordinal))])
         scores[:, ordinal] = means[np.arange(len(ordinal)), codes]
     spread = np.maximum(weights @ scores**2, 1e-300)
-    loadings = (scores.T * weights) @ whitened / spread[:, None]
+    return (scores.T * weights) @ whitened / spread[:, None]
 
+
+def partial_out(matrix: Floats, loadings: Floats) -> Floats:
+    """The correlations left after regressing each latent item on the covariates."""
     residual = matrix - loadings @ loadings.T
     # An item that the covariates all but determine would otherwise divide by nothing.
     scale = np.sqrt(np.maximum(residual.diagonal(), 0.01))
     residual = np.clip(residual / np.outer(scale, scale), -1, 1)
     np.fill_diagonal(residual, 1.0)
-    return residual, whitened.shape[1]
+    return residual

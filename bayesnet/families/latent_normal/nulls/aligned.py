@@ -5,9 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesnet.families.estimator import Fit
+from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator, pair_coverage
-from bayesnet.families.latent_normal.nulls.latent import precision_of, redraw, starting_scores
-from bayesnet.families.latent_normal.nulls.missingness import complete
+from bayesnet.families.latent_normal.nulls.latent import (
+    Margins,
+    precision_of,
+    redraw,
+    starting_scores,
+)
 from bayesnet.survey.sample import Sample
 
 _WARM_UP = 20
@@ -18,6 +23,7 @@ class AlignedScheme:
 
     Scores are drawn given the row's answers, its group's thresholds and the pooled correlations.
     Missing answers stay where they were, so every resample has the observed pairwise sizes.
+    That suits only gaps that are unrelated to the answers.
     """
 
     def __init__(
@@ -30,10 +36,12 @@ class AlignedScheme:
         answers = [sample.answers[rows] for rows in sample.group_rows]
         self._missing = [np.flatnonzero(np.isnan(own)) for own in answers]
         self._sizes = [float(pair_coverage(own).sum()) for own in answers]
-        self._groups = [complete(estimator, own, None, None, rng) for own in answers]
+        self._margins = [Margins.of(own, estimator.categories) for own in answers]
+        self._rooms = [estimator.leeway(own) for own in answers]
 
-        pooled = np.average([group.latent for group in self._groups], axis=0, weights=self._sizes)
-        bounds = [g.margins.bounds(own) for g, own in zip(self._groups, answers, strict=True)]
+        latent = [correlate(own, estimator.categories) for own in answers]
+        pooled = np.average(latent, axis=0, weights=self._sizes)
+        bounds = [margins.bounds(own) for margins, own in zip(self._margins, answers, strict=True)]
         low, high = (np.hstack(side) for side in zip(*bounds, strict=True))
         self._target = low, high, precision_of(pooled)
         self._scores = redraw(starting_scores(low, high), *self._target, rng, _WARM_UP)
@@ -41,12 +49,12 @@ class AlignedScheme:
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         # One draw of the scores gives a valid test. A fresh sweep per block only steadies it.
         scores = redraw(self._scores, *self._target, rng, 1)
-        as_answered_in = [group.margins.answers(scores) for group in self._groups]
+        as_answered_in = [margins.answers(scores) for margins in self._margins]
         for _ in range(count):
             fits = []
             for g, rows in enumerate(self._design.deal(rng)):
                 answers = as_answered_in[g].take(rows, axis=0).astype(float, copy=False)
                 answers.reshape(-1)[self._missing[g]] = np.nan
-                matrix = self._estimator.correlate(answers)[0] + self._groups[g].bias
-                fits.append(self._estimator.select(matrix, self._sizes[g]))
+                matrix = self._estimator.correlate(answers)[0]
+                fits.append(self._estimator.select(matrix, self._sizes[g], self._rooms[g]))
             yield fits

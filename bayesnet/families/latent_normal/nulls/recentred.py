@@ -6,8 +6,8 @@ import numpy as np
 
 from bayesnet.families.estimator import Fit, row_data
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
-from bayesnet.families.latent_normal.nulls.missingness import complete
 from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.normal import MAX_CORRELATION
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.sample import Sample
 
@@ -15,10 +15,11 @@ _PILOT_REPLICATES = 30
 
 
 class RecentredScheme:
-    """For weights, clusters, strata and covariates, under which rows are not exchangeable.
+    """For weights, clusters, strata, covariates and skip patterns: rows are not exchangeable.
 
     A replicate shows how far sampling moves each group's correlations. Those deviations, less
     their mean, are added to the pooled matrix. Like a permutation, that holds the pool fixed.
+    All this is done in Fisher's z, whose spread depends little on the correlation itself.
     """
 
     description = "design-based bootstrap replicates, recentred on a common network"
@@ -29,17 +30,16 @@ class RecentredScheme:
         self._estimator = estimator
         self._design = sample.design
         self._groups = []
-        biases = []
         for g in range(len(sample.group_labels)):
-            answers, weights, covariates = row_data(sample, sample.rows(g))
+            answers, _, covariates = row_data(sample, sample.rows(g))
             counts = kish_scaled(sample.group_weights(g))
             self._groups.append((sample.rows(g), answers, counts, covariates))
-            biases.append(complete(estimator, answers, weights, covariates, rng).bias)
+        self._rooms = [estimator.leeway(answers, counts) for _, answers, counts, _ in self._groups]
         self._sizes = np.array([fit.effective_n for fit in fits])
-        self._observed = np.nan_to_num([fit.correlations for fit in fits])
+        self._observed = np.nan_to_num(_fisher(np.array([fit.correlations for fit in fits])))
         squares = sum(np.nan_to_num(self._deviations(rng)) ** 2 for _ in range(_PILOT_REPLICATES))
         self._shares = _precision_shares(np.asarray(squares))
-        self._centres = self._pooled(self._observed - biases) + biases
+        self._centre = self._pooled(self._observed)
 
     def _pooled(self, matrices: Floats) -> Floats:
         return (self._shares * matrices).sum(axis=0)
@@ -51,15 +51,19 @@ class RecentredScheme:
             self._estimator.correlate(answers, counts * factors[rows], covariates)[0]
             for rows, answers, counts, covariates in self._groups
         ]
-        return np.array(replicate) - self._observed
+        return _fisher(np.array(replicate)) - self._observed
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
             deviations = self._deviations(rng) * self._design.widening(rng)
             deviations -= self._pooled(np.nan_to_num(deviations))
-            matrices = np.clip(self._centres + deviations, -1, 1)
+            matrices = np.tanh(self._centre + deviations)
             np.einsum("gii->gi", matrices)[:] = 1.0
-            yield list(map(self._estimator.select, matrices, self._sizes))
+            yield list(map(self._estimator.select, matrices, self._sizes, self._rooms))
+
+
+def _fisher(correlations: Floats) -> Floats:
+    return np.arctanh(correlations.clip(-MAX_CORRELATION, MAX_CORRELATION))
 
 
 def _precision_shares(variances: Floats) -> Floats:
