@@ -195,3 +195,15 @@ def test_settling_meets_the_conditions_of_the_greatest_determinant():
     edge = (np.abs(precision) > 0.02) & (room > 0)
     assert np.all(np.abs(moved) <= room + 2e-3) and 0 < edge.sum() < (room > 0).sum()
     assert_allclose(moved[edge], 0.1 * np.sign(precision[edge]), atol=2e-3)
+
+
+def test_two_people_with_a_rare_answer_make_no_difference_under_weights():
+    rng, alarms = np.random.default_rng(9), 0
+    for _ in range(20):
+        data = framed(one_factor(rng, 600, 7, 0.35, [-1.2, -0.4, 0.4, 1.2]))
+        data = data.assign(
+            q8=(np.arange(600) < 4) * 1, g=np.arange(600) % 2, w=rng.uniform(1, 3, 600)
+        )
+        run = {"method": "permutation", "permutations": 19, "n_jobs": 1, "rng": rng}
+        alarms += bn.compare(data, "g", items="q*", weights="w", **run).differs
+    assert alarms <= 4  # At 5%, more come once in 400 runs. Replicates alone give about 12.

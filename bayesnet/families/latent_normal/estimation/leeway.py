@@ -50,6 +50,11 @@ def leeway(answers: Floats, categories: Ints, counts: Floats, sparse: Flags) -> 
     return _ERRORS * excess_errors(answers, categories, counts)[0] * (sparse | sparse[:, None])
 
 
+def expected_errors(room: Floats | None, size: float) -> Floats | float:
+    """The standard errors of the correlations that have `room`, and 0 for the others."""
+    return 0.0 if room is None else np.where(room > 0, room / _ERRORS + size**-0.5, 0.0)
+
+
 def settle(matrix: Floats, room: Floats, sparse: Flags) -> Floats:
     """The matrix of greatest determinant within `room` of each entry of `matrix`.
 

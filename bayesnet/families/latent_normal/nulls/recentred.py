@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.families.estimator import Fit, row_data
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
+from bayesnet.families.latent_normal.estimation.leeway import expected_errors
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.normal import MAX_CORRELATION
 from bayesnet.numerics.weighted import kish_scaled
@@ -38,7 +39,13 @@ class RecentredScheme:
         self._sizes = np.array([fit.effective_n for fit in fits])
         self._observed = np.nan_to_num(_fisher(np.array([fit.correlations for fit in fits])))
         squares = sum(np.nan_to_num(self._deviations(rng)) ** 2 for _ in range(_PILOT_REPLICATES))
-        self._shares = _precision_shares(np.asarray(squares))
+        seen = np.asarray(squares) / _PILOT_REPLICATES
+        # Replicates of the few who gave a rare answer show too little of its noise.
+        errors = map(expected_errors, self._rooms, self._sizes)
+        self._unseen = np.array(
+            [np.maximum(x**2 - own, 0) for x, own in zip(errors, seen, strict=True)]
+        )
+        self._shares = _precision_shares(seen + self._unseen)
         self._centre = self._pooled(self._observed)
 
     def _pooled(self, matrices: Floats) -> Floats:
@@ -56,6 +63,9 @@ class RecentredScheme:
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         for _ in range(count):
             deviations = self._deviations(rng) * self._design.widening(rng)
+            if self._unseen.any():
+                noise = np.triu(rng.normal(0, np.sqrt(self._unseen)))
+                deviations += noise + noise.swapaxes(1, 2)
             deviations -= self._pooled(np.nan_to_num(deviations))
             matrices = np.tanh(self._centre + deviations)
             np.einsum("gii->gi", matrices)[:] = 1.0
