@@ -188,6 +188,13 @@ class MethodOptions(PosteriorOptions, LassoOptions):
         ),
     ] = "fdr"
     alpha: Annotated[float, About("The error rate that both engines aim at.", 0, 0.5, "()")] = 0.05
+    robustness: Annotated[
+        bool,
+        About(
+            "Whether a finding must survive allowing for careless answers and response styles. "
+            "One that does not is fragile. Estimates and p-values are the same either way."
+        ),
+    ] = True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from bayesnet.bayes.idata import as_idata
 from bayesnet.bayes.priors import Priors
 from bayesnet.checks.kinds import CHECKS
 from bayesnet.comparison.overview import overview_table
-from bayesnet.comparison.tables import set_tables, with_test_verdicts
+from bayesnet.comparison.tables import set_tables, with_contrast_verdicts, with_test_verdicts
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.resampling.discoveries import EdgeSet
 from bayesnet.results import (
@@ -99,7 +99,7 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         settings=settings,
         networks=networks,
         tests=with_test_verdicts(tests.assign(prob_differs=[np.nan, np.nan, 0.99]), settings.alpha),
-        contrasts=contrasts.reset_index(drop=True),
+        contrasts=with_contrast_verdicts(contrasts.reset_index(drop=True), settings.alpha),
         **set_tables(
             edges,
             [EdgeSet(0, np.array([4, 5]), 0.02)] * (len(names) > 5 and settings.method != "bayes"),
@@ -180,6 +180,7 @@ def _differences(pair, first, second):
             "prob_equivalent": 0.4,
             "bf_difference": 0.5,
             "verdict": "undecided",
+            "reason": "",
         }
     )
 

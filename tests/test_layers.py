@@ -18,7 +18,7 @@ LAYERS = [
     {"storage"},
     {"checks"},
     {"comparison"},
-    {"resampling", "bayes"},
+    {"resampling", "bayes", "careless"},
     {"results", "simulation"},
     {"settings"},
     {"families"},

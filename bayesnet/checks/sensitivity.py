@@ -44,7 +44,12 @@ def check_priors(
         sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
         differs = prob_differs(sample, settings.rope, sparse.pop("edge_weight"))
         refitted = fill(result.edges, {"prob_differs": differs})
-        table[f"verdict_{name}"] = with_verdicts(refitted, settings.alpha)["verdict"]
+        verdicts = with_verdicts(refitted, settings.alpha)["verdict"]
+        is_found = ~verdicts.isin(["undecided", "equivalent"])
+        # No prior changes what a finding rests on.
+        table[f"verdict_{name}"] = verdicts.mask(
+            is_found & (table["verdict"] == "fragile"), "fragile"
+        )
         table[f"prob_differs_{name}"] = differs.ravel()
         unsettled += [] if (convergence & settled).converged else [name]
     moved = table[["verdict_tighter", "verdict_wider"]].ne(table["verdict"], axis=0).any(axis=1)

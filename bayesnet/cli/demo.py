@@ -35,5 +35,7 @@ def truth_beside_findings(result: Comparison, truth: Truth) -> str:
         f"Found {found} of the {len(planted)} planted differences. Of the {(~is_planted).sum()} "
         f"edges that are truly the same, {false} {'was' if false == 1 else 'were'} said to differ."
     )
+    if fragile := (edges["verdict"] == "fragile").sum():
+        tally += f" Fragile findings, of which there are {fragile}, are not counted."
     title = Paragraph("The planted truth, beside what was found", "title")
     return as_text([[title, tables.Table(columns), Paragraph(tally)]])

@@ -13,8 +13,10 @@ from bayesnet.bayes.fit import PosteriorFit, divergence_notes
 from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
 from bayesnet.bayes.network_draws import network_draws
-from bayesnet.comparison.run import add_posterior
+from bayesnet.comparison.fragility import with_fragility
+from bayesnet.comparison.run import add_posterior, streams
 from bayesnet.errors import InputError
+from bayesnet.families.estimator import fit_groups
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
@@ -70,6 +72,8 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     # Checks of the posterior that is being replaced no longer describe the result.
     checks = tuple(check for check in result.checks if not check.of_posterior)
     updated = add_posterior(replace(result, checks=checks, priors=None), fit, priors)
+    observed = fit_groups(sample, settings.estimator(sample))
+    updated = with_fragility(updated, observed, None, streams(settings)[0], Running())
     merged = as_tree(updated.idata)
     theirs = tree["posterior"].to_dataset().drop_vars("edge_weight")
     ours = merged["posterior"].to_dataset()

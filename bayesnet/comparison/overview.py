@@ -62,4 +62,5 @@ def _row(column: str, result: Comparison) -> dict[str, Any]:
         "resamples": len(result.null.edges) if result.null else 0,
         "converged": result.sampling.converged if result.sampling else None,
         "verdict": result.verdict,
+        "fragile_edges": "; ".join(names[edges["verdict"] == "fragile"]),
     }

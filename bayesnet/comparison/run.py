@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.priors import Priors
+from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.networks import labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
 from bayesnet.comparison.tables import (
@@ -13,6 +14,7 @@ from bayesnet.comparison.tables import (
     blank_tables,
     fill,
     set_tables,
+    with_contrast_verdicts,
     with_test_verdicts,
     with_verdicts,
 )
@@ -28,12 +30,12 @@ def run_comparison(
     sample: Sample, settings: Settings, priors: Priors, running: Running
 ) -> Comparison:
     """Each engine has its own random stream, so its numbers are the same alone or together."""
-    permutation_rng, posterior_rng = np.random.default_rng(settings.seed).spawn(2)
+    permutation_rng, posterior_rng = streams(settings)
     observed = fit_groups(sample, settings.estimator(sample))
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
     notes = [*sample.notes, *dict.fromkeys(note for x in networks.values() for note in x.notes)]
-    null, sets = None, []
+    tested, null, sets = None, None, []
     if settings.method != "bayes":
         tested = permutation_test(sample, settings, observed, permutation_rng, running)
         tables, null, sets = _with_p_values(tables, tested), tested.null, tested.sets
@@ -49,10 +51,15 @@ def run_comparison(
         notes=tuple(notes),
         **tables,  # type: ignore[arg-type]
     )
-    if settings.method == "permutation":
-        return result
-    fit = fit_posterior(sample, settings, priors, posterior_rng, running)
-    return add_posterior(replace(result, priors=priors), fit, priors.describe())
+    if settings.method != "permutation":
+        fit = fit_posterior(sample, settings, priors, posterior_rng, running)
+        result = add_posterior(replace(result, priors=priors), fit, priors.describe())
+    return with_fragility(result, observed, tested, permutation_rng, running)
+
+
+def streams(settings: Settings) -> list[np.random.Generator]:
+    """The permutation engine's, and the posterior's."""
+    return np.random.default_rng(settings.seed).spawn(2)
 
 
 def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Comparison:
@@ -96,4 +103,5 @@ def _with_p_values(tables: Tables, found: PermutationResult) -> Tables:
 
 def _judged(tables: Tables, alpha: float) -> Tables:
     judged = {name: with_verdicts(tables[name], alpha) for name in ("edges", "nodes")}
+    judged["contrasts"] = with_contrast_verdicts(tables["contrasts"], alpha)
     return tables | judged | {"tests": with_test_verdicts(tables["tests"], alpha)}

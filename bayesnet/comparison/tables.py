@@ -96,14 +96,19 @@ def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
         ["both", "permutation_only", "bayes_only", "equivalent"],
         "undecided",
     )
-    return table.assign(verdict=verdicts)
+    return table.assign(verdict=verdicts, reason="")
 
 
 def with_test_verdicts(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """Each row is one test at level `alpha`: by permutation, or else by the posterior."""
     by_posterior = tests["p_value"].isna() & (tests["prob_differs"] >= 1 - alpha)
     differs = (tests["p_value"] <= alpha) | by_posterior
-    return tests.assign(verdict=np.where(differs, "differs", "undecided"))
+    return tests.assign(verdict=np.where(differs, "differs", "undecided"), reason="")
+
+
+def with_contrast_verdicts(contrasts: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    differs = contrasts["p_adjusted"] <= alpha
+    return contrasts.assign(verdict=np.where(differs, "differs", "undecided"), reason="")
 
 
 def set_tables(edges: pd.DataFrame, sets: Sequence[EdgeSet]) -> Tables:
@@ -119,7 +124,7 @@ def set_tables(edges: pd.DataFrame, sets: Sequence[EdgeSet]) -> Tables:
         groups = members["group_a"].iloc[0], members["group_b"].iloc[0]
         listed = "; ".join(map(" -- ".join, ends))
         rows.append(
-            (*groups, shared, listed, len(ends), found.p_adjusted, np.nan, "permutation_only")
+            (*groups, shared, listed, len(ends), found.p_adjusted, np.nan, "permutation_only", "")
         )
     return {"edges": edges.assign(set=belongs), "sets": set_table(rows)}
 

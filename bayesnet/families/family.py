@@ -9,6 +9,7 @@ from bayesnet.families.posterior.model import PosteriorModel
 from bayesnet.families.predictive import Predictive
 from bayesnet.families.scheme import NullScheme
 from bayesnet.families.simulator import Simulator
+from bayesnet.families.styles import Styles
 from bayesnet.numerics.arrays import Ints
 from bayesnet.survey.sample import Sample
 
@@ -42,6 +43,7 @@ class Family(ABC):
     threshold_title: str
     threshold_axis: str
     simulator: Simulator
+    styles: type[Styles]
     predictive: type[Predictive]
     posterior_type: type[PosteriorModel]
 

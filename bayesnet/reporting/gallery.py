@@ -32,7 +32,8 @@ _CAPTIONS = {
     "networks": "The lasso networks, on one layout and one scale. Blue edges are positive, red "
     "negative, and heavier edges stronger. A difference that shows here may be noise.",
     "difference": "Edges shown to differ, in colour, over the other lasso differences in grey. "
-    "A coloured edge's width is its posterior mean, or else its lasso difference.",
+    "A coloured edge's width is its posterior mean, or else its lasso difference. A fragile "
+    "finding is dashed in purple.",
     "forest": "The edges with the most evidence of a difference. They were picked for standing "
     "out, so their sizes tend to be overstated.",
     "crosscheck": "Each point is an edge. The dashed lines are the engines' decision rules: the "

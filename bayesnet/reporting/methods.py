@@ -2,7 +2,7 @@
 
 from bayesnet.measures.statistics import OVERALL, STATISTICS
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import context, terms
+from bayesnet.reporting import context, fragility, terms
 from bayesnet.reporting.numbers import percent
 from bayesnet.resampling.covariance import covers_network
 from bayesnet.results import Comparison, Network, Posterior, Result, Sampling
@@ -60,7 +60,13 @@ def methods(result: Result) -> list[str]:
         beside = f"Beside it we estimated {_lasso(result.lasso)}"
         return [design, _posterior(result.sampling, "a Bayesian model", present), beside, software]
     assert isinstance(result, Comparison)
-    parts = (_networks(result), _permutations(result), _differences(result), software)
+    parts = (
+        _networks(result),
+        _permutations(result),
+        _differences(result),
+        fragility.method(result),
+        software,
+    )
     return [text for text in parts if text]
 
 

@@ -15,6 +15,7 @@ VERDICT_STYLES = {
     "both": ("#222222", "o"),
     "permutation_only": ("#e69f00", "s"),
     "bayes_only": ("#0072b2", "^"),
+    "fragile": ("#cc79a7", "v"),
     "equivalent": ("#009e73", "D"),
     "undecided": ("#9a9a9a", "o"),
 }

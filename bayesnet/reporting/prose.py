@@ -5,7 +5,7 @@ from typing import Any
 from bayesnet.comparison.networks import stacked_edges
 from bayesnet.measures.statistics import OVERALL, STATISTICS, Statistic
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import numbers, terms
+from bayesnet.reporting import fragility, numbers, terms
 from bayesnet.reporting.context import has_named_edges
 from bayesnet.reporting.numbers import equation, percent
 from bayesnet.reporting.terms import group_name
@@ -26,10 +26,13 @@ def headline(comparison: Comparison) -> str:
     """The answer in one sentence, which follows the overall test alone."""
     found = len(terms.discoveries(comparison.edges))
     if comparison.differs:
-        placed = found or len(comparison.sets)
+        placed = found or (comparison.sets["verdict"] != "fragile").any()
         return (
             f"The networks differ{'' if placed else ', but the data do not show in which edges'}."
         )
+    if comparison.verdict == "fragile":
+        why = comparison.tests.at[OVERALL, "reason"]
+        return f"No difference in attitudes is established. The one found is fragile: it {why}."
     if (comparison.edges["verdict"] == "equivalent").all():
         return f"Every tested edge is the same to within {comparison.settings.rope:g}."
     return "No overall difference was found. That does not show that the networks are the same."
@@ -42,8 +45,12 @@ def _edges(comparison: Comparison, n: int) -> str:
 def global_tests(comparison: Comparison) -> list[str]:
     """A sentence for each row of the tests, the overall one first."""
     statistics = [STATISTICS[name] for name in comparison.tests.index if name != OVERALL]
-    rest = [(_distance if each.is_distance else _measure)(comparison, each) for each in statistics]
-    return [*_overall(comparison), *rest]
+    rest = [
+        (_distance if each.is_distance else _measure)(comparison, each)
+        + fragility.of_test(comparison, each.name)
+        for each in statistics
+    ]
+    return [*_overall(comparison), *fragility.of_headline(comparison), *rest]
 
 
 def _overall(comparison: Comparison) -> list[str]:
@@ -109,8 +116,12 @@ def _outcome(comparison: Comparison, test: str) -> str:
 def _contrasts(comparison: Comparison, test: str) -> str:
     table = comparison.contrasts
     found = table[(table["test"] == test) & (table["p_adjusted"] <= comparison.settings.alpha)]
-    pairs = [f"{group_name(row.group_a)} v {group_name(row.group_b)}" for row in found.itertuples()]
-    if len(pairs) == len(terms.group_pairs(comparison)):
+    marks = [" (fragile)" * (verdict == "fragile") for verdict in found["verdict"]]
+    pairs = [
+        f"{group_name(row.group_a)} v {group_name(row.group_b)}{mark}"
+        for row, mark in zip(found.itertuples(), marks, strict=True)
+    ]
+    if len(pairs) == len(terms.group_pairs(comparison)) and not any(marks):
         return ", in every pair"
     return f", in {joined(pairs, 4)}" if pairs else ""
 
@@ -135,6 +146,8 @@ def verdict_counts(comparison: Comparison) -> str:
         differ = "differs" if permutation + bayes == 1 else "differ"
         engine = "permutation test" if comparison.null else "posterior probability"
         parts = [f"{permutation + bayes:,} {differ} by {engine}"]
+    if "fragile" in tally:
+        parts.append(f"{tally['fragile']:,} fragile")
     if comparison.sampling:
         parts.append(f"{tally.get('equivalent', 0):,} equivalent (within {settings.rope:g})")
     parts.append(f"{tally.get('undecided', 0):,} undecided")
@@ -153,7 +166,7 @@ def rate(comparison: Comparison) -> str:
 def conflict(comparison: Comparison) -> str | None:
     """Why the headline and the other findings can point different ways, when they do."""
     found = len(terms.discoveries(comparison.edges))
-    if comparison.verdict == "undecided":
+    if not comparison.differs:
         tests = comparison.tests.index[comparison.tests["verdict"] == "differs"]
         leads = [STATISTICS[name].label.lower() for name in tests]
         leads += [_edges(comparison, found)] * bool(found)
@@ -173,7 +186,8 @@ def conflict(comparison: Comparison) -> str | None:
 def set_findings(comparison: Comparison, most: int | None = None) -> list[str]:
     """A sentence for each of the first sets."""
     sentences = []
-    for index, row in enumerate(comparison.sets.iloc[:most].to_dict("records")):
+    standing = comparison.sets[comparison.sets["verdict"] != "fragile"]
+    for index, row in standing.iloc[:most].to_dict("index").items():
         members = comparison.edges[comparison.edges["set"] == index]
         ends = list(zip(members["item_a"], members["item_b"], strict=True))
         if not row["item"]:
@@ -188,7 +202,7 @@ def set_findings(comparison: Comparison, most: int | None = None) -> list[str]:
             f"At least {what} differs{groups * (len(comparison.networks) > 2)}; the data do not "
             f"say which ({_p(comparison, row['p_adjusted'], 'adjusted p')})."
         )
-    if rest := len(comparison.sets) - len(sentences):
+    if rest := len(standing) - len(sentences):
         sentences[-1] += f" The table of sets has {rest:,} more."
     return sentences
 

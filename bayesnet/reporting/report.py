@@ -5,7 +5,17 @@ from typing import Any
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import context, gallery, methods, numbers, prose, summary, tables, terms
+from bayesnet.reporting import (
+    context,
+    fragility,
+    gallery,
+    methods,
+    numbers,
+    prose,
+    summary,
+    tables,
+    terms,
+)
 from bayesnet.reporting.blocks import templates
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.node_map import LINE_HEIGHT, map_nodes
@@ -79,6 +89,7 @@ def _content(comparison: Comparison) -> dict[str, Any]:
         "title": f"Network comparison: {joined(map(terms.group_name, comparison.networks), 5)}",
         "warning": context.warning(comparison),
         "context": context,
+        "fragility": fragility,
         "prose": prose,
         "terms": terms,
         "numbers": numbers,
@@ -99,6 +110,9 @@ def _content(comparison: Comparison) -> dict[str, Any]:
             comparison, terms.by_evidence(comparison.edges).head(_ROWS)
         ),
         "contrasts": tables.contrast_table(comparison),
+        "careless": None
+        if comparison.careless is None
+        else tables.careless_table(comparison.careless),
         "disagreements": _disagreements(comparison, found),
         "node_differences": _node_differences(comparison),
         "checks": [_check(check) for check in comparison.checks],

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import context, numbers, prose, tables, terms
+from bayesnet.reporting import context, fragility, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.tables import Table
@@ -62,6 +62,8 @@ def of_comparison(comparison: Comparison) -> Sections:
             prose.verdict_counts(comparison),
             prose.hubs(comparison),
             prose.node_findings(comparison),
+            *fragility.findings(comparison),
+            fragility.careless_shares(comparison),
         ),
         _notes(comparison.notes),
     ]
@@ -172,11 +174,17 @@ def of_overview(overview: Overview) -> Sections:
             if not pd.isna(edges := row[f"{engine}_edges"]):
                 found = joined(edges.split("; "), _TOP_EDGES) or "none found"
                 lists.append(Paragraph(f"{row['by']}, by {name}: {found}.", "note"))
+    reasons = [
+        Paragraph(f"By {by}: {text}", "note")
+        for by, comparison in overview.comparisons.items()
+        for text in fragility.of_overview(comparison)
+    ]
     stuck = table.loc[table["converged"].eq(False), "by"]
     warning = f"NOT CONVERGED for {joined(stuck)}. Do not report those Bayesian edges."
     return [
         [Paragraph(warning, "warning")] if len(stuck) else [],
         [Table(shown)],
         lists,
+        list(reasons),
         paragraphs("Each row is a separate analysis; nothing is corrected across rows."),
     ]

@@ -118,7 +118,15 @@ def contrast_table(comparison: Comparison) -> Table:
             shown.append(_p_column(comparison, "adj. p", rows["p_adjusted"]))
     if comparison.sampling:
         shown.append(interval_column(_posterior_heading(comparison), rows))
+    if comparison.null:
+        shown.append(text_column("verdict", rows["verdict"]))
     return Table(shown)
+
+
+def careless_table(shares: pd.DataFrame) -> Table:
+    headings = {"careless": "careless", "straight": "one answer throughout", "random": "at random"}
+    columns = [number_column(text, shares[x], "{:.1%}".format) for x, text in headings.items()]
+    return Table([text_column("group", shares.index), *columns])
 
 
 def overview_tests(table: pd.DataFrame) -> list[Column]:

@@ -37,6 +37,8 @@ def verdict_names(comparison: Comparison) -> dict[str, str]:
     else:
         found = {"permutation_only" if comparison.null else "bayes_only": "differs"}
     same = {"equivalent": "equivalent"} if comparison.sampling else {}
+    if any((x["verdict"] == "fragile").any() for x in (comparison.edges, comparison.nodes)):
+        found["fragile"] = "fragile"
     return found | same | {"undecided": "undecided"}
 
 

@@ -44,7 +44,7 @@ class PermutationResult:
     statistics, contrast_p, contrast_adjusted : (test, contrast)
     edge_p, edge_adjusted, edge_z : (contrast, tested edge)
         `edge_z` is the signed, standardised score behind the default rule.
-    node_p, node_adjusted : (contrast, measure, focus item)
+    node_differences, node_p, node_adjusted : (contrast, measure, focus item)
     retest
         The same for other fits of the groups, against the same resamples.
     """
@@ -58,6 +58,7 @@ class PermutationResult:
     edge_adjusted: Floats
     edge_z: Floats
     sets: list[EdgeSet]
+    node_differences: Floats
     node_p: Floats
     node_adjusted: Floats
     notes: tuple[Note, ...]
@@ -166,6 +167,7 @@ class _Resamples:
             edge_adjusted=edge_adjusted,
             edge_z=found.z,
             sets=sets,
+            node_differences=seen.nodes,
             node_p=p_values(seen.nodes, null.nodes),
             node_adjusted=adjusted_p_values(seen.nodes, null.nodes, settings.adjust),
             notes=(

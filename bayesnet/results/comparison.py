@@ -65,6 +65,7 @@ class Null:
 def set_table(rows: Sequence[tuple[Any, ...]] = ()) -> pd.DataFrame:
     kinds = dict.fromkeys(("group_a", "group_b", "item", "edges"), "str") | {
         "size": "int64", "p_adjusted": "float64", "prob_differs": "float64", "verdict": "str",
+        "reason": "str",
     }  # fmt: skip
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
 
@@ -75,7 +76,9 @@ class Comparison(Result):
 
     Differences are group a minus group b. The columns of an engine that was not run hold NaN,
     and its `null`, or its `idata`, `sampling` and `priors`, are None. A check's `rng` defaults to
-    the comparison's own seed.
+    the comparison's own seed. A verdict of ``fragile`` marks a finding that does not survive
+    allowing for careless answers and response styles. Beside each ``verdict`` is a ``reason``,
+    empty unless the finding is fragile or could be yea-saying.
 
     Attributes
     ----------
@@ -88,7 +91,7 @@ class Comparison(Result):
         tests of the largest pairwise statistic.
     contrasts : DataFrame
         A row per test and pair of groups: ``test``, ``group_a``, ``group_b``, ``statistic``,
-        ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``.
+        ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``, ``verdict``.
     edges : DataFrame
         A row per pair of groups and tested edge: ``item_a``, ``item_b``, ``group_a``,
         ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
@@ -112,6 +115,9 @@ class Comparison(Result):
         ``group_b``, ``mean_a``, ``low_a``, ``high_a``, ``mean_b``, ``low_b``, ``high_b``, and for
         the difference ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``. On the
         standard-normal scale, or log-odds intercepts for an Ising model. Empty without a posterior.
+    careless : DataFrame or None
+        A row per group: the estimated share of ``careless`` respondents, which is those who gave
+        one answer throughout (``straight``) and ``random`` ones. None with ``robustness=False``.
     null : Null or None
         The null distributions.
     idata : InferenceData, DataTree or None
@@ -141,6 +147,7 @@ class Comparison(Result):
     hubs: pd.DataFrame
     thresholds: pd.DataFrame
     sets: pd.DataFrame = field(default_factory=set_table)
+    careless: pd.DataFrame | None = None
     null: Null | None = None
     idata: Idata | None = None
     sampling: Sampling | None = None
@@ -155,8 +162,31 @@ class Comparison(Result):
 
     @property
     def differs(self) -> bool:
-        """The headline: whether the networks differ, by one test at level `alpha`."""
+        """The headline: whether the networks differ, by one test at level `alpha`; not fragile."""
         return self.verdict == "differs"
+
+    def careless_rows(self) -> pd.DataFrame:
+        """Each respondent's probability of having answered carelessly.
+
+        Returns
+        -------
+        DataFrame
+            A row for each row of the data, in order and on its index, with the columns of
+            `careless`. NaN where a row was not analysed. Labels are never saved, so a loaded result
+            numbers the rows from 0.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> data.join(result.careless_rows())["careless"].between(0, 1).all().item()
+        True
+        """
+        from bayesnet.careless.tables import row_table
+
+        self._require_answers()
+        return row_table(self.sample, self.settings)
 
     def plot(
         self, kind: str = "networks", ax: Axes | None = None, *,

@@ -35,6 +35,8 @@ def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
         "notes": pd.DataFrame(comparison.notes, columns=["kind", "message"]),
         "settings": pd.DataFrame(settings.items(), columns=["setting", "value"]),
     }
+    if comparison.careless is not None:
+        tables["careless"] = comparison.careless
     for check in comparison.checks:
         tables |= {f"{check.kind}_{name}": table for name, table in check.tables.items()}
     return tables

@@ -25,6 +25,7 @@ RECORDS: dict[str, Any] = {
         Priors, Beta, LogNormal, NotSaved,
     )
 }  # fmt: skip
+_UNSAVED = ("source", "index")
 # A variable with any other dimension might have a value for each respondent.
 _SUMMARY_DIMS = {"chain", "draw", "group", "item", "edge", "threshold"}
 
@@ -66,7 +67,7 @@ class Packer:
                 value = NotSaved(described(value))
         if RECORDS.get(tag := type(value).__name__) is not type(value):
             raise TypeError(f"{name} is a {tag}, which the saved format cannot hold")
-        keys = [field.name for field in dataclasses.fields(value) if field.name != "source"]
+        keys = [field.name for field in dataclasses.fields(value) if field.name not in _UNSAVED]
         fields = {key: self.pack(getattr(value, key), f"{name}.{key}".lstrip(".")) for key in keys}
         return {"record": tag, "fields": fields}
 

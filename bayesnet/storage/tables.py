@@ -99,6 +99,8 @@ def _excel_cell(sheet: Any, value: Any) -> Any:
         value = str(value)  # Excel has no infinity, and would show an empty cell
     if not isinstance(value, str):
         return value
+    if not value:
+        return None
     cell = WriteOnlyCell(sheet, without_controls(str(value)))
     cell.data_type = "s"
     return cell

@@ -5,7 +5,7 @@ from typing import Any
 
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors
 from bayesnet.checks.kinds import CHECKS
-from bayesnet.comparison.tables import set_tables, with_test_verdicts
+from bayesnet.comparison.tables import set_tables, with_contrast_verdicts, with_test_verdicts
 from bayesnet.results import Census, Network
 from bayesnet.storage import layout
 
@@ -25,6 +25,7 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
         case "settings":
             fields["correlation"] = "pearson" if fields["model"] == "pearson" else "auto"
             fields["pairwise"] = True
+            fields["robustness"] = False
         case "comparison":
             sample, sampling = fields["sample"], fields["sampling"]
             fields |= {
@@ -33,6 +34,9 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
             }
             tests = fields["tests"].assign(prob_differs=float("nan"))
             fields["tests"] = with_test_verdicts(tests, fields["settings"].alpha)
+            alpha = fields["settings"].alpha
+            fields["contrasts"] = with_contrast_verdicts(fields["contrasts"], alpha)
+            fields |= {name: fields[name].assign(reason="") for name in ("edges", "nodes")}
             fields |= set_tables(fields["edges"], [])
             shared = {name: fields[name] for name in ("census", "settings", "versions")}
             fields["networks"] = {

@@ -120,6 +120,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
 
     shown = focus.focus_flags(table, asked.focus, names)
     community = focus.community_labels(table, asked.communities, names, shown)
+    places = np.full(len(table), -1)
+    places[kept] = np.arange(len(kept))
     wording = table.codebook.wording
     sample = Sample(
         items=tuple(
@@ -138,6 +140,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         clustered="cluster" in column,
         stratified=bool(unit_stratum.max() > 0),
         source=Path(table.codebook.source) if table.codebook.source else None,
+        places=places,
+        index=table.index,
     )
     if "weights" in column:
         weight = design.read_weights(column["weights"].take(kept))

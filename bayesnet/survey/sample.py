@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -63,6 +63,10 @@ class Sample:
         Complete and numeric, with categories as 0/1 columns. One may be constant within a group.
     source : Path or None
         The file that the answers came from, which no output may replace. It is never saved.
+    places : (row of the data,) or None
+        The row that each row of the user's table became, or -1 if it was left out.
+    index : pandas.Index or None
+        That table's row labels. They may name people, so they are never saved.
     """
 
     items: tuple[Item, ...]
@@ -82,6 +86,8 @@ class Sample:
     covariate_names: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     source: Path | None = None
+    places: Ints | None = None
+    index: Any = None
 
     @property
     def names(self) -> list[str]:
@@ -128,7 +134,7 @@ class Sample:
         none = np.empty(0, int)
         return replace(
             self, answers=np.empty((0, len(self.items))), group=none, unit=none, unit_stratum=none,
-            weights=None, person=None, covariates=None,
+            weights=None, person=None, covariates=None, places=None, index=None,
         )  # fmt: skip
 
     def rows(self, group: int) -> slice:

@@ -58,6 +58,7 @@ def test_the_tables_have_the_documented_shape(result):
         "prob_equivalent",
         "bf_difference",
         "verdict",
+        "reason",
         "set",
     ]
     assert list(result.tests) == [
@@ -68,6 +69,7 @@ def test_the_tables_have_the_documented_shape(result):
         "post_high",
         "prob_differs",
         "verdict",
+        "reason",
     ]
     assert result.idata["posterior"]["edge_weight"].dims == ("chain", "draw", "group", "edge")
     assert result.hubs.groupby("group")["prob_hub"].sum().to_numpy() == pytest.approx(1)

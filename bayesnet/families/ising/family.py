@@ -9,6 +9,7 @@ from bayesnet.families.ising.null import ising_scheme
 from bayesnet.families.ising.posterior.model import IsingPosterior
 from bayesnet.families.ising.predictive import IsingPredictive
 from bayesnet.families.ising.simulator import IsingSimulator
+from bayesnet.families.ising.styles import IsingStyles
 from bayesnet.families.scheme import NullScheme
 from bayesnet.numerics.arrays import Ints
 from bayesnet.survey.sample import Sample
@@ -28,6 +29,7 @@ class Ising(Family):
     )
     threshold_title, threshold_axis = "Intercepts", "Log odds of the high answer, all others low"
     simulator = IsingSimulator()
+    styles = IsingStyles
     predictive = IsingPredictive
     posterior_type = IsingPosterior
 

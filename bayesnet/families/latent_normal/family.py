@@ -10,6 +10,7 @@ from bayesnet.families.latent_normal.nulls.recentred import RecentredScheme
 from bayesnet.families.latent_normal.posterior.model import LatentPosterior
 from bayesnet.families.latent_normal.predictive import LatentPredictive
 from bayesnet.families.latent_normal.simulator import LatentSimulator
+from bayesnet.families.latent_normal.styles import LatentStyles
 from bayesnet.families.scheme import NullScheme
 from bayesnet.numerics.arrays import Ints
 from bayesnet.survey.sample import Sample
@@ -33,6 +34,7 @@ class LatentNormal(Family):
     threshold_title = "Thresholds"
     threshold_axis = "Latent scale; further right means lower answers"
     simulator = LatentSimulator()
+    styles = LatentStyles
     predictive = LatentPredictive
     posterior_type = LatentPosterior
 

@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
+from bayesnet.bayes.summaries import discoveries
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas
@@ -27,7 +28,7 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
     for verdict, name in reversed(terms.verdict_names(comparison).items()):
         rows = edges[edges["verdict"] == verdict]
         colour, marker = palette.VERDICT_STYLES[verdict]
-        size, opacity = (5, 0.9) if verdict in terms.DISCOVERIES else (3, 0.55)
+        size, opacity = (5, 0.9) if verdict in (*terms.DISCOVERIES, "fragile") else (3, 0.55)
         ax.plot(*_points(rows).T, marker, color=colour, markersize=size, alpha=opacity, mew=0)
         entries.insert(0, (canvas.mark(colour, marker), f"{name} ({len(rows):,})"))
 
@@ -40,9 +41,10 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
         "zorder": 0,
     }
     ax.axvline(-np.log10(alpha), **rule)
+    chances = comparison.edges["prob_differs"]
     bayesian = comparison.edges["verdict"].isin(["both", "bayes_only"])
+    bayesian |= (comparison.edges["verdict"] == "fragile") & discoveries(chances.to_numpy(), alpha)
     if bayesian.any():
-        chances = comparison.edges["prob_differs"]
         lowest = chances[bayesian].min()
         runner_up = chances[~bayesian].to_numpy().max(initial=lowest - 0.05)
         ax.axhline((lowest + runner_up) / 2, **rule)

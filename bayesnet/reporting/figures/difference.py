@@ -16,6 +16,8 @@ from bayesnet.reporting.figures.options import (
 from bayesnet.reporting.node_map import map_nodes
 from bayesnet.results import Comparison
 
+_FRAGILE = palette.VERDICT_STYLES["fragile"][0]
+
 
 def plot_difference(comparison: Comparison, ax: Target, options: Options) -> Axes:
     pair = chosen_pair(comparison, options)
@@ -23,14 +25,16 @@ def plot_difference(comparison: Comparison, ax: Target, options: Options) -> Axe
     strokes = [stroke for *_, stroke in panel.edges]
     first, second = (group_names(comparison)[label] for label in pair)
     guide: list[tuple[Stroke | None, str]] = [(None, "No edge was shown to differ.")]
-    if any(stroke.colour != UNPROVEN for stroke in strokes):
+    if any(stroke.colour not in (UNPROVEN, _FRAGILE) for stroke in strokes):
         guide = [
             (Stroke(palette.POSITIVE, 0.6), f"higher in {first}"),
             (Stroke(palette.NEGATIVE, 0.6), f"higher in {second}"),
             (Stroke(palette.INK, 1), f"by {_sizes(comparison.edges).abs().max():.2f}"),
         ]
-    if any(stroke.dashed for stroke in strokes):
+    if any(stroke.dashed and stroke.colour != _FRAGILE for stroke in strokes):
         guide.append((Stroke(palette.INK, 0.4, dashed=True), "one engine only"))
+    if any(stroke.colour == _FRAGILE for stroke in strokes):
+        guide.append((Stroke(_FRAGILE, 0.3, dashed=True), "fragile"))
     if any(stroke.colour == UNPROVEN for stroke in strokes):
         guide.append((Stroke(UNPROVEN, 0.2), "not established"))
     return draw_diagram(ax, map_nodes(list(comparison.networks.values())), [panel], guide)
@@ -41,10 +45,14 @@ def difference_panel(comparison: Comparison, pair: tuple[str, str]) -> Panel:
     table = comparison.edges.assign(drawn=_sizes(comparison.edges))
     largest = float(table["drawn"].abs().max())
     edges = []
-    for edge in of_pair(table[table["drawn"] != 0], pair).itertuples():
+    for edge in of_pair(
+        table[(table["drawn"] != 0) | (table["verdict"] == "fragile")], pair
+    ).itertuples():
         if edge.verdict in terms.DISCOVERIES:
             disputed = terms.has_both_engines(comparison) and edge.verdict != "both"
             stroke = signed_stroke(edge.drawn, largest, dashed=disputed)
+        elif edge.verdict == "fragile":
+            stroke = Stroke(_FRAGILE, 0.3, dashed=True)
         else:
             stroke = Stroke(UNPROVEN, 0.35 * abs(edge.drawn) / largest)
         edges.append((index[edge.item_a], index[edge.item_b], stroke))

@@ -22,13 +22,18 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
             bars = ax.barh(rows, counts, 0.6, total, color=palette.VERDICT_STYLES[verdict][0])
             entries.append((bars[0], name))
             total += counts
+    fragile = [(result.edges["verdict"] == "fragile").sum() for result in results]
+    if any(fragile):
+        colour = palette.VERDICT_STYLES["fragile"][0]
+        bars = ax.barh(rows, fragile, 0.6, total, fill=False, edgecolor=colour, hatch="////")
+        entries.append((bars[0], "fragile"))
     shares = [f"{n:,} of {len(result.edges):,}" for n, result in zip(total, results, strict=True)]
     canvas.columns_beside(
         ax, [tables.text_column("edges", shares), *tables.overview_tests(overview.table)], 76
     )
     labels = list(short_labels(list(overview.comparisons), 32).values())
     canvas.label_rows(ax, labels, shaded=False)  # A stripe would look like a bar.
-    ax.set_xlim(0, max(total.max(), 1))
+    ax.set_xlim(0, max((total + fragile).max(), 1))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     canvas.describe(ax, "Edges that differ", "Edges, counted once for each pair of groups")
     canvas.legend(ax, entries)

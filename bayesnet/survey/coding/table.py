@@ -20,7 +20,7 @@ class Table:
     """The caller's frame, which is only ever read, with its codebook."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
-        self.codebook = Codebook.of(frame)
+        self.codebook, self.index = Codebook.of(frame), frame.index
         frame = frame.copy(deep=False)
         frame.attrs = {}
         if levels := [n for n in frame.index.names if n is not None and n not in frame.columns]:
