@@ -11,9 +11,11 @@ from typing import Any
 from joblib import Parallel, delayed
 from tqdm.auto import tqdm
 
+from bayesnet.simulation.scenario import Scenario
 from benchmarks.calibration.cells import CELLS, Cell
 from benchmarks.calibration.measure import measure
 from benchmarks.calibration.tables import render
+from benchmarks.calibration.truths import SURVEYS, Haslbeck
 
 
 def _file(folder: Path, cell: Cell) -> Path:
@@ -54,21 +56,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--cells", nargs="+", default=["*"], help="patterns, such as 'grid/6-*'")
     parser.add_argument("--out", type=Path, default=Path("build/calibration"), help="for results")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the data sets")
-    parser.add_argument("--data", type=Path, help="a folder with nonvoters.csv, for the halves")
+    parser.add_argument("--data", type=Path, help="the folder of public surveys")
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args(arguments)
 
     for pattern in options.cells:
         if not any(fnmatch(cell.name, pattern) for cell in CELLS):
             parser.error(f"no cell matches {pattern!r}; the command 'list' names them")
-    if options.data and not (options.data / "nonvoters.csv").exists():
-        parser.error(f"{options.data} has no nonvoters.csv")
+    for file, *_ in SURVEYS.values():
+        if options.data and not (options.data / file).exists():
+            parser.error(f"{options.data} has no {file}")
     cells = [cell for cell in CELLS if any(fnmatch(cell.name, glob) for glob in options.cells)]
     if options.command == "list":
         print("\n".join(f"{cell.name}  {cell.datasets}" for cell in cells))
         return
     if options.command == "run":
-        possible = [cell for cell in cells if cell.scenario or options.data]
+        possible = [
+            cell for cell in cells if options.data or isinstance(cell.scenario, Scenario | Haslbeck)
+        ]
         run(possible, options.out, options.scale, options.data, options.n_jobs)
     print(render(line for cell in cells for line in finished(options.out, cell)))
 

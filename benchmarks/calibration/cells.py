@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bayesnet.simulation.scenario import Scenario
+from benchmarks.calibration.truths import A, B, C, Halves, Haslbeck, RealShaped
 
 DEFAULTS = ("aligned", "posterior")
 ALL = ("plain", *DEFAULTS)
@@ -12,15 +13,17 @@ ALL = ("plain", *DEFAULTS)
 
 @dataclass(frozen=True)
 class Cell:
-    """`scenario` is None for random halves of a real survey. `draws` is for each of two chains."""
+    """`draws` is for each of two chains. Cells with one `stream` share their random numbers."""
 
     name: str
-    scenario: Scenario | None
+    scenario: Scenario | RealShaped | Halves | Haslbeck
     datasets: int
     engines: tuple[str, ...] = ALL
     permutations: int = 99
     draws: int = 300
     posterior_every: int = 1  # The posterior costs the most, so it may skip data sets.
+    alpha: float = 0.05
+    stream: str = ""
 
 
 # Each level of every factor appears with several levels of the others. Small cells are cheap, so
@@ -91,7 +94,45 @@ def _coverage() -> Iterator[Cell]:
             yield Cell(f"coverage/{size}-by-{difference}/differs", scenario, 60, ("posterior",))
 
 
-_PLANNED = (
+def _real() -> Iterator[Cell]:
+    def cell(name: str, scenario: Any, datasets: int, every: int = 1, **more: Any) -> Cell:
+        return Cell(name, scenario, datasets, ("permutation", "posterior"), 199, 300, every, **more)
+
+    never = 10**9
+    for survey in ("nonvoters", "bfi", "anes", "ess", "gss"):
+        yield cell(f"surveys/{survey}/same", RealShaped(survey), 200, 10)
+    for design in ("weights", "clusters", "pairs"):
+        yield cell(
+            f"surveys/nonvoters, {design}/same", RealShaped("nonvoters", design=design), 100, 10
+        )
+    yield cell("surveys/A/differs", A, 60, stream="A")
+    for design in ("near-equal weights", "weights", "clusters", "pairs"):
+        yield cell(f"surveys/A, {design}/differs", replace(A, design=design), 60, stream="A")
+    yield cell("surveys/A, all edges jittered/differs", replace(A, noise=0.03), 40)
+    yield cell("surveys/B/differs", B, 40)
+    for survey in ("anes", "ess", "gss"):
+        yield cell(f"surveys/{survey}, four of 0.20/differs", RealShaped(survey, moves=4), 40)
+    for survey in ("nonvoters", "bfi", "gss"):
+        for moves, by in ((5, 0.1), (20, 0.05)):
+            name = f"surveys/{survey}, {moves} of {by:.2f}/differs"
+            yield cell(name, RealShaped(survey, 500, moves, by), 60, never)
+    for each in C:
+        yield cell(f"surveys/C, by {each.by}/differs", each, 30, alpha=0.1)
+    for survey in ("bfi-15", "ess"):
+        for artefact in ("straight", "random", "yea-saying", "extreme", "skip"):
+            scenario = RealShaped(survey, 1000, artefact=artefact)
+            yield cell(f"artefacts/{survey}, {artefact}/same", scenario, 50, 10)
+    for artefact in ("straight", "random", "skip"):
+        yield cell(
+            f"artefacts/anes, {artefact}/same", RealShaped("anes", 1000, artefact=artefact), 50, 10
+        )
+    yield cell("artefacts/bfi, recut halves/same", Halves("bfi", recut=True), 100, 10)
+    for survey in ("nonvoters", "bfi", "anes", "ess", "gss"):
+        yield cell(f"halves/{survey}/same", Halves(survey), 80, 4)
+
+
+CELLS = (
+    *_real(),
     Cell(
         "levels/12-shift/same",
         Scenario((500, 500), items=12, categories=4, shift=0.5),
@@ -116,16 +157,4 @@ _PLANNED = (
         permutations=1000,
         draws=500,
     ),
-    Cell("halves/nonvoters/same", None, 100, DEFAULTS),
 )
-# Cells whose first data sets left a default in doubt get this many times more, and keep the first.
-_LONGER = {
-    "levels/12-shift/same": 3,
-    "grid/6-missing/same": 3,
-    "grid/36-poll/differs": 4,
-    "designs/covariates/same": 5,
-    "designs/ising-weights/same": 5,
-    "designs/ising-18-shift/differs": 5,
-    "designs/ising-missing-shift/differs": 5,
-}
-CELLS = tuple(replace(c, datasets=c.datasets * _LONGER.get(c.name, 1)) for c in _PLANNED)

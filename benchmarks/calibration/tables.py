@@ -8,30 +8,45 @@ import numpy as np
 
 from benchmarks.calibration.cells import CELLS
 
+Counts = dict[str, tuple[float, int]]  # A rate's numerator and denominator.
+_HEADLINE = ("headline", "fragile headline")
 _COLUMNS = {
-    "same": ("structure", "global strength", "non-zero edges", "any discovery", "coverage"),
-    "differs": ("FDR", "power", "coverage", "coverage of differences", "called equivalent"),
+    "same": (
+        *_HEADLINE, "structure", "global strength", "non-zero edges", "any discovery", "coverage",
+    ),
+    "differs": (
+        *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",
+        "called equivalent",
+    ),
+}  # fmt: skip
+_NO_TARGET = {
+    "same": ("fragile headline",),
+    "differs": (*_HEADLINE, "structure", "power", "fragile"),
 }
 _TITLES = {"same": "one true network", "differs": "planted differences"}
-_ERROR_RATE, _COVERAGE = 0.05, 0.93
+_COVERAGE, _UNDER_ARTEFACTS = 0.93, 0.1
+
+
+def rate(events: Any) -> tuple[float, int]:
+    return int(np.sum(events)), int(np.size(events))
 
 
 def rate_and_error(counts: Sequence[Sequence[float]]) -> tuple[float, float]:
     """A pooled rate and its standard error. Only whole data sets are independent."""
     hits, trials = np.array(counts, float).T
-    rate, n = hits.sum() / trials.sum(), len(counts)
-    variance = ((hits - rate * trials) ** 2).sum() * n / max(n - 1, 1)
-    return float(rate), float(np.sqrt(variance) / trials.sum())
+    share, n = hits.sum() / trials.sum(), len(counts)
+    variance = ((hits - share * trials) ** 2).sum() * n / max(n - 1, 1)
+    return float(share), float(np.sqrt(variance) / trials.sum())
 
 
-def _entry(column: str, counts: list[Sequence[float]]) -> str:
+def _entry(column: str, counts: list[Sequence[float]], limit: float | None) -> str:
     """In percent; bold when more than two standard errors on the wrong side of its target."""
     if not any(trials for _, trials in counts):
         return ""
-    rate, error = rate_and_error(counts)
-    excess = _COVERAGE - rate if column.startswith("coverage") else rate - _ERROR_RATE
-    text = f"{100 * rate:.1f} ± {100 * error:.1f}"
-    return f"**{text}**" if column != "power" and excess > 2 * error else text
+    share, error = rate_and_error(counts)
+    excess = _COVERAGE - share if column.startswith("coverage") else share - (limit or 0)
+    text = f"{100 * share:.1f} ± {100 * error:.1f}"
+    return f"**{text}**" if limit and excess > 2 * error else text
 
 
 def render(lines: Iterable[dict[str, Any]]) -> str:
@@ -41,12 +56,17 @@ def render(lines: Iterable[dict[str, Any]]) -> str:
     tables = defaultdict(list)
     for cell in CELLS:
         section, setting, truth = cell.name.split("/")
+        limit = _UNDER_ARTEFACTS if section == "artefacts" else cell.alpha
         for engine in cell.engines:
             runs = [
                 run["engines"][engine] for run in by_cell[cell.name] if engine in run["engines"]
             ]
             entries = [
-                _entry(column, [run[column] for run in runs if column in run])
+                _entry(
+                    column,
+                    [run[column] for run in runs if column in run],
+                    None if column in _NO_TARGET[truth] else limit,
+                )
                 for column in _COLUMNS[truth]
             ]
             if runs:

@@ -32,9 +32,11 @@ SURVEYS = {
         ("Germany", "Italy"),
     ),
     "gss": ("gss_panel.csv", "^con", "sex", (2, 1)),
-    "boredom": ("boredom.csv", "^(?!language)", "language", ("en", "fr")),
 }
-_CLUSTER_SIZE, _CLUSTER_SHARE, _PAIR_SHARE = 10, 0.2, 0.6
+_CLUSTER_SIZE, _CLUSTER_SHARE, _PAIR_SHARE = 10, 0.3, 0.6
+# Two rows' errors in an edge correlate by their shared variance squared. Cutting the scores into
+# four categories adds noise of its own, and leaves about a third of that.
+_KEPT = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +107,8 @@ class RealShaped:
         log_sd = {"near-equal weights": 0.1, "weights": 0.6}.get(self.design, 0.0)
         inflation = {
             "weights": np.exp(log_sd**2),
-            "clusters": 1 + (_CLUSTER_SIZE - 1) * _CLUSTER_SHARE**2,
-            "pairs": 1 - _PAIR_SHARE**2,
+            "clusters": 1 + (_CLUSTER_SIZE - 1) * _CLUSTER_SHARE**2 * _KEPT,
+            "pairs": 1 - _PAIR_SHARE**2 * _KEPT,
         }.get(self.design, 1)
         n, p = round(self.size * inflation), len(first)
         noise, cluster = rng.standard_normal((2, n, p)), np.arange(2 * n) // _CLUSTER_SIZE
@@ -178,8 +180,9 @@ def _answers(
     if artefact == "random":
         rows = rng.random(n) < 0.1
         answers[rows] = np.floor(rng.random((rows.sum(), p)) * counts)
-    if artefact == "skip":  # The third item is put only to those high on the second.
-        answers[answers[:, 1] < np.quantile(answers[:, 1], 0.6), 2] = np.nan
+    if artefact == "skip":  # The third item is put only to those high on the second, or on either.
+        low = answers[:, 1] < np.quantile(answers[:, 1], 0.6)
+        answers[~answers[:, :2].any(axis=1) if group.is_binary else low, 2] = np.nan
     return answers
 
 

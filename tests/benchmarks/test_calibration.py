@@ -6,7 +6,7 @@ from benchmarks.calibration.tables import rate_and_error, render
 
 
 def test_an_interrupted_run_resumes_to_the_same_tables(tmp_path, capsys):
-    command = ["--cells", "levels/*", "--scale", "0.002", "--n-jobs", "1", "--out", str(tmp_path)]
+    command = ["--cells", "levels/*", "--scale", "0.006", "--n-jobs", "1", "--out", str(tmp_path)]
     main(command)
     whole = capsys.readouterr().out
     (file,) = tmp_path.iterdir()
