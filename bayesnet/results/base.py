@@ -6,6 +6,7 @@ import inspect
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.metadata import version
 from platform import python_version
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -147,8 +148,11 @@ class Written(Printed):
         write_report(self, path)
 
 
+_version = cache(version)
+
+
 def _versions() -> dict[str, str]:
-    return {"bayesnet": __version__, "python": python_version()} | {x: version(x) for x in _CITED}
+    return {"bayesnet": __version__, "python": python_version()} | {x: _version(x) for x in _CITED}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

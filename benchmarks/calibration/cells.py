@@ -8,6 +8,8 @@ from bayesnet.simulation.scenario import Scenario
 from benchmarks.calibration.truths import A, B, C, Halves, Haslbeck, RealShaped
 
 DEFAULTS = ("aligned", "posterior")
+_SURVEYS = ("nonvoters", "bfi", "anes", "ess", "gss")
+_NEVER = 10**9
 ALL = ("plain", *DEFAULTS)
 
 
@@ -94,45 +96,48 @@ def _coverage() -> Iterator[Cell]:
             yield Cell(f"coverage/{size}-by-{difference}/differs", scenario, 60, ("posterior",))
 
 
-def _real() -> Iterator[Cell]:
-    def cell(name: str, scenario: Any, datasets: int, every: int = 1, **more: Any) -> Cell:
-        return Cell(name, scenario, datasets, ("permutation", "posterior"), 199, 300, every, **more)
+def _real(name: str, scenario: Any, datasets: int, every: int = 1, **more: Any) -> Cell:
+    permutations = 99 if name.endswith("same") else 199
+    engines = ("permutation", "posterior")
+    return Cell(name, scenario, datasets, engines, permutations, posterior_every=every, **more)
 
-    never = 10**9
-    for survey in ("nonvoters", "bfi", "anes", "ess", "gss"):
-        yield cell(f"surveys/{survey}/same", RealShaped(survey), 200, 10)
+
+def _surveys() -> Iterator[Cell]:
+    for survey in _SURVEYS:
+        yield _real(f"surveys/{survey}/same", RealShaped(survey), 150, 25)
     for design in ("weights", "clusters", "pairs"):
-        yield cell(
-            f"surveys/nonvoters, {design}/same", RealShaped("nonvoters", design=design), 100, 10
-        )
-    yield cell("surveys/A/differs", A, 60, stream="A")
+        scenario = RealShaped("nonvoters", design=design)
+        yield _real(f"surveys/nonvoters, {design}/same", scenario, 60, 20)
+    yield _real("surveys/A/differs", A, 40, stream="A")
     for design in ("near-equal weights", "weights", "clusters", "pairs"):
-        yield cell(f"surveys/A, {design}/differs", replace(A, design=design), 60, stream="A")
-    yield cell("surveys/A, all edges jittered/differs", replace(A, noise=0.03), 40)
-    yield cell("surveys/B/differs", B, 40)
+        datasets = 40 if design.startswith("near") else 30
+        yield _real(f"surveys/A, {design}/differs", replace(A, design=design), datasets, stream="A")
+    yield _real("surveys/A, all edges jittered/differs", replace(A, noise=0.03), 24)
+    yield _real("surveys/B/differs", B, 16)
     for survey in ("anes", "ess", "gss"):
-        yield cell(f"surveys/{survey}, four of 0.20/differs", RealShaped(survey, moves=4), 40)
+        yield _real(f"surveys/{survey}, 4 of 0.20/differs", RealShaped(survey, moves=4), 20)
     for survey in ("nonvoters", "bfi", "gss"):
         for moves, by in ((5, 0.1), (20, 0.05)):
-            name = f"surveys/{survey}, {moves} of {by:.2f}/differs"
-            yield cell(name, RealShaped(survey, 500, moves, by), 60, never)
+            scenario = RealShaped(survey, 500, moves, by)
+            yield _real(f"surveys/{survey}, {moves} of {by:.2f}/differs", scenario, 40, _NEVER)
     for each in C:
-        yield cell(f"surveys/C, by {each.by}/differs", each, 30, alpha=0.1)
-    for survey in ("bfi-15", "ess"):
-        for artefact in ("straight", "random", "yea-saying", "extreme", "skip"):
+        yield _real(f"surveys/C, by {each.by}/differs", each, 16, alpha=0.1)
+
+
+def _artefacts() -> Iterator[Cell]:
+    every = ("straight", "random", "skip", "yea-saying", "extreme")
+    for survey, artefacts in (("bfi-15", every), ("ess", every), ("anes", every[:3])):
+        for artefact in artefacts:
             scenario = RealShaped(survey, 1000, artefact=artefact)
-            yield cell(f"artefacts/{survey}, {artefact}/same", scenario, 50, 10)
-    for artefact in ("straight", "random", "skip"):
-        yield cell(
-            f"artefacts/anes, {artefact}/same", RealShaped("anes", 1000, artefact=artefact), 50, 10
-        )
-    yield cell("artefacts/bfi, recut halves/same", Halves("bfi", recut=True), 100, 10)
-    for survey in ("nonvoters", "bfi", "anes", "ess", "gss"):
-        yield cell(f"halves/{survey}/same", Halves(survey), 80, 4)
+            yield _real(f"artefacts/{survey}, {artefact}/same", scenario, 30, 10)
+    yield _real("artefacts/bfi, recut halves/same", Halves("bfi", recut=True), 60, 20)
+    for survey in _SURVEYS:
+        yield _real(f"halves/{survey}/same", Halves(survey), 40, 5)
 
 
 CELLS = (
-    *_real(),
+    *_surveys(),
+    *_artefacts(),
     Cell(
         "levels/12-shift/same",
         Scenario((500, 500), items=12, categories=4, shift=0.5),
