@@ -1,4 +1,4 @@
-"""How many edges differ by each grouping column, with its global tests beside."""
+"""How many edges differ by each grouping column, with its verdict and overall test beside."""
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -28,9 +28,8 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
         bars = ax.barh(rows, fragile, 0.6, total, fill=False, edgecolor=colour, hatch="////")
         entries.append((bars[0], "fragile"))
     shares = [f"{n:,} of {len(result.edges):,}" for n, result in zip(total, results, strict=True)]
-    canvas.columns_beside(
-        ax, [tables.text_column("edges", shares), *tables.overview_tests(overview.table)], 76
-    )
+    headline = tables.overview_tests(overview.table)[:2]
+    canvas.columns_beside(ax, [tables.text_column("edges", shares), *headline], 76)
     labels = list(short_labels(list(overview.comparisons), 32).values())
     canvas.label_rows(ax, labels, shaded=False)  # A stripe would look like a bar.
     ax.set_xlim(0, max((total + fragile).max(), 1))
