@@ -30,7 +30,7 @@ def test_every_option_of_compare_has_a_flag_that_reaches_it(monkeypatch):
     assert options <= set(vars(build_parser().parse_args(COMPARE)))
     words = {
         "method": "bayes", "correlation": "pearson", "rule": "or", "scheme": "plain",
-        "adjust": "bh", "edges": "a,b", "progress": None, "pairwise": None,
+        "adjust": "bh", "edges": "a,b", "progress": None, "pairwise": None, "robustness": None,
     }  # fmt: skip
     flags = [(f"--{name.replace('_', '-')}", words.get(name, "2")) for name in options]
 
