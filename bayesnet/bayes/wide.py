@@ -67,22 +67,15 @@ def fit_wide(
         description += ", with design-based variances"
         if threshold_index(sample, model):
             apply_design_effects(draws["thresholds"], threshold_design_effects(sample, model))
-    # Taking a prior out widens the draws twice as much, in logs, as it lessens the information.
-    # It is right to first order only, so the square of the prior's share is added as noise.
-    kept = shrunk / edges.std(axis=(0, 1))
-    blurred = shapes * (1 + np.mean((1 - kept) ** 2, axis=1)[:, None, None] * np.eye(p))
+    # The prior is taken out to first order only, so the square of its share is added as noise.
+    shares = 1 - shrunk / edges.std(axis=(0, 1))
+    blurred = shapes * (1 + np.mean(shares**2, axis=1)[:, None, None] * np.eye(p))
     likelihood = posterior.exact_likelihood() or NormalLikelihood(
-        edges, _times(effects, kept), blurred, description
+        edges, effects, blurred, description
     )
-    misfit = misfit_effects(posterior, fitted[:, among_items], covariates, rng)
-    apply_design_effects(edges, _times(effects, misfit))
+    roots = np.sqrt(misfit_effects(posterior, fitted[:, among_items], covariates, rng)).T
+    apply_design_effects(edges, effects * roots[:, :, None] * roots[:, None])
     return WideFit(draws, convergence, likelihood, shapes, posterior.corrections)
-
-
-def _times(effects: Floats, factors: Floats) -> Floats:
-    """(edge, group, group) covariances whose variances are multiplied by (group, edge) factors."""
-    roots = np.sqrt(factors.T)
-    return effects * roots[:, :, None] * roots[:, None]
 
 
 def sparse_likelihood(
