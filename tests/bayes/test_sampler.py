@@ -39,6 +39,7 @@ def test_simulation_based_calibration(design):
     assert p_values.min() > 0.01 / (3 * len(p_values))
 
 
+@pytest.mark.filterwarnings("ignore:The effective number of rows")
 def test_agrees_with_nuts_and_binary_gibbs_on_the_same_model():
     errors = agreement("ordinal", draws=700)
     assert np.abs(errors).max() < 4.5

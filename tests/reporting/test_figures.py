@@ -17,7 +17,9 @@ from bayesnet.reporting.figures.catalogue import CHECK_PLOTS, COMPARISON_PLOTS
 from bayesnet.reporting.node_map import map_nodes
 from tests.made_records import AWKWARD_GROUPS, AWKWARD_ITEMS, made_checks, made_comparison
 
-pytestmark = pytest.mark.filterwarnings("ignore:Glyph .* missing from font")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Glyph .* missing from font", "ignore:No installed font"
+)
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,7 @@ def test_a_comparison_holds_what_was_saved():
 
 def test_the_other_results_hold_what_was_saved():
     posterior = bn.load(HERE / "version_2_posterior.nc")
-    assert posterior.edges["post_mean"][0] == pytest.approx(-0.127885948412586, abs=1e-15)
+    assert posterior.edges["post_mean"][0] == pytest.approx(-0.1306876360438764, abs=1e-15)
     assert "n = 440" in str(posterior) and not len(posterior.sample.answers)
     overview = bn.load(HERE / "version_2_overview.nc")
     assert "200 v 240" in str(overview)

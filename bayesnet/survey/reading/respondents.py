@@ -66,7 +66,8 @@ def closing_rows(frame: pd.DataFrame) -> int:
     tail = frame.iloc[-most - 20 :].to_numpy(object)
 
     def numbers(rows: slice) -> Floats:
-        return frame.iloc[rows, numeric].to_numpy(float, na_value=np.nan)
+        values = frame.iloc[rows, numeric].to_numpy(float, na_value=np.nan)
+        return np.where(np.isinf(values), np.nan, values)
 
     if most < 1 or not _closes(
         tail, numbers(slice(-1, None))[0], numbers(slice(-2000, -most)), False

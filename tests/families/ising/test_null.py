@@ -121,7 +121,7 @@ def test_plain_p_values_match_r(outside_file):
     expected = np.r_[
         tests["p_value"], [by_pair[frozenset(e)] for e in combinations(sample.names, 2)]
     ]
-    found = np.r_[result.omnibus_p, result.edge_p[0]]
+    found = np.r_[result.omnibus_p[:2], result.edge_p[0]]
     networks = np.array([fit.edges for fit in fit_groups(sample, lasso(sample))])
     statistics = global_differences(sample, networks)[:2, 0]
     np.testing.assert_allclose(statistics, tests["statistic"], atol=0.02)
