@@ -97,14 +97,17 @@ def _standing(
     named = allowed.edge_adjusted <= alpha
     for found in allowed.sets:
         named[found.contrast, found.edges] = True
+    # Many real differences of one sign pass for yea-saying. Taking that out moves every other edge,
+    # which spoils a score conditioned on them, so an edge may also stand on its own test.
+    alone = (allowed.edge_p <= alpha) & (allowed.overall_adjusted <= alpha)[:, None]
+    alone &= given.edge_z * allowed.edge_z > 0
     spread = given.null.nodes.std(axis=0) + 1e-12
     nodes = (x.node_differences.ravel() / spread for x in (given, allowed))
     return {
         "tests": tests,
         "contrasts": (allowed.contrast_adjusted <= alpha).ravel(),
-        "edges": local(
-            result.edges, allowed.edge_adjusted, given.edge_z.ravel(), allowed.edge_z.ravel()
-        ),
+        "edges": alone.ravel()
+        | local(result.edges, allowed.edge_adjusted, given.edge_z.ravel(), allowed.edge_z.ravel()),
         "sets": np.isin(np.arange(len(result.sets)), result.edges["set"][named.ravel()]),
         "nodes": local(result.nodes, allowed.node_adjusted, *nodes),
     }
