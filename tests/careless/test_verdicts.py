@@ -6,6 +6,7 @@ import pytest
 
 import bayesnet as bn
 from bayesnet.storage.exports import export_tables
+from benchmarks.calibration.truths import C
 
 pytestmark = pytest.mark.filterwarnings("ignore::bayesnet.BayesnetWarning")
 QUICK = {"items": "q*", "method": "permutation", "permutations": 99, "rng": 1, "n_jobs": 1}
@@ -82,3 +83,13 @@ def test_files_hold_shares_but_no_respondent(spoilt, tmp_path):
     assert str(bare) == str(spoilt)
     with pytest.raises(bn.InputError, match="answers"):
         bare.careless_rows()
+
+
+def test_many_real_differences_of_one_sign_are_not_all_taken_for_yea_saying():
+    verdicts = []
+    for seed in range(5):
+        study = C[1].draw(None, np.random.default_rng(seed))
+        data = pd.DataFrame(study.answers).add_prefix("q").assign(group=study.group)
+        edges = bn.compare(data, "group", **QUICK).edges
+        verdicts += list(edges["verdict"][study.edges[0] != study.edges[1]])
+    assert 10 * verdicts.count("fragile") < verdicts.count("permutation_only")
