@@ -118,5 +118,7 @@ def _parts(tree: xr.DataTree) -> dict[str, Any]:
         from bayesnet.bayes.idata import as_idata
 
         nested = {name: x.copy() for name, x in draws.children.items() if name.endswith(".idata")}
+        for each in nested.values():
+            each.name = None
         parts |= {name: as_idata(each) for name, each in (nested or {"idata": draws}).items()}
     return parts

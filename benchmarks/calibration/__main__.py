@@ -57,6 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, default=Path("build/calibration"), help="for results")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the data sets")
     parser.add_argument("--data", type=Path, help="the folder of public surveys")
+    parser.add_argument("--pooled", action="store_true", help="one row for each section")
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args(arguments)
 
@@ -75,7 +76,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
             cell for cell in cells if options.data or isinstance(cell.scenario, Scenario | Haslbeck)
         ]
         run(possible, options.out, options.scale, options.data, options.n_jobs)
-    print(render(line for cell in cells for line in finished(options.out, cell)))
+    lines = (
+        line
+        for cell in cells
+        for line in finished(options.out, cell)
+        if line["index"] < cell.datasets * options.scale
+    )
+    print(render(lines, options.pooled))
 
 
 if __name__ == "__main__":

@@ -49,28 +49,30 @@ def _entry(column: str, counts: list[Sequence[float]], limit: float | None) -> s
     return f"**{text}**" if limit and excess > 2 * error else text
 
 
-def render(lines: Iterable[dict[str, Any]]) -> str:
+def render(lines: Iterable[dict[str, Any]], pooled: bool = False) -> str:
+    """With `pooled`, a section's settings share one row."""
     by_cell = defaultdict(list)
     for line in lines:
         by_cell[line["cell"]].append(line)
-    tables = defaultdict(list)
+    tables, runs_of = defaultdict(list), defaultdict(list)
     for cell in CELLS:
         section, setting, truth = cell.name.split("/")
         limit = _UNDER_ARTEFACTS if section == "artefacts" else cell.alpha
         for engine in cell.engines:
-            runs = [
+            runs_of[section, truth, "all" if pooled else setting, engine, limit] += [
                 run["engines"][engine] for run in by_cell[cell.name] if engine in run["engines"]
             ]
-            entries = [
-                _entry(
-                    column,
-                    [run[column] for run in runs if column in run],
-                    None if column in _NO_TARGET[truth] else limit,
-                )
-                for column in _COLUMNS[truth]
-            ]
-            if runs:
-                tables[section, truth].append([setting, engine, str(len(runs)), *entries])
+    for (section, truth, setting, engine, limit), runs in runs_of.items():
+        entries = [
+            _entry(
+                column,
+                [run[column] for run in runs if column in run],
+                None if column in _NO_TARGET[truth] else limit,
+            )
+            for column in _COLUMNS[truth]
+        ]
+        if runs:
+            tables[section, truth].append([setting, engine, str(len(runs)), *entries])
 
     text = []
     for (section, truth), rows in tables.items():
