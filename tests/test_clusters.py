@@ -125,6 +125,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert done.stdout.split() == ["True"], done.stderr
 
 
+@pytest.mark.slow
 def test_a_live_notebook_runs_both_engines_and_shows_html():
     cells = [
         "import joblib, bayesnet as bn\n"
@@ -142,6 +143,7 @@ def test_a_live_notebook_runs_both_engines_and_shows_html():
     assert "<table" in answer["text/html"] and "Global strength" in answer["text/plain"]
 
 
+@pytest.mark.slow
 def test_the_step_samples_alike_in_spawned_processes():
     import pymc as pm
     from arviz_base import convert_to_datatree

@@ -52,6 +52,7 @@ def test_a_first_run_does_not_pass_on_arvizs_warning_of_its_refactor(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:Some draws of edge_weight")
+@pytest.mark.slow
 def test_the_example_for_modellers(tmp_path):
     with pytensor.config.change_flags(mode="FAST_COMPILE"):
         means, ranking = runpy.run_path(str(EXAMPLE))["main"](tmp_path, draws=100)

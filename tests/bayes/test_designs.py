@@ -44,6 +44,7 @@ def wide_draws(scenario, seed):
     ],
     ids=["weights", "clusters", "pairs", "covariates", "mixed", "many yes/no", "yes/no clusters"],
 )
+@pytest.mark.slow
 def test_differences_are_neither_more_nor_less_sure_than_their_errors_warrant(options):
     scenario = Scenario(**dict(sizes=(400, 400), items=8, differences=2, shift=0.5) | options)
     errors = []

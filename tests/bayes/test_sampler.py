@@ -34,12 +34,14 @@ def mean_and_error(values):
 
 
 @pytest.mark.parametrize("design", ["two groups", "three groups", "ising"])
+@pytest.mark.slow
 def test_simulation_based_calibration(design):
     p_values = calibration(design, studies=120)
     assert p_values.min() > 0.01 / (3 * len(p_values))
 
 
 @pytest.mark.filterwarnings("ignore:The effective number of rows")
+@pytest.mark.slow
 def test_agrees_with_nuts_and_binary_gibbs_on_the_same_model():
     errors = agreement("ordinal", draws=700)
     assert np.abs(errors).max() < 4.5

@@ -34,6 +34,7 @@ def pilot(sample, model="polychoric", **options):
     return pilot_power(sample, networks, PilotCall(n_jobs=1, **options), rng)
 
 
+@pytest.mark.slow
 def test_power_agrees_with_whole_permutation_tests():
     found = []
     for seed in range(100):

@@ -132,6 +132,7 @@ def test_an_unconverged_run_says_so_first_and_warns(study):
 
 
 @pytest.mark.filterwarnings("ignore:(The posterior has not converged|Too few people gave)")
+@pytest.mark.slow
 def test_a_slow_posterior_extends_itself():
     data, _ = bn.simulate([700, 700], items=7, categories=3, ceiling=2.2, density=1, rng=0)
     fixed = bn.compare(data, "group", items="q*", method="bayes", draws=1000, rng=1)

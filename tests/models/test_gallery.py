@@ -24,6 +24,7 @@ def planted(truth):
     return list(zip(truth.differences["item_a"], truth.differences["item_b"], strict=True))
 
 
+@pytest.mark.slow
 def test_horseshoe_finds_the_difference_without_exact_zeros(study):
     result = bn.compare(study[0], "group", **QUICK, priors=horseshoe.PRIORS)
     assert found(result) == planted(study[1])
@@ -45,6 +46,7 @@ def test_an_earlier_wave_sharpens_a_small_study():
     assert errors[0] < 0.7 * errors[1]
 
 
+@pytest.mark.slow
 def test_community_rates_sampled_by_nuts_have_their_conjugate_posterior(study):
     result = bn.compare(study[0], "group", **QUICK, communities=HALVES, priors=communities.PRIORS)
     assert found(result) == planted(study[1])

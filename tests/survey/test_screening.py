@@ -173,6 +173,7 @@ def test_sorted_rows_and_split_ballots_pass():
     assert len(prepare(likert().mask(chance(likert(), 0.4))).items) == 6
 
 
+@pytest.mark.slow
 def test_every_real_battery_passes(outside_file):
     for name, battery in screening.real_batteries(outside_file("data")).items():
         assert screening.kinds_found(*battery) == {}, name
