@@ -15,7 +15,7 @@ from bayesnet.messages import Message, Option
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Item, Note, Sample
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Only these are ever built from a file. Their names and those of their fields are in the format.
 RECORDS: dict[str, Any] = {
     kind.__name__: kind

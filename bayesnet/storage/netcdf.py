@@ -10,13 +10,13 @@ import xarray as xr
 
 from bayesnet.errors import InputError
 from bayesnet.results.base import Written
-from bayesnet.storage import layout, version_1
+from bayesnet.storage import layout, version_1, version_2
 from bayesnet.storage.atomic import PathLike, check_writable, replacing
 
 GROUP = "bayesnet"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _COMPRESSED = {"zlib": True, "complevel": 1, "shuffle": True}  # which also gives a checksum
-_BUILDERS = {1: version_1.build, layout.FORMAT_VERSION: layout.build}
+_BUILDERS = {1: version_1.build, 2: version_2.build, layout.FORMAT_VERSION: layout.build}
 
 
 def save(result: Written, path: PathLike, answers: bool = True) -> None:

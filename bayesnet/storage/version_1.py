@@ -1,4 +1,4 @@
-"""Records of format 1 as today's results."""
+"""Records of format 1 as those of format 2, which `version_2` then finishes."""
 
 import re
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors
 from bayesnet.checks.kinds import CHECKS
 from bayesnet.comparison.tables import set_tables, with_contrast_verdicts, with_test_verdicts
-from bayesnet.results import Census, Network
-from bayesnet.storage import layout
+from bayesnet.results import Census
+from bayesnet.storage import version_2
 
 _NUMBER = r"-?(?:inf|[\d.]+(?:e[+-]\d+)?)"
 
@@ -19,7 +19,7 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
         case "check":
             if "freedom" in fields["details"]:
                 fields["details"]["degrees_of_freedom"] = fields["details"].pop("freedom")
-            return CHECKS[fields.pop("kind")](**fields)
+            return version_2.build(CHECKS[fields.pop("kind")].__name__, fields)
         case "null":
             fields["statistics"] = {x: fields.pop(x) for x in ("structure", "global_strength")}
         case "settings":
@@ -39,11 +39,12 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
             fields |= {name: fields[name].assign(reason="") for name in ("edges", "nodes")}
             fields |= set_tables(fields["edges"], [])
             shared = {name: fields[name] for name in ("census", "settings", "versions")}
+            shared["sample"] = sample.without_rows()
             fields["networks"] = {
-                label: Network(sample=sample.without_rows(), **shared, **network)
+                label: version_2.build("Network", shared | network)
                 for label, network in fields["networks"].items()
             }
-    return layout.build(tag.capitalize(), fields)
+    return version_2.build(tag.capitalize(), fields)
 
 
 def priors_from(description: str) -> Priors | None:
