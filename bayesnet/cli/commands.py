@@ -34,7 +34,7 @@ def demo(arguments: Namespace) -> int:
     data, truth = simulated_poll()
     write_outputs(arguments, data=lambda path: write_table(data, path, None))
     print(textwrap.fill(NOTICE, 100), end="\n\n", flush=True)
-    survey.Codebook(wording=POLL_WORDING, notes=[NOTICE]).attach(data)
+    survey.Codebook(wording=POLL_WORDING, notes=[NOTICE], simulated=True).attach(data)
     result = bn.compare(data, **options)
     _show(result, all_notes=False)
     print(f"\n{truth_beside_findings(result, truth)}")

@@ -13,6 +13,7 @@ from bayesnet.numerics.arrays import Floats, edge_ends, to_edges
 from bayesnet.options import SeedOptions
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import COVARIATES, Study, draw_study
+from bayesnet.survey.reading.codebook import Codebook
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,7 @@ def simulate(given: SimulateCall) -> Simulation:
     study, network = draw_study(given, np.random.default_rng(given.rng)), given.network
     names = list(map(str, network.columns)) if isinstance(network, pd.DataFrame) else study.names
     data = _frame(study, names, given.family.simulator.first_code)
+    Codebook(simulated=True).attach(data)
     return Simulation(data, labelled_truth(study.networks, names, study.labels))
 
 

@@ -14,6 +14,7 @@ from bayesnet.families.latent_normal.simulator import cut, latent_scores
 from bayesnet.numerics.arrays import Floats
 from bayesnet.simulation.frames import Simulation, labelled_truth
 from bayesnet.simulation.networks import random_network
+from bayesnet.survey.reading.codebook import Codebook
 
 IDEOLOGIES = {
     "very conservative": 470,
@@ -129,7 +130,7 @@ def simulated_poll(
     answers = answers.join(pd.DataFrame(np.where(np.vstack(deeds), "yes", "no"), columns=actions))
     answers = answers[[*POLL_WORDING, *extras]].mask(rng.random(answers.shape) < _SKIPPED)
     data = answers.join(_people(rng)).iloc[rng.permutation(len(answers))].reset_index(drop=True)
-    data.attrs["wording"] = dict(POLL_WORDING)
+    Codebook(wording=dict(POLL_WORDING), simulated=True).attach(data)
     truth = labelled_truth(networks, scaled, list(IDEOLOGIES))
     action_truth = labelled_truth(couplings, actions, list(IDEOLOGIES))
     return Simulation(data, replace(truth, actions=action_truth))

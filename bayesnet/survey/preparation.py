@@ -142,6 +142,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         source=Path(table.codebook.source) if table.codebook.source else None,
         places=places,
         index=table.index,
+        simulated=table.codebook.simulated,
     )
     if "weights" in column:
         weight = design.read_weights(column["weights"].take(kept))

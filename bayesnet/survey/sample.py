@@ -67,6 +67,8 @@ class Sample:
         The row that each row of the user's table became, or -1 if it was left out.
     index : pandas.Index or None
         That table's row labels. They may name people, so they are never saved.
+    simulated : bool
+        Whether the table came from the package's simulator.
     """
 
     items: tuple[Item, ...]
@@ -88,6 +90,7 @@ class Sample:
     source: Path | None = None
     places: Ints | None = None
     index: Any = None
+    simulated: bool = False
 
     @property
     def names(self) -> list[str]:

@@ -21,6 +21,7 @@ class Codebook:
     blanked : column -> how many answers the file itself declares missing
     notes : what was assumed in reading
     source : the file that was read, which no writer may replace
+    simulated : whether the package invented the answers
     """
 
     wording: dict[str, str] = field(default_factory=dict)
@@ -30,6 +31,7 @@ class Codebook:
     blanked: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     source: str | None = None
+    simulated: bool = False
 
     def grid_question(self, name: str) -> str | None:
         """The question of which a column is one row, in a SurveyMonkey or Google Forms grid."""
