@@ -10,8 +10,10 @@ import xarray as xr
 from bayesnet.bayes.idata import as_idata
 from bayesnet.bayes.priors import Priors
 from bayesnet.checks.kinds import CHECKS
+from bayesnet.comparison.effects import lasso_effects
 from bayesnet.comparison.overview import overview_table
 from bayesnet.comparison.tables import set_tables, with_contrast_verdicts, with_test_verdicts
+from bayesnet.measures.changes import changes
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.resampling.discoveries import EdgeSet
 from bayesnet.results import (
@@ -179,6 +181,13 @@ def _differences(pair, first, second):
             "prob_differs": np.abs(difference).clip(0, 0.5),
             "prob_equivalent": 0.4,
             "bf_difference": 0.5,
+            "value_a": 1.2 * first,
+            "value_b": 1.2 * second,
+            "effect": 1.2 * difference,
+            "effect_low": 1.2 * difference - 0.1,
+            "effect_high": 1.2 * difference + 0.1,
+            "change": changes(first, second, 0.05),
+            "basis": "wide",
             "verdict": "undecided",
             "reason": "",
         }
@@ -241,6 +250,8 @@ def _one_engine(comparison):
     for name in ("tests", "contrasts", "edges", "nodes", "centralities", "hubs"):
         table = getattr(comparison, name).replace({"verdict": verdicts})
         gone[name] = table.assign(**{column: np.nan for column in blank if column in table})
+    if method == "permutation":
+        gone = lasso_effects(gone, comparison.settings)
     gone["tests"] = with_test_verdicts(gone["tests"], comparison.settings.alpha)
     return replace(comparison, **gone)
 

@@ -9,6 +9,7 @@ from bayesnet.bayes.fit import refit_sparse
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described, resolve_priors
 from bayesnet.bayes.summaries import prob_differs
 from bayesnet.bayes.wide import sparse_likelihood
+from bayesnet.comparison.effects import with_findings_sized
 from bayesnet.comparison.outside import require_posterior
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
@@ -42,8 +43,9 @@ def check_priors(
     for name, factor in _FACTORS.items():
         changed = _scaled(used, factor)
         sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
-        differs = prob_differs(sample, settings.rope, sparse.pop("edge_weight"))
+        differs = prob_differs(sample, settings.rope, sparse["edge_weight"])
         refitted = fill(result.edges, {"prob_differs": differs})
+        refitted = with_findings_sized(refitted, sample, settings, sparse.pop("edge_weight"))
         verdicts = with_verdicts(refitted, settings.alpha)["verdict"]
         is_found = ~verdicts.isin(["undecided", "equivalent"])
         # No prior changes what a finding rests on.

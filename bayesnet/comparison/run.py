@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.priors import Priors
+from bayesnet.comparison.effects import lasso_effects, posterior_effects
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.networks import labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
@@ -40,7 +41,7 @@ def run_comparison(
         tested = permutation_test(sample, settings, observed, permutation_rng, running)
         tables, null, sets = _with_p_values(tables, tested), tested.null, tested.sets
         notes += tested.notes
-    tables = _judged(tables, settings.alpha)
+    tables = _judged(lasso_effects(tables, settings), settings.alpha)
     tables |= set_tables(tables["edges"], sets)
     result = Comparison(
         sample=sample,
@@ -69,6 +70,8 @@ def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Compari
     sample, settings = result.sample, result.settings
     names = ("tests", "contrasts", "edges", "sets", "nodes", "centralities", "hubs")
     tables = with_posterior({name: getattr(result, name) for name in names}, sample, settings, fit)
+    sparse, wide = fit.sparse["edge_weight"], fit.wide["edge_weight"]
+    tables = posterior_effects(tables, sample, settings, sparse, wide)
     return replace(
         result,
         idata=as_idata(to_tree(sample, settings.model, fit)),

@@ -86,11 +86,20 @@ def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats)
     }
 
 
-def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """Each engine's discoveries aim at a false-discovery rate of `alpha` over the whole table."""
+def discovered(table: pd.DataFrame, alpha: float) -> tuple[Flags, Flags]:
+    """By permutation and by the posterior, each at a false-discovery rate of `alpha`."""
     by_permutation = table["p_adjusted"].to_numpy() <= alpha
-    by_posterior = discoveries(table["prob_differs"].fillna(0).to_numpy(), alpha)
-    equivalent = table["prob_equivalent"].to_numpy() >= 1 - alpha
+    return by_permutation, discoveries(table["prob_differs"].fillna(0).to_numpy(), alpha)
+
+
+def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """A discovery that the rest of its own row speaks against is no finding."""
+    by_permutation, by_posterior = discovered(table, alpha)
+    denied = (table["effect_low"] <= 0) & (table["effect_high"] >= 0)
+    denied |= (table["effect"] * table["post_mean"] < 0) | (table["prob_equivalent"] > 0.5)
+    by_permutation &= ~(denied | (table["effect"] * table["difference"] < 0)).to_numpy()
+    by_posterior &= ~denied.to_numpy()
+    equivalent = (table["prob_equivalent"] >= 1 - alpha) & ~(table["prob_differs"] > 0.5)
     verdicts = np.select(
         [by_permutation & by_posterior, by_permutation, by_posterior, equivalent],
         ["both", "permutation_only", "bayes_only", "equivalent"],
@@ -102,13 +111,17 @@ def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
 def with_test_verdicts(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """Each row is one test at level `alpha`: by permutation, or else by the posterior."""
     by_posterior = tests["p_value"].isna() & (tests["prob_differs"] >= 1 - alpha)
-    differs = (tests["p_value"] <= alpha) | by_posterior
+    differs = ((tests["p_value"] <= alpha) | by_posterior) & ~_spans_zero(tests)
     return tests.assign(verdict=np.where(differs, "differs", "undecided"), reason="")
 
 
 def with_contrast_verdicts(contrasts: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    differs = contrasts["p_adjusted"] <= alpha
+    differs = (contrasts["p_adjusted"] <= alpha) & ~_spans_zero(contrasts)
     return contrasts.assign(verdict=np.where(differs, "differs", "undecided"), reason="")
+
+
+def _spans_zero(table: pd.DataFrame) -> pd.Series:
+    return (table["post_low"] < 0) & (table["post_high"] > 0)
 
 
 def set_tables(edges: pd.DataFrame, sets: Sequence[EdgeSet]) -> Tables:

@@ -1,5 +1,7 @@
 """The names that prose, tables and figures share, and the order in which findings are listed."""
 
+from typing import Any
+
 import pandas as pd
 
 from bayesnet.measures.contrasts import contrasts_of
@@ -24,6 +26,24 @@ def spoken(name: object) -> str:
 def group_name(label: str) -> str:
     """A bare code, as in "1 minus 2", would read as a number."""
     return one_line(label if any(map(str.isalpha, label)) else f"group {label}")
+
+
+def edge_name(first: str, second: str) -> str:
+    return f"{one_line(first)} -- {one_line(second)}"
+
+
+def change_names(comparison: Comparison, pair: tuple[str, str]) -> dict[str, str]:
+    """What each value of the column `change` says of a contrast, for legends and sentences."""
+    first = group_name(pair[0])
+    return {
+        "stronger": f"stronger in {first}",
+        "weaker": f"weaker in {first}",
+        "reversed": "reversed",
+    }
+
+
+def change_phrase(comparison: Comparison, row: Any) -> str:
+    return change_names(comparison, (row.group_a, row.group_b)).get(row.change, "")
 
 
 def has_both_engines(comparison: Comparison) -> bool:

@@ -97,6 +97,9 @@ class Comparison(Result):
         ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
         ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``, ``prob_differs``,
         ``prob_equivalent``, ``bf_difference``, ``verdict``, and ``set``, its row of `sets` or -1.
+        The effect size to report is ``effect``, which is ``value_a`` minus ``value_b``, with
+        ``effect_low`` and ``effect_high``. ``change`` says whether the edge is ``stronger``,
+        ``weaker`` or ``reversed`` in group a, and ``basis`` names the fit behind these columns.
     sets : DataFrame
         A row per set of edges of which at least one differs, though the data do not say which:
         ``group_a``, ``group_b``, ``item`` (that all its edges share, if any), ``edges``, ``size``,

@@ -18,7 +18,9 @@ def comparison():
 def test_csv_keeps_numbers_exact_and_formulas_inert(comparison, tmp_path):
     comparison.to_csv(tmp_path / "new" / "tables")
     folder = tmp_path / "new" / "tables"
-    edges = pd.read_csv(folder / "edges.csv", dtype={"reason": str}).fillna({"reason": ""})
+    edges = pd.read_csv(folder / "edges.csv", dtype={"reason": str}).fillna(
+        {"reason": "", "change": ""}
+    )
     assert (edges["difference"] < 0).any()
     pd.testing.assert_frame_equal(
         edges, comparison.edges.replace("=1+1", "'=1+1"), rtol=0, atol=1e-14
@@ -47,7 +49,7 @@ def test_excel_has_text_and_numbers_but_no_formula(comparison, tmp_path):
     assert book["edges"]["B2"].value == "=1+1"
     assert dict(book["settings"].values)["seed"] == str(2**62 + 1)
     edges = pd.read_excel(tmp_path / "x.xlsx", "edges", dtype={"reason": str}).fillna(
-        {"reason": ""}
+        {"reason": "", "change": ""}
     )
     pd.testing.assert_frame_equal(edges, comparison.edges, check_dtype=False)
 
