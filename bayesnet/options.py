@@ -13,7 +13,7 @@ from bayesnet.declaring import About, Options
 if TYPE_CHECKING:
     from numpy.random import Generator, SeedSequence
     from numpy.typing import ArrayLike
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
     from bayesnet.bayes.priors import Priors
 
@@ -26,6 +26,7 @@ SetsByColumn = Mapping[str, Sets]
 Pairs = Sequence[Sequence[str]]
 PriorsLike = Union["Priors", Mapping[str, Any], str, None]
 Seed = Union[int, "Generator", "SeedSequence", None]
+Contrasts = Union[str, Mapping[Any, float], "Series", None]
 Adjust = Literal["fdr", "holm", "bh"]
 Data = Annotated[
     Union["DataFrame", str, os.PathLike[str]],
@@ -101,6 +102,14 @@ class SurveyOptions(SampleOptions):
         About(
             "The groups to compare: labels, codes, ranges such as 18-29 and 65+, or labelled sets "
             "of them to pool. Differences are first minus second. By default, every value."
+        ),
+    ] = None
+    contrast: Annotated[
+        Contrasts,
+        About(
+            "What is compared: all pairs of groups (the default up to six), each with the rest "
+            "(above six), or a trend over ordered groups or a quantity such as age. Or give a "
+            "score for each group, or a column of them, for slopes with groups as the units."
         ),
     ] = None
     pair_by: Annotated[str | None, About("The column of ids that match people across groups.")] = (

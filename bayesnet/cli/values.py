@@ -100,6 +100,13 @@ def priors(words: Sequence[str]) -> Any:
     return {"structure": structure, **numbers} if numbers else structure
 
 
+def contrast(words: Sequence[str]) -> Any:
+    plain, named = named_lists(words)
+    if len(plain) + bool(named) != 1 or any(len(score) != 1 for score in named.values()):
+        raise InputError("--contrast takes pairs, rest, trend, a column, or GROUP=SCORE for each.")
+    return {label: score for label, (score,) in named.items()} or plain[0]
+
+
 class Syntax(NamedTuple):
     """How an option of several words is read, and an example for its help."""
 
@@ -115,6 +122,7 @@ SYNTAXES: dict[Any, Syntax] = {
     options.Sets | None: Syntax(labelled_sets, "As A B, or LABEL=A,B LABEL=C."),
     options.SetsByColumn | None: Syntax(groups_by_column, "As age=18-29,65+."),
     options.Pairs | None: Syntax(edges, "As Q1,Q2 Q1,Q3."),
+    options.Contrasts: Syntax(contrast, "As pairs, rest, trend, gdp, or Chad=0.7 Peru=7.8."),
     options.PriorsLike: Syntax(priors, "As independent own_sd=0.2."),
 }
 _TYPES = {

@@ -87,7 +87,7 @@ def comparison_pictures(comparison: Comparison) -> dict[str, list[Picture]]:
         "crosscheck": per_pair if terms.has_both_engines(comparison) else [],
         "null": nulls if comparison.null else [],
         "centrality": [{}],
-        "thresholds": [{}] if len(comparison.thresholds) else [],
+        "thresholds": [{}] if len(comparison.thresholds) and not comparison.sample.has_line else [],
     }
     return {
         kind: [_picture(partial(plot_comparison, comparison, kind, **o), kind) for o in options]

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
-from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.survey.coding.coded import Coded
 from bayesnet.survey.coding.items import code_columns
 from bayesnet.survey.coding.notes import item_notes, left_out_note
@@ -20,7 +20,7 @@ from bayesnet.survey.sample import Note
 from bayesnet.survey.screening.categories import misplaced_categories
 from bayesnet.survey.screening.codes import item_codes
 from bayesnet.survey.screening.derived import cut_groups, derived_items
-from bayesnet.survey.screening.overlap import Moments, unmet_pairs, unvarying_items
+from bayesnet.survey.screening.overlap import Moments, unknown_edges, unmet_pairs, unvarying_items
 from bayesnet.survey.screening.repeats import repeated_rows
 from bayesnet.survey.screening.skips import filled_skips
 from bayesnet.survey.screening.values import wild_values
@@ -40,8 +40,8 @@ def choose_items(review: Review, taken: Mapping[str, str], rows: Rows) -> dict[s
 
 def read_answers(
     review: Review, roles: Mapping[str, str | None], rows: Rows, as_numbers: bool
-) -> tuple[list[Coded], Floats, list[Note]]:
-    """Rows with no answer leave `rows`."""
+) -> tuple[list[Coded], Floats, Flags | None, list[Note]]:
+    """Also gives the edges that a group cannot estimate. Rows with no answer leave `rows`."""
     table, options, gone = review.table, review.options, review.left_out()
     left_out = {name: role for name, role in roles.items() if role}
     review.candidates = [name for name in roles if name not in left_out]
@@ -56,7 +56,7 @@ def read_answers(
         )
     if len(names) < 2:
         raise InputError(f"A network needs at least two items, and there would be {len(names)}.")
-    check_size(len(rows.kept), len(names), len(rows.labels))
+    check_size(len(rows.kept), len(names), rows.compared)
 
     coded = code_columns(table, names, rows.kept, options)
     given = as_list(options.levels.general)
@@ -75,8 +75,10 @@ def read_answers(
     matrix = np.ascontiguousarray(matrix if answered.all() else matrix[answered])
 
     notes = left_out_note(left_out) + item_notes(coded, table.codebook)
-    review.check(unvarying_items(matrix, rows.group, names, rows.labels))
-    review.check(unmet_pairs(Moments.of(matrix, rows.group), names, rows.labels, notes))
+    moments = Moments.of(matrix, rows.group)
+    review.check(unvarying_items(moments, names, rows.labels))
+    review.check(unmet_pairs(moments, names, rows.labels, notes))
+    unknown = unknown_edges(moments, names, rows.labels, notes)
     review.check(repeated_rows(table, matrix, rows.group, rows.kept))
     # A total at its lowest looks like a gate, and a gate like a recode of one follow-up.
     derived = derived_items(coded, matrix)
@@ -85,12 +87,12 @@ def read_answers(
     review.check(derived)
     review.check(misplaced_categories(coded, matrix, review.vouched))
     if rows.by:
-        review.check(cut_groups(coded, matrix, rows.group, rows.by))
+        review.check(cut_groups(coded, matrix, rows.group, rows.by.name))
     for at, each in enumerate(coded):  # Pearson's correlation is of the values, not their ranks.
         if as_numbers and each.kind != "continuous" and np.ptp(np.diff(each.points)) > 1e-9:
             each.kind = "continuous"
             matrix[:, at] = each.answers()[answered]
-    return coded, matrix, notes
+    return coded, matrix, unknown, notes
 
 
 def faults(coded: list[Coded], review: Review) -> list[Finding]:

@@ -12,6 +12,7 @@ from bayesnet.errors import InputError
 from bayesnet.messages import Message, Option
 from bayesnet.options import InspectCall
 from bayesnet.survey.answers import choose_items, faults
+from bayesnet.survey.coding.bands import needs_bands
 from bayesnet.survey.coding.coded import Coded
 from bayesnet.survey.coding.groups import default_order
 from bayesnet.survey.coding.items import code_columns
@@ -94,7 +95,11 @@ def inspect(given: InspectCall) -> Inspection:
     for name in names:
         column = review.options.background(table.column(name))
         few = len(column.used) <= MAX_GROUPS and (column.counts >= MIN_ROWS).sum() > 1
-        if few and (asked.items is not None or name not in in_sets):
+        if (
+            few
+            and not needs_bands(column, False)
+            and (asked.items is not None or name not in in_sets)
+        ):
             shown = filter(column.is_quotable, default_order(column))
             groups += [(name, column.label(v), int(column.counts[v])) for v in shown]
 

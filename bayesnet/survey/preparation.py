@@ -14,7 +14,9 @@ from bayesnet.options import DataOptions
 from bayesnet.survey.answers import choose_items, read_answers
 from bayesnet.survey.coding import design_columns as design
 from bayesnet.survey.coding import focus
+from bayesnet.survey.coding.bands import assign_bands, needs_bands
 from bayesnet.survey.coding.columns import Column
+from bayesnet.survey.coding.contrast import asked_kind, score_column, with_contrast
 from bayesnet.survey.coding.covariates import covariate_matrix, is_numeric
 from bayesnet.survey.coding.groups import assign_groups, unnamed
 from bayesnet.survey.coding.items import code_columns
@@ -74,12 +76,14 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     named, held = _design_names(table, asked)
     taken = dict.fromkeys(asked.set_aside, "by") | dict.fromkeys(held, "covariates")
     taken |= {name: option for option, name in named.items()}
+    if scores := score_column(review, asked.contrast):
+        taken.setdefault(scores.name, "contrast")
     review.background = list(taken)
     names = None if asked.items is None else named_items(table, asked.items, taken)
     check_size(len(table), len(names or ()), 1)
 
-    rows = _grouped_rows(review, named.get("by"), asked.groups)
-    check_size(len(table), len(names or ()), len(rows.labels))
+    rows = _grouped_rows(review, named.get("by"), asked)
+    check_size(len(table), len(names or ()), rows.compared)
     column = {o: table.ids(name) for o, name in named.items() if o not in ("by", "weights")}
     if name := named.get("weights"):
         weights = table.column(name).without_no_answers()
@@ -99,7 +103,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     _screen_covariates(review, [each.take(rows.kept) for each in held_columns])
 
     roles = choose_items(review, taken, rows) if names is None else dict.fromkeys(names)
-    coded, answers, item_notes = read_answers(review, roles, rows, asked.correlation == "pearson")
+    as_numbers = asked.correlation == "pearson"
+    coded, answers, unknown, item_notes = read_answers(review, roles, rows, as_numbers)
     names = [each.name for each in coded]
     notes = [Note("read", text) for text in table.codebook.notes]
     notes += rows.notes() + review.notes() + item_notes
@@ -143,6 +148,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         places=places,
         index=table.index,
         simulated=table.codebook.simulated,
+        unknown=unknown,
     )
     if "weights" in column:
         weight = design.read_weights(column["weights"].take(kept))
@@ -154,7 +160,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
             [c.take(kept) for c in held_columns], review.options, notes
         )
         sample = replace(sample, covariates=matrix, covariate_names=titles)
-    return replace(sample, notes=(*notes, *_size_notes(sample)))
+    sample = replace(sample, notes=(*notes, *_size_notes(sample)))
+    return with_contrast(sample, asked.contrast, rows, scores, asked.groups is not None)
 
 
 def _paired_order(ids: Ints, answers: Floats, group: Ints) -> Ints:
@@ -167,9 +174,9 @@ def _paired_order(ids: Ints, answers: Floats, group: Ints) -> Ints:
 
 def _design_names(table: Table, asked: Request) -> tuple[dict[str, str], list[str]]:
     """The column that each option names, and the covariates."""
-    if asked.by is None and (asked.groups is not None or asked.pair_by is not None):
-        option = Option("pair_by" if asked.groups is None else "groups")
-        raise InputError(option, " needs ", Option("by"), ", the column that holds the groups.")
+    for option in map(Option, ("groups", "pair_by", "contrast")):
+        if asked.by is None and getattr(asked, option.name) is not None:
+            raise InputError(option, " needs ", Option("by"), ", the column that holds the groups.")
     given = {o: getattr(asked, o) for o in ("by", "weights", "pair_by", "cluster", "strata")}
     named = {option: table.name(x, option) for option, x in given.items() if x is not None}
     held = table.matching(asked.covariates, "covariates")
@@ -179,17 +186,19 @@ def _design_names(table: Table, asked: Request) -> tuple[dict[str, str], list[st
     return named, held
 
 
-def _grouped_rows(review: Review, by: str | None, groups: Any) -> Rows:
+def _grouped_rows(review: Review, by: str | None, asked: Request) -> Rows:
+    groups, kind = asked.groups, asked_kind(asked.contrast)
     if by is None:
         rows = Rows(np.zeros(len(review.table), int), ("all",), None)
     else:
         whole = review.options.ticked(review.table.column(by))
         column = review.options.background(whole)
-        group, labels = assign_groups(whole, column, groups)
+        banded = groups is None and kind in (None, "trend") and needs_bands(column, bool(kind))
+        group, labels = assign_bands(column) if banded else assign_groups(whole, column, groups)
         # A code would be a group of its own, or lie in a range such as "65+".
         if len(column.used) > 2:
             review.check(background_codes(column, review.options, unnamed(column, group, groups)))
-        rows = Rows(group, labels, whole)
+        rows = Rows(group, labels, whole, kind, banded)
     for out, why in review.rows_out():
         rows.keep(~np.isin(rows.kept, out), why)
     return rows

@@ -1,5 +1,6 @@
 """The checked, coded form of a survey, which every later stage trusts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends
+from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_matrices
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.design import Design
 
 ItemKind = Literal["binary", "ordinal", "continuous"]
+ContrastKind = Literal["pairs", "rest", "trend", "scores"]
 NoteKind = Literal["read", "dropped", "recoded", "repaired", "design", "caution"]
 
 
@@ -42,8 +44,8 @@ class Sample:
     ----------
     answers : (row, item)
         Category codes from 0, or a continuous item's values. NaN is a missing answer. Every
-        category is used in some group, every item varies in every group, and every pair of items
-        has joint answers in every group.
+        category is used in some group. In each group, items vary and pairs of them have joint
+        answers, except where `unknown` says otherwise.
     group : (row,)
         Index into `group_labels`.
     focus : (item,)
@@ -61,6 +63,16 @@ class Sample:
         the compared groups are listed too, as design-based variances require.
     covariates : (row, column) or None
         Complete and numeric, with categories as 0/1 columns. One may be constant within a group.
+    contrast : str
+        How groups are compared. Under "trend" respondents are the units, and under "scores" groups.
+    scores : tuple
+        Each group's place on the line, if there is one, in units of `score_name`.
+    shares : tuple
+        Each group's weight in an average or a line.
+    banded : bool
+        Whether the groups are bands of `by` that the package chose.
+    unknown : (group, edge) or None
+        The edges that a group cannot estimate. At least two groups can estimate each.
     source : Path or None
         The file that the answers came from, which no output may replace. It is never saved.
     places : (row of the data,) or None
@@ -91,6 +103,13 @@ class Sample:
     places: Ints | None = None
     index: Any = None
     simulated: bool = False
+    contrast: ContrastKind = "pairs"
+    scores: tuple[float, ...] = ()
+    score_name: str = ""
+    scores_are_ranks: bool = False
+    shares: tuple[float, ...] = ()
+    banded: bool = False
+    unknown: Flags | None = None
 
     @property
     def names(self) -> list[str]:
@@ -118,6 +137,31 @@ class Sample:
         """(edge,): those between two focus items."""
         first, second = edge_ends(len(self.items))
         return self.focus[first] & self.focus[second]
+
+    @property
+    def has_line(self) -> bool:
+        return self.contrast in ("trend", "scores")
+
+    @property
+    def unknown_items(self) -> Flags:
+        """(group, item): those none of whose edges a group can estimate."""
+        if self.unknown is None:
+            return np.zeros((len(self.group_labels), len(self.items)), bool)
+        return to_matrices(~self.unknown, len(self.items)).sum(axis=-1) == 0
+
+    def contrasted_by(
+        self, contrast: ContrastKind, scores: Iterable[float] = (), score_name: str = ""
+    ) -> "Sample":
+        """Along a trend, every respondent counts equally. Otherwise every group does, except that
+        one below half the median size counts in proportion to its size.
+        """
+        sizes = np.array([self.effective_size(g) for g in range(len(self.group_labels))])
+        if contrast != "trend":
+            sizes = np.minimum(sizes, np.median(sizes) / 2)
+        return replace(
+            self, contrast=contrast, scores=tuple(map(float, scores)), score_name=score_name,
+            shares=tuple((sizes / sizes.sum()).tolist()),
+        )  # fmt: skip
 
     @cached_property
     def design(self) -> Design:

@@ -183,7 +183,7 @@ MISTAKES = [
     (lambda d: d, {"groups": ["a"]}, 'only the group "a"'),
     (lambda d: d, {"groups": {"x": "a", "y": ["a", "b"]}}, "cannot overlap"),
     (lambda d: d.assign(party="a"), {}, "only the group"),
-    (lambda d: d.assign(party=range(120)), {}, "past the limit of 20 groups"),
+    (lambda d: pd.concat([d, d]).assign(party=range(240)), {}, "past the limit of 200 groups"),
     (lambda d: d.assign(party=[1, 2, -1] * 40), {}, "party has -1 .* looks like a code"),
     (lambda d: d[55:], {}, 'group "a" has too few rows: 5'),
     (lambda d: d[:0], {}, "no rows"),
@@ -233,7 +233,7 @@ def test_a_mistake_is_named(poll, change, options, message):
 
 @pytest.mark.parametrize(
     ("rows", "items", "groups", "message"),
-    [(40, 301, 2, "301 items"), (400, 100, 20, "edge differences"), (2_000_001, 2, 2, "rows")],
+    [(40, 301, 2, "301 items"), (400, 100, 50, "edge differences"), (2_000_001, 2, 2, "rows")],
 )
 def test_limits(rows, items, groups, message):
     data = pd.DataFrame(np.zeros((rows, items), np.int8)).assign(g=np.arange(rows) % groups)

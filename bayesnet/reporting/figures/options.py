@@ -35,10 +35,10 @@ def chosen_pair(comparison: Comparison, options: Options) -> tuple[str, str]:
     pairs = terms.group_pairs(comparison)
     if options.groups is None:
         return pairs[0]
-    named = sorted(chosen_groups(comparison, options))
     for pair in pairs:
-        if sorted(pair) == named:
+        if sorted(pair) == sorted(map(str, options.groups)):
             return pair
+    chosen_groups(comparison, options)
     raise InputError(f"This plot compares two groups, not {options.groups!r}. Give one of {pairs}.")
 
 
@@ -47,7 +47,8 @@ def of_pair(table: pd.DataFrame, pair: tuple[str, str]) -> pd.DataFrame:
 
 
 def group_names(comparison: Comparison) -> dict[str, str]:
-    return group_labels(comparison.sample.group_labels, 30)
+    sides = [label for pair in terms.group_pairs(comparison) for label in pair]
+    return group_labels(list(dict.fromkeys([*comparison.sample.group_labels, *sides])), 30)
 
 
 def contrast_name(comparison: Comparison, pair: tuple[str, str]) -> str:

@@ -7,20 +7,37 @@ from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Flags, Ints
 from bayesnet.phrases import counted
 from bayesnet.survey.coding.columns import Column
-from bayesnet.survey.limits import MIN_ROWS
-from bayesnet.survey.sample import Note
+from bayesnet.survey.limits import MIN_QUOTED, MIN_ROWS, MOST_GROUPS_IN_PAIRS
+from bayesnet.survey.sample import ContrastKind, Note
 from bayesnet.survey.text import listed, quoted
 
 
 class Rows:
     """The table's rows that are still in, sorted by group, and why the others are out."""
 
-    def __init__(self, group: Ints, labels: tuple[str, ...], by: Column | None) -> None:
-        self.by, self.labels = by.name if by else None, labels
+    def __init__(
+        self, group: Ints, labels: tuple[str, ...], by: Column | None,
+        contrast: ContrastKind | None = None, banded: bool = False,
+    ) -> None:  # fmt: skip
+        self.by, self.labels, self._asked, self.banded = by, labels, contrast, banded
         self.outside = _describe_rows(by.take(np.flatnonzero(group < 0))) if by else []
         self.lost: list[str] = []
         self.kept: Ints = np.argsort(group, kind="stable")[(group < 0).sum() :]
         self.group: Ints = group[self.kept]
+
+    @property
+    def contrast(self) -> ContrastKind:
+        """The one that was asked for, or else the default for these groups."""
+        if self._asked is None:
+            many = len(self.labels) > MOST_GROUPS_IN_PAIRS
+            return "trend" if self.banded else "rest" if many else "pairs"
+        return "pairs" if self._asked == "rest" and len(self.labels) == 2 else self._asked
+
+    @property
+    def compared(self) -> int:
+        """How many networks, or differences of networks, are kept for each resample."""
+        groups = len(self.labels)
+        return max(groups * (groups - 1) // 2, 1) if self.contrast == "pairs" else groups
 
     def keep(self, flags: Flags, others: str) -> None:
         if not flags.all():
@@ -28,27 +45,41 @@ class Rows:
             self.kept, self.group = self.kept[flags], self.group[flags]
 
     def check_sizes(self) -> None:
+        """Groups that are too small leave, as long as three remain."""
         sizes = dict(
             zip(self.labels, np.bincount(self.group, minlength=len(self.labels)), strict=True)
         )
         smallest = min(sizes, key=lambda label: sizes[label])
         if sizes[smallest] >= MIN_ROWS:
             return
+        large = [label for label, size in sizes.items() if size >= MIN_ROWS]
+        if len(large) > 2:
+            return self._keep_groups(np.array(list(sizes.values())))
         who = "The data have" if self.by is None else f"The group {quoted(smallest)} has"
         message = f"{who} too few rows: {sizes[smallest]}, and a network needs at least {MIN_ROWS}."
         if self.lost:
             message += f" Left out: {listed(self.lost)}."
-        if len(large := [label for label, size in sizes.items() if size >= MIN_ROWS]) > 1:
+        if len(large) > 1:
             advice = " Pool it with another group, or pass "
             message = Message(message, advice, Option("groups", large), ".")
         raise InputError(message)
 
+    def _keep_groups(self, sizes: Ints) -> None:
+        stays, labels = sizes >= MIN_ROWS, np.array(self.labels, object)
+        named = list(map(quoted, labels[~stays & (sizes >= MIN_QUOTED)]))
+        if unnamed := int((sizes < MIN_QUOTED).sum()):
+            named.append(f"{unnamed} too rare to name")
+        small = counted(int((~stays).sum()), "group")
+        self.lost.append(f"{small} with fewer than {MIN_ROWS} rows ({listed(named)})")
+        kept = stays[self.group]
+        self.kept, self.group = self.kept[kept], (stays.cumsum() - 1)[self.group[kept]]
+        self.labels = tuple(labels[stays])
+
     def notes(self) -> list[Note]:
         notes = []
-        if self.outside:
-            notes.append(
-                Note("read", f"Values of {self.by} that are not compared: {listed(self.outside)}.")
-            )
+        if self.by and self.outside:
+            message = f"Values of {self.by.name} that are not compared: {listed(self.outside)}."
+            notes.append(Note("read", message))
         if self.lost:
             notes.append(Note("dropped", f"Left out {listed(self.lost)}."))
         return notes

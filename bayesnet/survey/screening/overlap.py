@@ -1,12 +1,12 @@
 """Whether each group's answers can carry a network: variation and joint answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from bayesnet.numerics.arrays import Flags, Floats, Ints
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
 from bayesnet.phrases import counted, joined
 from bayesnet.survey.findings import Finding, Fix, leave_out
 from bayesnet.survey.limits import MIN_JOINT_ANSWERS
@@ -26,10 +26,14 @@ class Moments:
     sums: Floats
     squares: Floats
     unusual: Ints
+    constant: Flags
 
     @classmethod
     def of(cls, answers: Floats, group: Ints) -> "Moments":
-        """`answers` are sorted by group. `unusual` counts those that differ from the median."""
+        """`answers` are sorted by group. `unusual` counts those that differ from the median.
+
+        It and `constant`, which includes empty, are (group, item).
+        """
         some = pd.DataFrame(answers[:: max(len(answers) // 500, 1)])
         centre = some.quantile(0.5, interpolation="lower").fillna(0).to_numpy()
         unit = some.std().fillna(1).to_numpy()
@@ -41,11 +45,16 @@ class Moments:
             mask = seen.astype(float)
             off = np.count_nonzero(x, axis=0)
             unusual = np.minimum(off, seen.sum(axis=0) - off)
-            parts.append((mask.T @ mask, x.T @ mask, (x * x).T @ mask, unusual))
+            constant = ~(np.fmin.reduce(block) < np.fmax.reduce(block))
+            parts.append((mask.T @ mask, x.T @ mask, (x * x).T @ mask, unusual, constant))
         return cls(*(np.array(each) for each in zip(*parts, strict=True)))
 
     def sparse(self) -> Flags:
         return self.joint < MIN_JOINT_ANSWERS
+
+    def unknown(self) -> Flags:
+        """(group, i, j): too few answered both, or one of them does not vary in the group."""
+        return self.sparse() | self.constant[:, :, None] | self.constant[:, None, :]
 
     def filtered(self) -> Flags:
         """(group, i, j): j was put only to people who gave one answer to i."""
@@ -56,17 +65,46 @@ class Moments:
         return flat & (expected >= _TELLING / 2) & ~self.sparse()
 
 
-def unvarying_items(
-    answers: Floats, group: Ints, names: Sequence[str], labels: Sequence[str]
-) -> list[Finding]:
-    found: dict[str, str] = {}
-    for at, label in enumerate(labels):
-        low, high = (extreme.reduce(answers[group == at]) for extreme in (np.fmin, np.fmax))
-        for item in np.flatnonzero(~(low < high)).tolist():
-            fault = "empty" if np.isnan(low[item]) else "constant"
-            found.setdefault(names[item], f"{names[item]} is {fault} in the group {quoted(label)}")
+def _in_too_many(troubles: Flags) -> Flags:
+    """(group, ...) `troubles`, but only those that leave fewer than two groups to compare."""
+    return troubles & ((~troubles).sum(axis=0) < 2)
+
+
+def _unvarying(
+    moments: Moments, flags: Flags, names: Sequence[str], labels: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """For each flagged (group, item), the item and a clause."""
+    for group, item in np.argwhere(flags):
+        fault = "constant" if moments.joint[group, item, item] else "empty"
+        yield names[item], f"{names[item]} is {fault} in the group {quoted(labels[group])}"
+
+
+def unvarying_items(moments: Moments, names: Sequence[str], labels: Sequence[str]) -> list[Finding]:
+    found = dict(_unvarying(moments, _in_too_many(moments.constant), names, labels))
     cause = f"{joined(found.values(), 3)}, so no edge can be estimated there."
     return [Finding(None, list(found), cause, [leave_out(list(found))])] * bool(found)
+
+
+def unknown_edges(
+    moments: Moments, names: Sequence[str], labels: Sequence[str], notes: list[Note]
+) -> Flags | None:
+    """(group, edge): those that some groups cannot estimate, though others can."""
+    if not (unknown := to_edges(moments.unknown())).any():
+        return None
+    causes = [clause for _, clause in _unvarying(moments, moments.constant, names, labels)]
+    unmet = unknown & ~to_edges(moments.constant[:, :, None] | moments.constant[:, None, :])
+    causes += [
+        f"{counted(int(own.sum()), 'pair')} of items had fewer than {MIN_JOINT_ANSWERS} joint "
+        f"answers in the group {quoted(label)}"
+        for label, own in zip(labels, unmet, strict=True)
+        if own.any()
+    ]
+    message = (
+        f"{joined(causes, 6)}. Such edges are compared among the other groups only. A group's "
+        "other edges are not conditioned on an item that it lacks, which the tests allow for."
+    )
+    notes.append(Note("caution", message))
+    return unknown
 
 
 def compatible_items(moments: Moments, clash: Flags) -> Flags:
@@ -87,16 +125,19 @@ def unmet_pairs(
     def where(group: int) -> str:
         return f" in the group {quoted(labels[group])}" if len(labels) > 1 else ""
 
-    pairs = np.where(np.eye(len(names), dtype=bool), np.inf, moments.joint)
+    unmet = _in_too_many(moments.unknown()) & moments.sparse()
+    pairs = np.where(
+        np.eye(len(names), dtype=bool) | moments.unknown() & ~unmet, np.inf, moments.joint
+    )
     group, first, second = map(int, np.unravel_index(np.argmin(pairs), pairs.shape))
-    fewest = int(pairs.min())
+    fewest = int(moments.joint[group, first, second])
     who = f"Only {counted(fewest, 'person', 'people')}" if fewest else "Nobody"
     cause = f"{who}{where(group)} answered both {names[first]} and {names[second]}"
     if fewest < MIN_JOINT_ANSWERS:
-        others = int(np.triu(moments.sparse().any(axis=0), 1).sum()) - 1
+        others = int(np.triu(unmet.any(axis=0), 1).sum()) - 1
         cause += f", and an edge needs at least {MIN_JOINT_ANSWERS} joint answers."
         cause += f" The same holds for {counted(others, 'other pair')}." if others else ""
-        shed = np.array(names)[~compatible_items(moments, moments.sparse())].tolist()
+        shed = np.array(names)[~compatible_items(moments, unmet)].tolist()
         return [Finding(None, shed, cause, [Fix(f"To leave out {listed(shed)}", without=shed)])]
     if fewest < FEW_JOINT_ANSWERS and fewest < moments.joint[group].max() / 2:
         notes.append(Note("caution", f"{cause}, so their edge rests on very little."))
