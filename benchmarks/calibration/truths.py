@@ -118,7 +118,7 @@ class RealShaped:
             common = rng.standard_normal((2 * n, p))[np.arange(2 * n) % n if paired else cluster]
             noise = np.sqrt(share) * common.reshape(2, n, p) + np.sqrt(1 - share) * noise
         answers = [
-            _answers(group, network, own, artefact, rng)
+            drawn_answers(group, network, own, artefact, rng)
             for group, network, own, artefact in zip(
                 groups, networks, noise, ("", self.artefact), strict=True
             )
@@ -159,7 +159,7 @@ class RealShaped:
         return network
 
 
-def _answers(
+def drawn_answers(
     group: Group, network: Floats, noise: Floats, artefact: str, rng: np.random.Generator
 ) -> Floats:
     n, p = noise.shape
