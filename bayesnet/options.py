@@ -25,6 +25,8 @@ Sets = Answers | Mapping[str, Answers] | Sequence[Names]
 SetsByColumn = Mapping[str, Sets]
 Pairs = Sequence[Sequence[str]]
 PriorsLike = Union["Priors", Mapping[str, Any], str, None]
+Labels = Union[str, os.PathLike[str], Mapping[str, str], "DataFrame"]
+Layout = Union[str, os.PathLike[str], Mapping[str, Sequence[float]], "DataFrame"]
 Seed = Union[int, "Generator", "SeedSequence", None]
 Contrasts = Union[str, Mapping[Any, float], "Series", None]
 Adjust = Literal["fdr", "holm", "bh"]
@@ -231,6 +233,35 @@ class RunOptions(SeedOptions):
     progress: Annotated[
         bool | None, About("Whether to show bars. By default, in a terminal or a notebook.")
     ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureOptions(Options):
+    """Figures"""
+
+    labels: Annotated[
+        Labels | None,
+        About(
+            'What figures call the items: "names", "numbers", "wording", a label by item, or a CSV '
+            "file with the columns item and label. By default names, or numbers if none would fit."
+        ),
+    ] = None
+    layout: Annotated[
+        Layout | None,
+        About(
+            'Where nodes go: "spring" (the default), "circle", or positions by item, such as '
+            "another result's, or a CSV file with the columns item, x and y."
+        ),
+    ] = None
+    minimum: Annotated[
+        float | None,
+        About("The weakest edge to draw, unless it differs. For a posterior, by default rope.", 0),
+    ] = None
+
+
+@dataclass(frozen=True)
+class ReportCall(FigureOptions):
+    path: Annotated[str | os.PathLike[str], About("The HTML file.")]
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bayesnet.cli import interrupt
+from bayesnet.cli import figures, interrupt
 from bayesnet.errors import InputError
 from bayesnet.messages import Message
-from bayesnet.storage.atomic import check_writable, is_source, replacing
+from bayesnet.storage.atomic import check_writable, is_source
 
 _HOLDS_ANSWERS = "It holds each respondent's coded answers, unless you add --no-answers."
 
@@ -28,14 +27,15 @@ OUTPUTS = {
     "excel": Output((".xlsx",), "A workbook with a sheet for each table."),
     "graphml": Output((".graphml", ".xml"), "The networks, for Gephi or igraph."),
     "figure": Output((".png", ".svg", ".pdf"), "The main figure, as .png, .svg or .pdf."),
+    "positions": Output((".csv",), "Where figures put the items, to give to --layout."),
     "data": Output((".csv", ".xlsx"), "The simulated poll itself, as .csv or .xlsx."),
 }
 WRITES = {
-    "compare": ("save", "report", "csv", "excel", "graphml", "figure"),
+    "compare": ("save", "report", "csv", "excel", "graphml", "figure", "positions"),
     "overview": ("save", "report", "csv", "figure"),
-    "estimate": ("save", "report", "csv", "graphml", "figure"),
+    "estimate": ("save", "report", "csv", "graphml", "figure", "positions"),
     "inspect": ("csv",),
-    "report": ("report", "csv", "excel", "graphml", "figure"),
+    "report": ("report", "csv", "excel", "graphml", "figure", "positions"),
     "demo": tuple(OUTPUTS),
 }
 
@@ -54,6 +54,7 @@ def check_outputs(arguments: Namespace, csv_is_folder: bool = False) -> None:
     source, claimed = source_of(arguments), dict[Path, str]()
     if getattr(arguments, "no_answers", False) and arguments.save is None:
         raise InputError("--no-answers needs --save. No other output holds answers.")
+    figures.check(arguments)
     for option, given in asked_for(arguments).items():
         target, suffixes = Path(given).expanduser().resolve(), OUTPUTS[option].suffixes
         if option == "csv" and csv_is_folder:
@@ -81,9 +82,8 @@ def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], o
     exports = [name for name in OUTPUTS if hasattr(result, f"to_{name}")]
     return {
         "save": lambda path: result.save(path, answers=not arguments.no_answers),
-        "report": result.report,
         **{name: getattr(result, f"to_{name}") for name in exports},
-        "figure": partial(_write_figure, result),
+        **figures.writers_of(result, arguments),
     }
 
 
@@ -103,12 +103,3 @@ def write_outputs(arguments: Namespace, **writers: Callable[[str], object]) -> N
             print(f"Wrote {path}" + f". {_HOLDS_ANSWERS}" * private, file=sys.stderr)
     if failures:
         raise InputError(Message.joined(" ", failures))
-
-
-def _write_figure(result: Any, path: str) -> None:
-    import matplotlib
-
-    matplotlib.use("agg")
-    figure = result.plot().figure
-    with replacing(path, result.source) as scratch:
-        figure.savefig(scratch, format=Path(path).suffix[1:], dpi=200, bbox_inches="tight")

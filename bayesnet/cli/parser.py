@@ -104,3 +104,8 @@ def _add_outputs(add: Any, command: str) -> None:
         add(flag(name), *short, metavar="PATH", help=OUTPUTS[name].help)
         if name == "save":
             add("--no-answers", action="store_true", help="Save nothing on any respondent.")
+    if "positions" in WRITES[command]:
+        text = "Which figure, and its options. As posterior, or forest groups=A,B top=10."
+        add("--plot", nargs="+", action="extend", metavar="WORD", help=text)
+    for field in fields(options.FigureOptions) if "figure" in WRITES[command] else ():
+        add(flag(field.name), **_argument(field))

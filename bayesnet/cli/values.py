@@ -107,6 +107,31 @@ def contrast(words: Sequence[str]) -> Any:
     return {label: score for label, (score,) in named.items()} or plain[0]
 
 
+def labels(words: Sequence[str]) -> Any:
+    """A label is the rest of its word, commas and all."""
+    if len(words) == 1 and "=" not in words[0]:
+        return words[0]
+    if bad := [word for word in words if "=" not in word]:
+        raise InputError(f'--labels takes one style or file, or ITEM=LABEL, not "{bad[0]}".')
+    return dict(word.split("=", 1) for word in words)
+
+
+def plot(words: Sequence[str]) -> dict[str, Any]:
+    """A kind of figure and its options, as in ``forest groups=A,B top=10``."""
+    kinds, named = named_lists(words)
+    single: dict[str, Any] = {
+        x: ",".join(named.pop(x)) for x in ("top", "measure", "test", "item") if x in named
+    }
+    top = single.get("top", "1")
+    if len(kinds) != 1 or named.keys() - {"groups", "edge"} or not top.isdecimal():
+        raise InputError(
+            "--plot takes a kind of figure, then any of groups=A,B edge=Q1,Q2 top=N measure=NAME "
+            "test=NAME item=NAME."
+        )
+    given: dict[str, Any] = {"kind": kinds[0], **named, **single}
+    return given | {"top": int(top)} if "top" in given else given
+
+
 class Syntax(NamedTuple):
     """How an option of several words is read, and an example for its help."""
 
@@ -123,11 +148,13 @@ SYNTAXES: dict[Any, Syntax] = {
     options.SetsByColumn | None: Syntax(groups_by_column, "As age=18-29,65+."),
     options.Pairs | None: Syntax(edges, "As Q1,Q2 Q1,Q3."),
     options.Contrasts: Syntax(contrast, "As pairs, rest, trend, gdp, or Chad=0.7 Peru=7.8."),
+    options.Labels | None: Syntax(labels, 'As wording, or Q1="Trust in courts".'),
     options.PriorsLike: Syntax(priors, "As independent own_sd=0.2."),
 }
 _TYPES = {
     field.name: declaration(field)[0]
-    for field in (*fields(options.CompareCall), *fields(options.ReadingOptions))
+    for kind in (options.CompareCall, options.ReadingOptions, options.FigureOptions)
+    for field in fields(kind)
 } | {"answers": bool}
 
 

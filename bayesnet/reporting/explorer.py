@@ -5,8 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from bayesnet.reporting import numbers, tables, terms
-from bayesnet.reporting.figures.difference import difference_panel
-from bayesnet.reporting.figures.networks import network_panels
+from bayesnet.reporting.figures.views import difference_view, lasso_view
 from bayesnet.results import Comparison
 
 
@@ -14,8 +13,8 @@ def explorer_data(comparison: Comparison) -> dict[str, Any]:
     """Everything is formatted here, so that the script only places text and never rounds."""
     edges = terms.by_evidence(comparison.edges)
     panels = [
-        *network_panels(list(comparison.networks.values())).values(),
-        *(difference_panel(comparison, pair) for pair in terms.group_pairs(comparison)),
+        *lasso_view(list(comparison.networks.values()), list(comparison.networks), None).panels,
+        *(difference_view(comparison, [x], None).panels[0] for x in terms.group_pairs(comparison)),
     ]
     items = comparison.sample.focus_items
     rows = defaultdict(list)

@@ -2,87 +2,67 @@
 
 import base64
 import io
+import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayesnet.measures.statistics import OVERALL
+from bayesnet.options import FigureOptions
 from bayesnet.reporting import terms
-from bayesnet.reporting.figures import (
-    plot_check,
-    plot_comparison,
-    plot_network,
-    plot_overview,
-    plot_posterior,
-)
-from bayesnet.reporting.figures.fonts import NO_FONT
-from bayesnet.results import Check, Comparison, Network, Overview, Posterior
+from bayesnet.reporting.captions import CAPTIONS
+from bayesnet.reporting.figures import plot_check, plot_overview, plot_result
+from bayesnet.reporting.figures.catalogue import taken
+from bayesnet.reporting.figures.options import Pair, contrast_name, ranked_pairs
+from bayesnet.reporting.fonts import NO_FONT
+from bayesnet.reporting.look import DEFAULT
+from bayesnet.reporting.node_map import lasso_networks
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.results.base import Written
 
 MOST_PAIRS = 3
+_DENSE = 4  # edges an item, beyond which lines are hard to follow and a matrix is added
 # Text stays text, so the browser finds a font for any script and the file stays small.
 _STYLE = ["default", {"svg.fonttype": "none", "svg.hashsalt": "bayesnet"}]
 _PIXELS_PER_INCH = 118
-_CAPTIONS = {
-    "networks": "The lasso networks, on one layout and one scale. Blue edges are positive, red "
-    "negative, and heavier edges stronger. A difference that shows here may be noise.",
-    "difference": "Edges shown to differ, in colour, over the other lasso differences in grey. "
-    "A coloured edge's width is its posterior mean, or else its lasso difference. A fragile "
-    "finding is dashed in purple.",
-    "forest": "The edges with the most evidence of a difference. They were picked for standing "
-    "out, so their sizes tend to be overstated.",
-    "crosscheck": "Each point is an edge. The dashed lines are the engines' decision rules: the "
-    "permutation test finds the edges to the right, and the Bayesian model those above, if any.",
-    "null": "What each statistic would be if two networks were the same, against what was "
-    "observed. These p-values are unadjusted.",
-    "centrality": "Strength is the sum of an item's absolute edge weights. Lasso values "
-    "are shrunk, and more so in a smaller group.",
-    "thresholds": "How the groups differ in the level of their answers, which is a separate matter "
-    "from how the answers hang together.",
-    "network": "Blue edges are positive, red negative, and heavier edges stronger.",
-    "overview": "Each row is a separate analysis. The p-values are those of the global tests.",
-    "posterior network": "The edges that are more likely present than not, at their means under "
-    "the sparse prior. Blue edges are positive, red negative, and heavier edges stronger.",
-    "posterior edges": "The strongest edges, with intervals from the fit with wide priors.",
-    "posterior centrality": "Strength is the sum of an item's absolute edge weights.",
-    "stability case_dropping": "How well results from part of the sample agree with the whole. CS "
-    "is the largest share that can be dropped with a correlation above 0.7 in 95% of resamples.",
-    "stability edges": "The precision of the strongest edges. Lasso estimates are shrunk, so these "
-    "intervals do not test whether an edge is zero.",
-    "fit pairs": "The pairs of items whose joint answers the model predicts worst.",
-    "fit shares": "An interval that misses the diagonal is an answer that the model mispredicts.",
-    "priors edges": "A point far from the diagonal is an edge on which the prior matters.",
-    "predictability nodes": "How well the other items predict each item.",
-    "power power": "The dashed line is the target power.",
-}
 
 
 @dataclass(frozen=True)
 class Picture:
+    """`name` is a file stem, and `pair` the one contrast that it shows, if any."""
+
     source: str
     width: int
     caption: str
+    name: str
+    alt: str
+    pair: Pair | None = None
 
 
-def featured_pairs(comparison: Comparison) -> list[tuple[str, str]]:
-    """The pairs of groups that get figures of their own: those with the most differences."""
-    found = terms.discoveries(comparison.edges)
-    counts = list(zip(found["group_a"], found["group_b"], strict=True))
-    return sorted(terms.group_pairs(comparison), key=counts.count, reverse=True)[:MOST_PAIRS]
+def featured_pairs(comparison: Comparison) -> list[Pair]:
+    """The contrasts that get figures of their own: those with the most differences."""
+    return ranked_pairs(comparison)[:MOST_PAIRS]
 
 
-def comparison_pictures(comparison: Comparison) -> dict[str, list[Picture]]:
-    """By kind of plot. The list is empty for one that needs an engine that was not run."""
+def comparison_pictures(
+    comparison: Comparison, look: FigureOptions = DEFAULT
+) -> dict[str, list[Picture]]:
+    """By kind of plot. The list is empty for one that does not apply."""
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
-    nulls = [pair | {"test": test} for pair in per_pair for test in comparison.tests.index]
+    tests = [x for x in (OVERALL, "structure", "global_strength") if x in comparison.tests.index]
+    nulls = [pair | {"test": test} for pair in per_pair for test in tests]
     wanted: dict[str, list[dict[str, Any]]] = {
-        "networks": [{}],
+        "posterior": [{}] if comparison.sampling else [],
         "difference": per_pair,
+        "matrix": per_pair if _is_dense(comparison) else [],
+        "networks": [{}],
         "forest": per_pair,
         "crosscheck": per_pair if terms.has_both_engines(comparison) else [],
         "null": nulls if comparison.null else [],
@@ -90,46 +70,76 @@ def comparison_pictures(comparison: Comparison) -> dict[str, list[Picture]]:
         "thresholds": [{}] if len(comparison.thresholds) and not comparison.sample.has_line else [],
     }
     return {
-        kind: [_picture(partial(plot_comparison, comparison, kind, **o), kind) for o in options]
-        for kind, options in wanted.items()
+        kind: [_of_result(comparison, kind, look, **options) for options in each]
+        for kind, each in wanted.items()
     }
 
 
-def leading_pictures(result: Written) -> list[list[Picture]]:
+def leading_pictures(result: Written, look: FigureOptions = DEFAULT) -> list[list[Picture]]:
     """The few that go with a printed answer."""
-    plots: dict[str, Sequence[Callable[..., Axes]]] = {}
     match result:
-        case Network():
-            plots = {"network": [partial(plot_network, result)]}
-        case Posterior():
-            kinds = ("network", "edges", "centrality")
-            plots = {f"posterior {kind}": [partial(plot_posterior, result, kind)] for kind in kinds}
         case Overview():
-            plots = {"overview": [partial(plot_overview, result)]}
+            return [[_picture(partial(plot_overview, result), "overview")]]
         case Comparison():
-            draw, pairs = partial(plot_comparison, result), featured_pairs(result)
-            differences = [partial(draw, "difference", groups=pair) for pair in pairs]
-            plots = {"networks": [draw], "difference": differences}
-    return [[_picture(plot, name) for plot in each] for name, each in plots.items()]
+            pairs = featured_pairs(result)
+            return [
+                [_of_result(result, "posterior" if result.sampling else "networks", look)],
+                [_of_result(result, "difference", look, groups=pair) for pair in pairs],
+            ]
+    assert isinstance(result, Network | Posterior)
+    kinds = ["network", *["matrix"] * _is_dense(result)]
+    kinds += ["edges", "centrality"] * isinstance(result, Posterior)
+    return [[_of_result(result, kind, look)] for kind in kinds]
 
 
-def check_pictures(check: Check) -> list[list[Picture]]:
+def check_pictures(check: Check, look: FigureOptions = DEFAULT) -> list[list[Picture]]:
     """A list per kind of plot; stability has a picture for each group."""
     pictures = []
     for kind, table in check.tables.items():
-        if (name := f"{check.kind} {kind}") in _CAPTIONS and len(table):
+        if (name := f"{check.kind} {kind}") in CAPTIONS and len(table):
+            plot = partial(plot_check, check, kind=kind, labels=look.labels)
             groups = table["group"].unique() if check.kind == "stability" else [None]
-            plots = [partial(plot_check, check, kind=kind, group=group) for group in groups]
-            pictures.append([_picture(plot, name) for plot in plots])
+            pictures.append([_picture(partial(plot, group=x), name, x or "") for x in groups])
     return pictures
 
 
-def _picture(plot: Callable[..., Axes], name: str) -> Picture:
+def _is_dense(result: Result) -> bool:
+    kept = [np.count_nonzero(x.matrix) / 2 / len(x.matrix) for x in lasso_networks(result)]
+    return bool(np.mean(kept) > _DENSE)
+
+
+def _of_result(result: Result, kind: str, look: FigureOptions, **options: Any) -> Picture:
+    plot = partial(plot_result, result, kind, **options, **taken(result, kind, look))
+    if not isinstance(result, Comparison):
+        return _picture(plot, f"{type(result).__name__.lower()} {kind}")
+    pair = options["groups"] if isinstance(options.get("groups"), tuple) else None
+    about = [terms.spoken(options[x]) for x in ("test", "measure") if x in options]
+    about += [terms.edge_name(*options["edge"])] if "edge" in options else []
+    about += [contrast_name(result, pair, "against")] if pair else []
+    return _picture(plot, kind, ", ".join(about), pair)
+
+
+def _picture(
+    plot: Callable[..., Axes], name: str, about: str = "", pair: Pair | None = None
+) -> Picture:
     svg = io.BytesIO()
     with matplotlib.style.context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", f"{NO_FONT}|Glyph .* missing from font")
         figure = plot(ax="detached").figure
         assert isinstance(figure, Figure)
         figure.savefig(svg, format="svg", metadata={"Date": None})
-    source = "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
-    return Picture(source, round(figure.get_figwidth() * _PIXELS_PER_INCH), _CAPTIONS[name])
+    # A hundredth of a point is finer than any screen or printer, and takes half the room.
+    small = re.sub(rb'<path d="[^"]*"', _rounded, svg.getvalue())
+    title, caption = CAPTIONS[name]
+    return Picture(
+        source="data:image/svg+xml;base64," + base64.b64encode(small).decode(),
+        width=round(figure.get_figwidth() * _PIXELS_PER_INCH),
+        caption=caption,
+        name="-".join(re.findall(r"\w+", f"{name} {about}".lower())),
+        alt=f"{title}: {about}" if about else title,
+        pair=pair,
+    )
+
+
+def _rounded(path: re.Match[bytes]) -> bytes:
+    return re.sub(rb"(?<=\.\d\d)\d+|\s+(?=[A-Z\"])|(?<=[A-Z]) ", b"", path[0])

@@ -2,31 +2,35 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.reporting.labels import columns, short_labels
+from bayesnet.options import FigureOptions
+from bayesnet.reporting import layouts
+from bayesnet.reporting.fonts import ems
+from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.look import DEFAULT, item_texts, positions, read
 from bayesnet.reporting.palette import community_fill
-from bayesnet.results import Network
+from bayesnet.reporting.routes import routes
+from bayesnet.reporting.terms import DISCOVERIES, one_line
+from bayesnet.results import Comparison, Network, Posterior, Result
 
 # Lengths are in ems of the label font, so a map fits its labels at any size.
-COLUMN_WIDTH = 0.62
 LINE_HEIGHT = 1.1
-_CLEARANCE = 1.4  # least distance between centres, in node diameters
-_PACKING = 0.5  # share of the square that nodes take up at that distance
-_SPREAD = 0.75  # and at the distance that they are given if they can be
-_STEPS = 120
-_SMALLEST_SIDE = 30.0
-_LARGEST_SIDE_WITH_NAMES = 52.0
-_SHORT_NAME = 10
+_LARGEST_SIDE_WITH_NAMES = 46.0
+_LONGEST_NAME = 40
 _NO_COMMUNITY = "#ffffff"
+
+Ends = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class NodeMap:
-    """Equal ellipses that do not overlap, in a square of `side`.
+    """Equal ellipses that do not overlap, in a square of `side`, with y downwards.
 
     Where names would not fit, nodes are numbered and `key` explains the numbers.
     """
@@ -39,105 +43,119 @@ class NodeMap:
     side: float
     fills: list[str]
     communities: dict[str, str]
+    ring: bool
+    _paths: dict[Ends, Floats] = field(default_factory=dict)
+
+    def paths(self, edges: Sequence[Ends]) -> list[Floats]:
+        """Each edge's points, from centre to centre and under no other node."""
+        if new := [ends for ends in edges if ends not in self._paths]:
+            corner = self.side / self.radii
+            found = routes(self.centres / self.radii, np.array(new), corner, self.ring)
+            self._paths.update(zip(new, (path * self.radii for path in found), strict=True))
+        return [self._paths[ends] for ends in edges]
+
+    def svg_paths(self, edges: Sequence[Ends]) -> list[str]:
+        return ["M" + " ".join(f"{x:.2f} {y:.2f}" for x, y in path) for path in self.paths(edges)]
+
+    def layout(self) -> pd.DataFrame:
+        x, y = (self.centres / self.side).T
+        return pd.DataFrame({"x": x, "y": 1 - y}, pd.Index(self.names, name="item"))
 
 
-def map_nodes(networks: Sequence[Network]) -> NodeMap:
-    """One map for all `networks`, in which items that any of them joins lie close together."""
-    names = list(networks[0].matrix.index)
-    labels, key = _labels(names)
-    radii = _radii(labels)
-    side = _side(len(names), radii)
-    pull = np.mean([np.abs(network.matrix.to_numpy()) for network in networks], axis=0)
-    community = {item.name: item.community for item in networks[0].sample.items}
-    named = dict.fromkeys(filter(None, (community[name] for name in names)))
-    fills = {label: community_fill(index) for index, label in enumerate(named)}
-    return NodeMap(
-        names=names,
-        labels=labels,
-        key=key,
-        centres=_spread(_springs(pull), pull, radii, side),
-        radii=radii,
-        side=side,
-        fills=[fills.get(community[name] or "", _NO_COMMUNITY) for name in names],
-        communities=fills,
+def map_nodes(result: Result, look: FigureOptions = DEFAULT) -> NodeMap:
+    """One map for all of a result's networks."""
+    look, items = read(look), result.sample.focus_items
+    names = tuple(item.name for item in items)
+    return _map(
+        names,
+        tuple(item_texts(look, items).values()),
+        look.labels if isinstance(look.labels, str) else None,
+        tuple(item.community for item in items),
+        _pull(result).tobytes(),
+        positions(look, names),
     )
 
 
-def _labels(names: list[str]) -> tuple[list[list[str]], list[str]]:
-    short = list(short_labels(names, 24).values())
-    if max(map(columns, short)) <= _SHORT_NAME:
-        return [[label] for label in short], []
-    wrapped = [textwrap.wrap(label, 12) or [""] for label in short]
-    whole = not any("..." in label for label in short)
-    if whole and _side(len(names), _radii(wrapped)) <= _LARGEST_SIDE_WITH_NAMES:
+def lasso_networks(result: Result) -> list[Network]:
+    if isinstance(result, Comparison):
+        return list(result.networks.values())
+    assert isinstance(result, Network | Posterior)
+    return [result.lasso if isinstance(result, Posterior) else result]
+
+
+def _pull(result: Result) -> Floats:
+    """Edges that differ pull as strong ones do, so that they tend to be short and straight."""
+    networks = lasso_networks(result)
+    pull = np.abs([network.matrix.to_numpy(float) for network in networks]).mean(axis=0)
+    if isinstance(result, Comparison):
+        found = result.edges[result.edges["verdict"].isin(DISCOVERIES)]
+        ends = [networks[0].matrix.index.get_indexer(found[x]) for x in ("item_a", "item_b")]
+        counts = np.zeros_like(pull)
+        np.add.at(counts, tuple(ends), 1)
+        pull = np.maximum(pull, 0.45 * pull.max() * (counts + counts.T) / (counts.max() or 1))
+    return pull
+
+
+def by_community(communities: Sequence[str | None]) -> Ints:
+    """The items in the questionnaire's order, but with each community together."""
+    return np.argsort([communities.index(each) for each in communities], kind="stable")
+
+
+@lru_cache(8)  # A report asks for the same map many times.
+def _map(
+    names: tuple[str, ...],
+    texts: tuple[str, ...],
+    style: str | None,
+    communities: tuple[str | None, ...],
+    pull: bytes,
+    layout: str | tuple[tuple[float, float], ...],
+) -> NodeMap:
+    labels, key = _labels(texts, style)
+    n, radii = len(names), _radii(labels)
+    if layout == "spring":
+        centres, side = layouts.spring(np.frombuffer(pull).reshape(n, n), radii)
+    elif layout == "circle":
+        centres, side = layouts.circle(by_community(communities), radii)
+    else:
+        centres, side = layouts.given(np.array(layout), n, radii)
+    named = dict.fromkeys(filter(None, communities))
+    fills = {label: community_fill(index) for index, label in enumerate(named)}
+    own = [fills.get(each or "", _NO_COMMUNITY) for each in communities]
+    return NodeMap(list(names), labels, key, centres, radii, side, own, fills, layout == "circle")
+
+
+def _labels(texts: Sequence[str], style: str | None) -> tuple[list[list[str]], list[str]]:
+    """Each node's lines, which break only between words, and the key if nodes are numbered."""
+    short = list(short_labels(texts, _LONGEST_NAME).values())
+    whole = list(map(one_line, texts)) if style == "names" else short
+    wrapped = min((_wrapped(whole, width) for width in (10, 13, 16, 20)), key=_area)
+    numbers = [[str(i + 1)] for i in range(len(texts))]
+    fits = layouts.side_for(len(texts), _radii(wrapped)) <= _LARGEST_SIDE_WITH_NAMES
+    fits = fits or _area(wrapped) <= 1.4 * _area(numbers)
+    if style == "names" or (style != "numbers" and fits and not any("..." in x for x in short)):
         return wrapped, []
-    numbered = list(enumerate(short_labels(names, 44).values(), 1))
-    return [[str(i)] for i, _ in numbered], [f"{i}: {label}" for i, label in numbered]
+    return numbers, [f"{i}: {x}" for i, x in enumerate(short_labels(texts, 60).values(), 1)]
+
+
+def _wrapped(texts: Sequence[str], width: int) -> list[list[str]]:
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return [wrapper.wrap(text) or [""] for text in texts]
+
+
+def _area(labels: list[list[str]]) -> float:
+    return float(np.prod(_radii(labels)))
 
 
 def _radii(labels: list[list[str]]) -> Floats:
-    half_width = max(columns(line) for label in labels for line in label) * COLUMN_WIDTH / 2
-    lines = max(map(len, labels))
-    if lines == 1:
-        return np.array([max(half_width + 0.45, 1.3), 1.3])
-    return np.array([half_width * 1.1 + 0.5, lines * LINE_HEIGHT * 0.72 + 0.3])
-
-
-def _side(n: int, radii: Floats) -> float:
-    cell = np.prod(2 * _CLEARANCE * radii)
-    return max(float(np.sqrt(n * cell / _PACKING)), _SMALLEST_SIDE, 7 * float(radii[0]))
-
-
-def _springs(pull: Floats) -> Floats:
-    """Force-directed positions, filling the unit square."""
-    import networkx as nx
-
-    n = len(pull)
-    if not pull.any() or n < 4:
-        angles = 2 * np.pi * np.arange(n) / n
-        return 0.5 + 0.42 * np.column_stack([-np.cos(angles), np.sin(angles)])
-    # A slight pull between all pairs keeps an isolated item from flying off and crowding the rest.
-    graph = nx.from_numpy_array(((pull / pull.max()) ** 1.5 + 0.2 / n) * (1 - np.eye(n)))
-    positions = np.array(list(nx.spring_layout(graph, iterations=200, seed=0).values()))
-    return (positions - positions.min(axis=0)) / np.ptp(positions, axis=0)
-
-
-def _spread(unit: Floats, pull: Floats, radii: Floats, side: float) -> Floats:
-    """Give each node clear space, and move it off strong edges that it is no part of."""
-    n = len(unit)
-    # In units of the radii, every node is a unit circle.
-    low, high = 1.1, side / radii - 1.1
-    centres = low + unit * (high - low)
-    roomy = min(float(np.sqrt(_SPREAD * np.prod(side / radii) / n)), 5.0)
-    weights = np.triu(pull, 1)
-    strong = np.argwhere(weights > max(0.15 * weights.max(), np.sort(weights, axis=None)[-2 * n]))
-    for step in range(_STEPS):
-        cooling = min(1, 2 * (1 - step / _STEPS))
-        push = _apart(centres, roomy) + _off_edges(centres, strong, weights)
-        centres = np.clip(centres + cooling * push, low, high)
-    for _ in range(_STEPS):
-        centres = np.clip(centres + _apart(centres, 2 * _CLEARANCE), low, high)
-    return centres * radii
-
-
-def _apart(centres: Floats, room: float) -> Floats:
-    distances = np.hypot(*(axis[:, None] - axis for axis in centres.T))
-    shortfall = np.clip(room - distances, 0, None) / np.maximum(distances, 1e-9)
-    np.fill_diagonal(shortfall, 0)
-    return 0.3 * (shortfall.sum(axis=1)[:, None] * centres - shortfall @ centres)
-
-
-def _off_edges(centres: Floats, edges: Ints, weights: Floats) -> Floats:
-    """An edge that passes under a node reads as two edges that end there."""
-    first, second = edges.T
-    start, span = centres[first], centres[second] - centres[first]
-    length = np.maximum(np.hypot(*span.T), 1e-9)
-    normal = span[:, ::-1] * [-1, 1] / length[:, None]
-    along = (centres @ span.T - (start * span).sum(axis=1)) / length**2
-    across = centres @ normal.T - (start * normal).sum(axis=1)
-    depth = np.clip(1.6 - np.abs(across), 0, None) * (np.abs(along - 0.5) < 0.49)
-    force = 0.5 * np.copysign(depth, across) * weights[first, second] / (weights.max() or 1)
-    push = force @ normal
-    for ends, share in ((first, 1 - along), (second, along)):
-        np.subtract.at(push, ends, (force * share).sum(axis=0)[:, None] * normal)
-    return push
+    """The smallest ellipse that holds any of the labels."""
+    x, y = np.array(
+        [
+            (ems(line) / 2, abs(row - (len(lines) - 1) / 2) * LINE_HEIGHT + 0.42)
+            for lines in labels
+            for row, line in enumerate(lines)
+        ]
+    ).T
+    heights = np.maximum(y.max() * np.linspace(1.15, 2, 18), 1.15)
+    widths = np.maximum((x / np.sqrt(1 - (y / heights[:, None]) ** 2)).max(axis=1) + 0.25, heights)
+    best = np.argmin(widths * heights)
+    return np.array([widths[best], heights[best]])

@@ -5,6 +5,8 @@ NEGATIVE = "#cc3311"
 INK = "#222222"
 MUTED = "#6b6b6b"
 FAINT = "#d5d5d5"
+CONTEXT = "#9a9a9a"
+HALO, FRAGILE_HALO = "#ffe680", "#f0c4e0"
 
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#222222")
 _MARKERS = "os^DvP"
@@ -18,6 +20,13 @@ VERDICT_STYLES = {
     "fragile": ("#cc79a7", "v"),
     "equivalent": ("#009e73", "D"),
     "undecided": ("#9a9a9a", "o"),
+}
+# Blue and red are signs, so these are neither. They differ in lightness, for printing in grey.
+CHANGE_STYLES = {
+    "stronger": ("#117733", "^"),
+    "weaker": ("#ee9900", "v"),
+    "reversed": ("#332288", "X"),
+    "": ("#222222", "o"),  # a test can find a difference where the lasso has zero on both sides
 }
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import (
     context,
@@ -18,6 +19,7 @@ from bayesnet.reporting import (
 )
 from bayesnet.reporting.blocks import templates
 from bayesnet.reporting.explorer import explorer_data
+from bayesnet.reporting.look import DEFAULT
 from bayesnet.reporting.node_map import LINE_HEIGHT, map_nodes
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
@@ -30,27 +32,30 @@ _ROWS = 25
 _CHECK_ROWS = 12
 
 
-def write_report(result: Written, path: PathLike) -> None:
+def write_report(result: Written, path: PathLike, look: FigureOptions = DEFAULT) -> None:
     check_writable(path, result.source)
-    template, content = _page(result)
+    template, content = _page(result, look)
     page = templates().get_template(template).render({"warning": None} | content)
     with replacing(path, result.source) as scratch:
         scratch.write_text(without_controls(page), encoding="utf-8")
 
 
-def _page(result: Written) -> tuple[str, dict[str, Any]]:
+def _page(result: Written, look: FigureOptions) -> tuple[str, dict[str, Any]]:
     if isinstance(result, Comparison):
-        return "report.html", _content(result)
+        return "report.html", _content(result, look)
     if isinstance(result, Overview):
         title = f"Network comparisons by {joined(map(terms.one_line, result.comparisons), 5)}"
-        parts = [_part(result), *(_part(x, f"By {by}") for by, x in result.comparisons.items())]
+        parts = [
+            _part(result, look),
+            *(_part(x, look, f"By {by}") for by, x in result.comparisons.items()),
+        ]
     else:
         title = "Lasso network" if isinstance(result, Network) else "Posterior network"
-        parts = [_part(result)]
+        parts = [_part(result, look)]
     return "page.html", {"title": title, "parts": parts}
 
 
-def _part(result: Written, heading: str = "") -> dict[str, Any]:
+def _part(result: Written, look: FigureOptions, heading: str = "") -> dict[str, Any]:
     """A printed answer with its figures, its tables in full, and what closes a report."""
     whole = {}
     match result:
@@ -66,7 +71,7 @@ def _part(result: Written, heading: str = "") -> dict[str, Any]:
     return {
         "heading": heading,
         "sections": summary.sections(result)[: -1 if closing else None],  # which has every note
-        "pictures": gallery.leading_pictures(result),
+        "pictures": gallery.leading_pictures(result, look),
         "tables": whole,
         "closing": closing,
     }
@@ -82,7 +87,7 @@ def _closing(result: Result) -> dict[str, Any]:
     }
 
 
-def _content(comparison: Comparison) -> dict[str, Any]:
+def _content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
     found = terms.discoveries(comparison.edges)
     return {
         "comparison": comparison,
@@ -100,9 +105,9 @@ def _content(comparison: Comparison) -> dict[str, Any]:
             (prose.finding(comparison, edge), prose.wording(comparison, edge))
             for edge in found.head(_FINDINGS).itertuples()
         ],
-        "pictures": gallery.comparison_pictures(comparison),
+        "pictures": gallery.comparison_pictures(comparison, look),
         "pairs_left_out": len(terms.group_pairs(comparison)) > gallery.MOST_PAIRS,
-        "nodes": map_nodes(list(comparison.networks.values())),
+        "nodes": map_nodes(comparison, look),
         "line_height": LINE_HEIGHT,
         "explorer": explorer_data(comparison),
         "page_size": _ROWS,

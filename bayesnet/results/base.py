@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from bayesnet import __version__
+from bayesnet.declaring import takes
 from bayesnet.errors import BayesnetWarning, InputError
 from bayesnet.messages import Option
+from bayesnet.options import ReportCall
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from bayesnet.numerics.arrays import Floats, Ints
+    from bayesnet.options import Labels
     from bayesnet.settings import Settings
     from bayesnet.storage.atomic import PathLike
     from bayesnet.survey.sample import Note, Sample
@@ -131,12 +134,13 @@ class Written(Printed):
 
         save(self, path, answers)
 
-    def report(self, path: PathLike) -> None:
+    @takes(ReportCall)
+    def report(self, given: ReportCall) -> None:
         """Write one offline HTML file. It holds estimates and counts, but nobody's answers.
 
-        Parameters
-        ----------
-        path : path
+        Returns
+        -------
+        None
 
         Examples
         --------
@@ -145,7 +149,7 @@ class Written(Printed):
         """
         from bayesnet.reporting.report import write_report
 
-        write_report(self, path)
+        write_report(self, given.path, given)
 
 
 _version = cache(version)
@@ -178,6 +182,25 @@ class Result(Written):
     @property
     def source(self) -> Path | None:
         return self.sample.source
+
+    def layout(self) -> pd.DataFrame:
+        """Where figures put the items. Pass it as ``layout=`` to draw other results alike.
+
+        Returns
+        -------
+        DataFrame
+            A row per focus item, with ``x`` and ``y`` from 0 to 1, y upwards.
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> network = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*")
+        >>> network.layout().shape
+        (4, 2)
+        """
+        from bayesnet.reporting.node_map import map_nodes
+
+        return map_nodes(self).layout()
 
     def _require_answers(self) -> None:
         if not len(self.sample.answers):
@@ -226,7 +249,7 @@ class Check(Printed):
 
     def plot(
         self, kind: str | None = None, ax: Axes | None = None, *, group: str | None = None,
-        measure: str | None = None,
+        measure: str | None = None, labels: Labels | None = None,
     ) -> Axes:  # fmt: skip
         """Draw one of the tables.
 
@@ -238,6 +261,8 @@ class Check(Printed):
         ax : Axes, optional
         group, measure : str, optional
             Show only this group or centrality. A plot that has room for one takes the first.
+        labels : dict, optional
+            What to call the items, by name.
 
         Returns
         -------
@@ -251,4 +276,4 @@ class Check(Printed):
         """
         from bayesnet.reporting.figures import plot_check
 
-        return plot_check(self, ax, kind=kind, group=group, measure=measure)
+        return plot_check(self, ax, kind=kind, group=group, measure=measure, labels=labels)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from bayesnet.checks.sensitivity import PriorsCheck
     from bayesnet.checks.stability import StabilityCheck
     from bayesnet.numerics.arrays import Floats
+    from bayesnet.options import Labels, Layout
     from bayesnet.storage.atomic import PathLike
 
 
@@ -195,22 +196,27 @@ class Comparison(Result):
         self, kind: str = "networks", ax: Axes | None = None, *,
         groups: Sequence[str] | None = None, top: int | None = None, measure: str | None = None,
         test: str | None = None, edge: Sequence[str] | None = None,
+        labels: Labels | None = None, layout: Layout | None = None, minimum: float | None = None,
     ) -> Axes:  # fmt: skip
         """Draw one figure.
 
         Parameters
         ----------
         kind : str
-            "networks", "difference", "forest", "crosscheck", "null", "centrality" or "thresholds".
+            Networks: "networks" (the lasso's), "posterior", "difference" or "matrix". Evidence:
+            "forest", "crosscheck" or "null". Items: "centrality" or "thresholds".
         ax : Axes, optional
         groups : list of str, optional
-            The groups to show. A plot of differences takes two, by default the first two.
+            The groups to show. A plot of one contrast takes two, by default the first two; or
+            the one to set against the rest, by default that with the most findings.
         top : int, optional
             The most rows (forest, centrality, thresholds) or named points (crosscheck).
         measure : str, optional
             The centrality; by default strength.
         test, edge : optional
             For the null plot: a row of `tests`, by default the first, or else two items.
+        labels, layout, minimum : optional
+            What the items are called, where they go, and the weakest edge to draw: see `report`.
 
         Returns
         -------
@@ -223,10 +229,10 @@ class Comparison(Result):
         >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
         >>> ax = result.plot("null", test="global_strength")
         """
-        from bayesnet.reporting.figures import plot_comparison
+        from bayesnet.reporting.figures import plot_result
 
         given = dict(groups=groups, top=top, measure=measure, test=test, edge=edge)
-        return plot_comparison(self, kind, ax, **given)
+        return plot_result(self, kind, ax, **given, labels=labels, layout=layout, minimum=minimum)
 
     def to_csv(self, folder: PathLike) -> None:
         """Write a CSV file for each table: all of them, or none.

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bayesnet.bayes.idata import Idata
     from bayesnet.bayes.priors import Priors
     from bayesnet.checks.stability import StabilityCheck
+    from bayesnet.options import Labels, Layout
     from bayesnet.storage.atomic import PathLike
 
 
@@ -136,12 +137,18 @@ class Network(Result):
 
         write_table(self.matrix.rename_axis("item"), path, self.source)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(
+        self, ax: Axes | None = None, *, kind: str = "network", labels: Labels | None = None,
+        layout: Layout | None = None, minimum: float | None = None,
+    ) -> Axes:  # fmt: skip
         """Draw the network: blue for positive, red for negative, heavier for stronger.
 
         Parameters
         ----------
         ax : Axes, optional
+        kind : "network" or "matrix"
+        labels, layout, minimum : optional
+            What the items are called, where they go, and the weakest edge to draw: see `report`.
 
         Returns
         -------
@@ -152,9 +159,9 @@ class Network(Result):
         >>> import bayesnet as bn
         >>> ax = bn.estimate(bn.simulate([300], items=4, rng=1).data, items="q*").plot()
         """
-        from bayesnet.reporting.figures import plot_network
+        from bayesnet.reporting.figures import plot_result
 
-        return plot_network(self, ax)
+        return plot_result(self, kind, ax, labels=labels, layout=layout, minimum=minimum)
 
     @takes(StabilityCall)
     def stability(self, given: StabilityCall) -> StabilityCheck:
@@ -221,25 +228,29 @@ class Posterior(Result):
     priors: Priors
 
     def plot(
-        self, kind: str = "network", ax: Axes | None = None, *, measure: str | None = None
-    ) -> Axes:
+        self, kind: str = "network", ax: Axes | None = None, *, measure: str | None = None,
+        labels: Labels | None = None, layout: Layout | None = None, minimum: float | None = None,
+    ) -> Axes:  # fmt: skip
         """Draw one figure. The class has an example.
 
         Parameters
         ----------
-        kind : "network", "edges" or "centrality"
-            `matrix`; the strongest edges with their intervals; or each item's centrality.
+        kind : "network", "matrix", "edges" or "centrality"
+            `matrix`, as nodes or as cells; the strongest edges with intervals; or centralities.
         ax : Axes, optional
         measure : str, optional
             The centrality; by default strength.
+        labels, layout, minimum : optional
+            What the items are called, where they go, and the weakest edge to draw: see `report`.
 
         Returns
         -------
         Axes
         """
-        from bayesnet.reporting.figures import plot_posterior
+        from bayesnet.reporting.figures import plot_result
 
-        return plot_posterior(self, kind, ax, measure)
+        look = dict(labels=labels, layout=layout, minimum=minimum)
+        return plot_result(self, kind, ax, measure=measure, **look)
 
     def to_csv(self, path: PathLike) -> None:
         """Write `edges`. The class has an example.

@@ -11,10 +11,11 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from bayesnet.errors import BayesnetWarning, InputError
-from bayesnet.reporting import palette
-from bayesnet.reporting.figures import fonts, plot_check, plot_comparison, plot_network
-from bayesnet.reporting.figures.catalogue import CHECK_PLOTS, COMPARISON_PLOTS
+from bayesnet.reporting import fonts, palette
+from bayesnet.reporting.figures import plot_check, plot_result
+from bayesnet.reporting.figures.catalogue import CHECK_PLOTS, PLOTS
 from bayesnet.reporting.node_map import map_nodes
+from bayesnet.results import Comparison
 from tests.made_records import AWKWARD_GROUPS, AWKWARD_ITEMS, made_checks, made_comparison
 
 pytestmark = pytest.mark.filterwarnings(
@@ -43,12 +44,12 @@ def lines_of(ax):
     return [c for c in ax.collections if isinstance(c, LineCollection)]
 
 
-@pytest.mark.parametrize("kind", COMPARISON_PLOTS)
+@pytest.mark.parametrize("kind", PLOTS[Comparison])
 def test_each_plot_uses_the_given_axes_and_keeps_labels_as_text(awkward, kind):
     style, figure = dict(mpl.rcParams), Figure()
     ax = figure.add_subplot()
     options = {"edge": ["$5 to $10", "<b>x</b>"]} if kind == "null" else {}
-    assert plot_comparison(awkward, kind, ax, **options) is ax
+    assert plot_result(awkward, kind, ax, **options) is ax
     assert figure.axes == [ax] and dict(mpl.rcParams) == style
     svg = svg_of(ax)
     for label in ("$5 to $10", "&lt;b&gt;x&lt;/b&gt;", "_left $a$", "右"):
@@ -57,7 +58,7 @@ def test_each_plot_uses_the_given_axes_and_keeps_labels_as_text(awkward, kind):
 
 @pytest.mark.parametrize(("kind", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_a_new_figure_is_pyplots_and_saves(awkward, kind, start):
-    ax = plot_network(awkward.networks[AWKWARD_GROUPS[0]])
+    ax = plot_result(awkward.networks[AWKWARD_GROUPS[0]])
     assert pyplot.gcf() is ax.figure
     file = io.BytesIO()
     ax.figure.savefig(file, format=kind)
@@ -66,7 +67,7 @@ def test_a_new_figure_is_pyplots_and_saves(awkward, kind, start):
 
 
 def test_groups_share_a_layout_and_a_scale(three):
-    drawn = lines_of(plot_comparison(three, "networks", "detached"))[:3]
+    drawn = lines_of(plot_result(three, "networks", "detached"))[-3:]
     scales = []
     for lines, network in zip(drawn, three.networks.values(), strict=True):
         weights = np.triu(network.matrix.to_numpy(), 1)
@@ -75,7 +76,7 @@ def test_groups_share_a_layout_and_a_scale(three):
         assert [to_hex(colour) for colour in lines.get_colors()] == list(colours)
         scales.append(np.polyfit(abs(weights), lines.get_linewidths(), 1))
     np.testing.assert_allclose(scales, [scales[0]] * 3)
-    spans = [{tuple(np.diff(s, axis=0)[0].round(6)) for s in c.get_segments()} for c in drawn]
+    spans = [{tuple((s[-1] - s[0]).round(4)) for s in c.get_segments()} for c in drawn]
     assert spans[1] == spans[2] < spans[0]
 
 
@@ -83,7 +84,7 @@ def test_groups_share_a_layout_and_a_scale(three):
     "names", [[f"Q1{i // 18}{chr(65 + i % 18)}" for i in range(36)], 128, ["Leia Organa", "Yoda"]]
 )
 def test_labels_are_legible_and_apart(names):
-    ax = plot_network(made_comparison(names).networks["left"], "detached")
+    ax = plot_result(made_comparison(names).networks["left"], ax="detached")
     ax.figure.draw_without_rendering()
     assert min(text.get_fontsize() for text in ax.texts) > 6.4
     boxes = [text.get_window_extent().padded(-1) for text in ax.texts]
@@ -96,28 +97,33 @@ def test_nodes_never_overlap(shape):
     weights = np.full((40, 40), 0.1 * (shape == "complete"))
     weights[0, 1 : {"star": 40, "one edge": 2}.get(shape, 0)] = 0.3
     network.matrix[:] = np.triu(weights, 1) + np.triu(weights, 1).T
-    nodes = map_nodes([network])
+    nodes = map_nodes(network)
     assert min(np.hypot(*(a - b) / nodes.radii) for a, b in combinations(nodes.centres, 2)) > 2
 
 
 def test_names_too_long_for_a_node_get_a_key():
     names = [f"{i} would be far too long to write in a node" for i in range(4)]
-    ax = plot_network(made_comparison(names).networks["left"], "detached")
+    ax = plot_result(made_comparison(names).networks["left"], ax="detached")
     assert {"3", f"3: {names[2]}"} <= {text.get_text() for text in ax.texts}
 
 
 def test_the_forest_puts_each_interval_and_p_value_in_its_own_row(three):
-    ax = plot_comparison(three, "forest", "detached", groups=["c", "a"], top=3)
+    ax = plot_result(three, "forest", "detached", groups=["c", "a"], top=3)
     assert ax.get_xlabel().startswith("a \N{MINUS SIGN} c")
     assert [label.get_text()[-2:] for label in ax.get_yticklabels()] == ["q2", "q3", "q4"]
     segments = [segment for lines in lines_of(ax) for segment in lines.get_segments()]
     expected = [[[mean - 0.1, y], [mean + 0.1, y]] for y, mean in enumerate((0.48, 0.36, 0.24))]
     np.testing.assert_allclose(segments, expected)
-    assert [text.get_text() for text in ax.texts if text.xy[1] == 2] == ["0.020", "0.200", "0.97"]
+    assert [text.get_text() for text in ax.texts if text.xy[1] == 2] == [
+        "+0.24",
+        "0",
+        "0.200",
+        "0.97",
+    ]
 
 
 def test_the_null_plot_shows_the_chosen_edge_of_the_chosen_pair(three):
-    ax = plot_comparison(three, "null", "detached", groups=["a", "c"], edge=["q3", "q1"])
+    ax = plot_result(three, "null", "detached", groups=["a", "c"], edge=["q3", "q1"])
     assert ax.lines[0].get_xdata()[0] == pytest.approx(0.3)
     heights, _ = np.histogram(three.null.edges[:, 16], 30)
     assert [bar.get_height() for bar in ax.patches] == list(heights)
@@ -150,7 +156,7 @@ def test_every_check_table_plots_with_its_labels_as_text(awkward):
 def test_a_wrong_request_is_named_and_opens_no_figure(method, kind, options, message):
     before = pyplot.get_fignums()
     with pytest.raises(InputError, match=message):
-        plot_comparison(made_comparison(3, method=method), kind, **options)
+        plot_result(made_comparison(3, method=method), kind, **options)
     assert pyplot.get_fignums() == before
 
 
@@ -164,5 +170,5 @@ def test_an_installed_font_is_found_for_other_scripts():
     if not all(map(fonts._family_with, "信頼विश्")):
         pytest.skip("no CJK or Devanagari font is installed")
     with warnings.catch_warnings(action="error"):
-        ax = plot_network(made_comparison(["信頼", "विश्वास"]).networks["left"], "detached")
+        ax = plot_result(made_comparison(["信頼", "विश्वास"]).networks["left"], ax="detached")
         ax.figure.savefig(io.BytesIO(), format="png")

@@ -61,7 +61,7 @@ def test_it_opens_with_the_answer_and_shows_labels_as_text(page):
     assert page.locator("b, i").count() == 0
     assert page.locator(".check h2").count() == 5
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")
-    assert len(widths) == 18 and all(widths)
+    assert len(widths) == 19 and all(widths)
 
 
 def test_hovering_over_an_edge_shows_both_groups(page):
@@ -104,7 +104,7 @@ def test_nothing_overflows_a_phone_or_a_printed_page(page):
     ("comparison", "images"),
     [
         (emptied(made_comparison(3, method="permutation", model="ising")), 7),
-        (made_comparison(3, ("a", "b", "c", "d"), method="bayes"), 9),
+        (made_comparison(3, ("a", "b", "c", "d"), method="bayes"), 10),
     ],
 )
 def test_one_engine_reports_only_what_was_run(tmp_path, comparison, images):
@@ -117,7 +117,7 @@ def test_one_engine_reports_only_what_was_run(tmp_path, comparison, images):
 
 def test_a_failed_figure_fails_the_report_and_keeps_the_old_one(tmp_path, monkeypatch):
     (tmp_path / "r.html").write_text("old")
-    monkeypatch.setattr(gallery, "plot_comparison", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr(gallery, "plot_result", lambda *args, **options: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         write_report(made_comparison(3), tmp_path / "r.html")
     assert (tmp_path / "r.html").read_text() == "old"

@@ -9,13 +9,15 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Annotation
 from matplotlib.transforms import offset_copy
 
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.reporting import palette
-from bayesnet.reporting.figures.fonts import verbatim
-from bayesnet.reporting.labels import clipped, columns, group_labels, short_labels
+from bayesnet.reporting.fonts import ems, verbatim
+from bayesnet.reporting.labels import clipped, group_labels, short_labels
+from bayesnet.reporting.numbers import percent
 from bayesnet.reporting.tables import Column
 
 # None opens a pyplot figure; "detached" makes one that pyplot never hears of.
@@ -23,7 +25,8 @@ Target = Axes | Literal["detached"] | None
 
 FONT_SIZE = 8
 PAGE_WIDTH = 7.0
-_INCHES_PER_COLUMN = 0.065
+MOST_SERIES = 7  # that colours and markers can tell apart
+_BESIDE = ("axes fraction", "data")
 DASH = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
 
@@ -76,11 +79,17 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
 
 
 def _legend_columns(ax: Axes, labels: list[str]) -> int:
-    """As many as fit under the axes once their row labels have taken their room."""
-    margin = max((columns(tick.get_text()) for tick in ax.get_yticklabels()), default=0)
-    inches = ax.bbox.width / ax.figure.dpi - _INCHES_PER_COLUMN * max(margin - 6, 0)
-    lengths = sorted((columns(label) + 7 for label in labels), reverse=True)
-    return max(1, int((np.cumsum(lengths) <= 19 * inches).sum()))
+    """As many as fit under the axes once the text on both sides has taken its room.
+
+    A wider legend would make the constrained layout squeeze the axes.
+    """
+    left = max((ems(tick.get_text()) for tick in ax.get_yticklabels()), default=0)
+    beside = (x.xyann[0] for x in ax.texts if isinstance(x, Annotation) and x.xycoords == _BESIDE)
+    place = ax.get_subplotspec()
+    share = len(place.colspan) / place.get_geometry()[1] if place else ax.get_position().width
+    points = share * ax.figure.bbox.width * 72 / ax.figure.dpi - max(beside, default=0)
+    lengths = sorted((ems(label) + 3.6 for label in labels), reverse=True)
+    return max(1, int((np.cumsum(lengths) <= points / FONT_SIZE - max(left, 4) - 1).sum()))
 
 
 def mark(colour: str, marker: str) -> Line2D:
@@ -88,13 +97,14 @@ def mark(colour: str, marker: str) -> Line2D:
     return Line2D([], [], color=colour, marker=marker, linestyle="", markersize=4.5)
 
 
-def rows_width(labels: Sequence[str]) -> float:
-    """Room for the row labels, and beside them for the plot and its axis label."""
-    return max(4.4, 3.5 + _INCHES_PER_COLUMN * max(map(columns, labels)))
+def rows_width(labels: Sequence[str], beside: Sequence[Column] = ()) -> float:
+    """Room for the row labels, the plot with its axis label, and any columns `beside` it."""
+    points = FONT_SIZE * max(map(ems, labels), default=0) + sum(_column_points(beside))
+    return max(4.4, (3.0 if beside else 3.5) + points / 72)
 
 
 def rows_height(rows: int, series: int = 1) -> float:
-    return 1.3 + rows * max(0.19, 0.09 * series)
+    return 1.3 + rows * max(0.19, 0.09 * series * (series <= MOST_SERIES))
 
 
 def label_rows(ax: Axes, labels: Sequence[str], shaded: bool = True) -> None:
@@ -140,6 +150,9 @@ def draw_groups(
     row_of = {name: row for row, name in enumerate(items)}
     groups = list(table["group"].unique())
     names = group_labels(groups, 40)
+    label_rows(ax, item_labels(items, table))
+    if len(groups) > MOST_SERIES:
+        return _draw_dots(ax, table[table["item"].isin(items)], row_of, values[0])
     entries: list[tuple[Artist, str]] = []
     for index, group in enumerate(groups):
         rows = table[(table["group"] == group) & table["item"].isin(items)]
@@ -150,8 +163,23 @@ def draw_groups(
         if crosses:
             ax.plot(rows[crosses], y, "x", color=style[0], markersize=3.5, mew=0.7)
         entries.append((mark(*style), names[group]))
-    label_rows(ax, item_labels(items, table))
     return entries
+
+
+def _draw_dots(
+    ax: Axes, table: pd.DataFrame, row_of: dict[str, int], values: str
+) -> list[tuple[Artist, str]]:
+    """For too many groups to tell apart. An item's several values each get a lane."""
+    turn = table.groupby(["item", "group"], observed=True).cumcount()
+    lanes = (turn - turn.max() / 2) * 0.72 / (turn.max() + 1)
+    y = table["item"].astype(object).map(row_of) + lanes
+    ax.plot(table[values], y, "o", color=palette.POSITIVE, markersize=2.6, alpha=0.45, mew=0)
+    return [(mark(palette.POSITIVE, "o"), f"one of {table['group'].nunique()} groups")]
+
+
+def estimates(ci_prob: float, groups: int = 1) -> str:
+    """An axis label for what `draw_groups` draws of a posterior."""
+    return "Posterior mean" + f" and {percent(ci_prob)} interval" * (groups <= MOST_SERIES)
 
 
 def selection(shown: int, total: int, rule: str) -> str:
@@ -173,22 +201,27 @@ def refuse_unused(kind: str, **options: Any) -> None:
             raise InputError(Option(name), f" does not apply to the {kind} plot. Leave it out.")
 
 
-def columns_beside(ax: Axes, beside: Sequence[Column], points: float) -> None:
-    """A table to the right of the rows, with this much room for each column."""
-    for position, column in enumerate(beside, 1):
-        for row, cell in enumerate([column.heading, *column.cells], -1):
+def columns_beside(ax: Axes, beside: Sequence[Column]) -> None:
+    """A table to the right of the rows. Headings may have several lines."""
+    for column, right in zip(beside, np.cumsum(_column_points(beside)), strict=True):
+        for row, cell in [(-0.5, column.heading), *enumerate(map(typeset, column.cells))]:
             ax.annotate(
-                typeset(cell),
+                cell,
                 (1, row),
-                xycoords=("axes fraction", "data"),
-                xytext=(points * position, 0),
+                xycoords=_BESIDE,
+                xytext=(right, 0),
                 textcoords="offset points",
                 ha="right",
-                va="center",
+                va="bottom" if row < 0 else "center",
                 fontsize=FONT_SIZE,
                 annotation_clip=False,
-                usetex=False,
+                **verbatim(cell),
             )
+
+
+def _column_points(beside: Sequence[Column]) -> list[float]:
+    texts = ([*column.heading.split("\n"), *map(typeset, column.cells)] for column in beside)
+    return [FONT_SIZE * (max(map(ems, lines)) + 1.1) for lines in texts]
 
 
 def typeset(number: str) -> str:
@@ -207,9 +240,10 @@ def plot_ranked(
     """Items from the highest down, with each group's interval and any lasso ``estimate`` beside."""
     means = table.groupby("item", sort=False, observed=True)[values[0]].mean()
     items = list(means.sort_values(ascending=False, kind="stable").index[: top or 40])
-    height = rows_height(len(items), table["group"].nunique())
-    ax = axes_for(target, rows_width(item_labels(items, table)), height)
-    crosses = "estimate" if "estimate" in table and "estimate" not in values else None
+    groups = table["group"].nunique()
+    ax = axes_for(target, rows_width(item_labels(items, table)), rows_height(len(items), groups))
+    beside = "estimate" in table and "estimate" not in values and groups <= MOST_SERIES
+    crosses = "estimate" if beside else None
     entries = draw_groups(ax, table, items, values, crosses)
     describe(ax, title + selection(len(items), len(means), "highest first"), axis)
     legend(ax, entries + [(mark(palette.MUTED, "x"), "lasso")] * bool(crosses))

@@ -3,14 +3,14 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bayesnet.reporting import numbers, terms
+from bayesnet.reporting import terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_groups
 from bayesnet.results import Comparison
 
 
 def plot_centrality(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
-    table = comparison.centralities
+    table = options.labelled(comparison, comparison.centralities)
     table = table[table["group"].isin(chosen_groups(comparison, options))]
     return plot_centralities(ax, table, options.measure, comparison.settings.ci_prob, options.top)
 
@@ -27,6 +27,6 @@ def plot_centralities(
     values, axis = ["estimate"] * 3, "Lasso estimate"
     if table["post_mean"].notna().any():
         values = ["post_mean", "post_low", "post_high"]
-        axis = f"Posterior mean and {numbers.percent(ci_prob)} interval"
+        axis = canvas.estimates(ci_prob, table["group"].nunique())
     title = terms.spoken(measure).capitalize()
     return canvas.plot_ranked(ax, table, values, title, axis, top)

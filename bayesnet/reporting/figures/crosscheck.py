@@ -13,8 +13,8 @@ from bayesnet.bayes.summaries import discoveries
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.fonts import verbatim
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
+from bayesnet.reporting.fonts import verbatim
 from bayesnet.reporting.labels import columns
 from bayesnet.results import Comparison
 
@@ -22,7 +22,9 @@ from bayesnet.results import Comparison
 def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     require(terms.has_both_engines(comparison), "crosscheck")
     pair = chosen_pair(comparison, options)
-    edges = of_pair(comparison.edges, pair)
+    edges = options.labelled(comparison, of_pair(comparison.edges, pair)).dropna(
+        subset="p_adjusted"
+    )
     ax = canvas.axes_for(ax, 6.2, 4.8)
     entries: list[tuple[Artist, str]] = []
     for verdict, name in reversed(terms.verdict_names(comparison).items()):

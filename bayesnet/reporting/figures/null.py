@@ -10,7 +10,14 @@ from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
+from bayesnet.reporting.figures.options import (
+    Options,
+    chosen_edge,
+    chosen_pair,
+    contrast_name,
+    of_pair,
+    require,
+)
 from bayesnet.results import Comparison, Null
 
 
@@ -21,6 +28,10 @@ def plot_null(comparison: Comparison, ax: canvas.Target, options: Options) -> Ax
         raise InputError("Give ", Option("test"), " or ", Option("edge"), ", not both.")
     pick = _global_test if options.edge is None else _edge_test
     values, observed, p_value, title, axis = pick(comparison, comparison.null, options)
+    if np.isnan(p_value):
+        raise InputError(
+            f"{title} could not be tested here. Choose another with ", Option("groups"), "."
+        )
 
     ax = canvas.axes_for(ax, 4.2, 3.0)
     ax.hist(values, bins=30, range=_span(values, observed), color="#b5b5b5", rwidth=0.92)
@@ -58,12 +69,10 @@ def _global_test(
 def _edge_test(
     comparison: Comparison, null: Null, options: Options
 ) -> tuple[Floats, float, float, str, str]:
-    pair, ends = chosen_pair(comparison, options), list(options.edge or ())
-    edges = of_pair(comparison.edges.reset_index(drop=True), pair)
-    edges = edges[edges["item_a"].isin(ends) & edges["item_b"].isin(ends)]
-    if len(edges) != 1:
-        raise InputError(Option("edge", options.edge), " was not tested. Give two items of .edges.")
+    pair = chosen_pair(comparison, options)
+    tested = of_pair(comparison.edges.reset_index(drop=True), pair)
+    edges = chosen_edge(tested, options.edge or ())
     row = edges.iloc[0]
     axis = f"Lasso difference\n{contrast_name(comparison, pair)}"
-    title = canvas.edge_labels(edges, comparison.edges)[0]
+    title = canvas.edge_labels(*(options.labelled(comparison, x) for x in (edges, tested)))[0]
     return null.edges[:, edges.index[0]], row["difference"], row["p_value"], title, axis

@@ -13,7 +13,11 @@ from bayesnet.results import Overview
 
 def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     results = list(overview.comparisons.values())
-    ax = canvas.axes_for(ax, canvas.PAGE_WIDTH, canvas.rows_height(len(results)) + 0.15)
+    labels = list(short_labels(list(overview.comparisons), 32).values())
+    shares = [f"{len(terms.discoveries(x.edges)):,} of {len(x.edges):,}" for x in results]
+    beside = [tables.text_column("edges", shares), *tables.overview_tests(overview.table)[:2]]
+    height = canvas.rows_height(len(results)) + 0.08 * len(results) + 0.1
+    ax = canvas.axes_for(ax, canvas.rows_width(labels, beside) + 0.6, height)
     rows, total = np.arange(len(results)), np.zeros(len(results), int)
     entries: list[tuple[Artist, str]] = []
     for verdict, name in terms.verdict_names(results[0]).items():
@@ -27,13 +31,10 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
         colour = palette.VERDICT_STYLES["fragile"][0]
         bars = ax.barh(rows, fragile, 0.6, total, fill=False, edgecolor=colour, hatch="////")
         entries.append((bars[0], "fragile"))
-    shares = [f"{n:,} of {len(result.edges):,}" for n, result in zip(total, results, strict=True)]
-    headline = tables.overview_tests(overview.table)[:2]
-    canvas.columns_beside(ax, [tables.text_column("edges", shares), *headline], 76)
-    labels = list(short_labels(list(overview.comparisons), 32).values())
+    canvas.columns_beside(ax, beside)
     canvas.label_rows(ax, labels, shaded=False)  # A stripe would look like a bar.
     ax.set_xlim(0, max((total + fragile).max(), 1))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    canvas.describe(ax, "Edges that differ", "Edges, counted once for each pair of groups")
+    canvas.describe(ax, "Edges that differ", "Edges, counted once for each comparison of groups")
     canvas.legend(ax, entries)
     return ax

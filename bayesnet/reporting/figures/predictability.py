@@ -8,6 +8,7 @@ from bayesnet.results import Check
 
 
 def plot_predictability(check: Check, rows: pd.DataFrame, ax: canvas.Target) -> Axes:
-    axis = f"Posterior mean and interval\n{check.details['measure']}"
+    interval = " and interval" * (rows["group"].nunique() <= canvas.MOST_SERIES)
+    axis = f"Posterior mean{interval}\n{check.details['measure']}"
     values = ["post_mean", "post_low", "post_high"]
     return canvas.plot_ranked(ax, rows, values, "Predictability", axis)

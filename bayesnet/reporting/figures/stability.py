@@ -8,7 +8,7 @@ from matplotlib.colors import ListedColormap
 
 from bayesnet.reporting import numbers, palette, terms
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.fonts import verbatim
+from bayesnet.reporting.fonts import verbatim
 from bayesnet.reporting.labels import clipped, short_labels
 from bayesnet.results import Check
 

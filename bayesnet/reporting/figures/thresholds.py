@@ -4,9 +4,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bayesnet.errors import InputError
-from bayesnet.reporting import numbers
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.options import Options, chosen_groups, require
+from bayesnet.reporting.figures.options import Options, chosen_sides, require
 from bayesnet.results import Comparison
 
 _VALUES = ["mean", "low", "high"]
@@ -14,7 +13,8 @@ _VALUES = ["mean", "low", "high"]
 
 def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     require(comparison.sampling, "thresholds")
-    contrasts, groups = comparison.thresholds, chosen_groups(comparison, options)
+    contrasts = options.labelled(comparison, comparison.thresholds)
+    groups = chosen_sides(comparison, options)[0]
     if contrasts.empty:
         raise InputError("Continuous items have no thresholds to plot. Choose another kind.")
     sides = [
@@ -33,7 +33,7 @@ def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options)
     family = comparison.settings.family
     title, scale = family.threshold_title, family.threshold_axis
     title += canvas.selection(len(items), len(gaps), "most different")
-    interval = f"Posterior mean and {numbers.percent(comparison.settings.ci_prob)} interval"
+    interval = canvas.estimates(comparison.settings.ci_prob, len(groups))
     canvas.describe(ax, title, f"{interval}\n{scale}")
     canvas.legend(ax, entries)
     return ax

@@ -8,6 +8,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from bayesnet.errors import BayesnetWarning
+from bayesnet.reporting.labels import columns
 
 NO_FONT = "No installed font can draw"
 
@@ -29,6 +30,21 @@ def verbatim(*texts: str) -> dict[str, Any]:
                 stacklevel=2,
             )
     return {"parse_math": False, "usetex": False, "fontfamily": families}
+
+
+def ems(text: str) -> float:
+    """Width in Matplotlib's own font, which is wider than most."""
+    return sum(map(_advance, text))
+
+
+@cache
+def _advance(character: str) -> float:
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    if not font.get_char_index(ord(character)):
+        return 0.55 * columns(character)
+    font.set_size(100, 72)
+    own, em = (font.load_char(ord(x)).linearHoriAdvance for x in (character, "\N{EM DASH}"))
+    return own / em
 
 
 @cache

@@ -1,0 +1,81 @@
+"""The outputs that hold figures, and the flags that shape those."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bayesnet.cli import values
+from bayesnet.declaring import declaration
+from bayesnet.errors import InputError
+from bayesnet.options import FigureOptions
+from bayesnet.storage.atomic import replacing
+
+# Many journals refuse the Type 3 fonts that Matplotlib embeds by default.
+_STYLE: Any = {"pdf.fonttype": 42}
+
+
+def check(arguments: Namespace) -> None:
+    """Refuse before the work whatever can be."""
+    if given := _given(arguments):
+        from bayesnet.reporting.look import read
+
+        if not (arguments.figure or arguments.report or getattr(arguments, "positions", None)):
+            raise InputError(f"{values.flag(next(iter(given)))} needs --figure or --report.")
+        read(FigureOptions(**given))
+    if words := getattr(arguments, "plot", None):
+        from bayesnet.reporting.figures.catalogue import PLOTS
+
+        kinds = dict.fromkeys(kind for plots in PLOTS.values() for kind in plots)
+        if not arguments.figure:
+            raise InputError("--plot needs --figure, the file to draw in.")
+        if values.plot(words)["kind"] not in kinds:
+            raise InputError(f"--plot {words[0]} is no figure. Choose from {', '.join(kinds)}.")
+
+
+def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], object]]:
+    given, words = _given(arguments), getattr(arguments, "plot", None)
+    writers: dict[str, Callable[[str], object]] = {
+        "report": partial(result.report, **given),
+        "figure": partial(_write_figure, result, FigureOptions(**given), words),
+    }
+    if hasattr(result, "layout"):
+        writers["positions"] = partial(_write_positions, result, FigureOptions(**given))
+    return writers
+
+
+def _given(arguments: Namespace) -> dict[str, Any]:
+    return {
+        field.name: values.parse(declaration(field)[0], words)
+        for field in fields(FigureOptions)
+        if (words := getattr(arguments, field.name, None)) is not None
+    }
+
+
+def _write_figure(result: Any, look: FigureOptions, words: list[str] | None, path: str) -> None:
+    import matplotlib
+
+    from bayesnet.reporting.figures import plot_overview, plot_result
+    from bayesnet.reporting.figures.catalogue import PLOTS, taken
+
+    if type(result) in PLOTS:
+        options = values.plot(words) if words else {}
+        ax = plot_result(
+            result, ax="detached", **options, **taken(result, options.get("kind"), look)
+        )
+    elif words:
+        raise InputError("An overview has only one figure. Leave out --plot.")
+    else:
+        ax = plot_overview(result, "detached")
+    figure: Any = ax.figure
+    with replacing(path, result.source) as scratch, matplotlib.rc_context(_STYLE):
+        figure.savefig(scratch, format=Path(path).suffix[1:], dpi=300, bbox_inches="tight")
+
+
+def _write_positions(result: Any, look: FigureOptions, path: str) -> None:
+    from bayesnet.reporting.node_map import map_nodes
+    from bayesnet.storage.tables import write_table
+
+    write_table(map_nodes(result, look).layout(), path, result.source)

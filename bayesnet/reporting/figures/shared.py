@@ -1,0 +1,63 @@
+"""The network that groups share, and the findings that depart from it."""
+
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.measures.contrasts import completed
+from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
+from bayesnet.reporting import terms
+from bayesnet.reporting.figures.options import Pair
+from bayesnet.results import Comparison
+
+_MEANS: WeakKeyDictionary[Comparison, Floats] = WeakKeyDictionary()
+
+
+def group_networks(comparison: Comparison) -> Floats:
+    """(group, focus item, focus item): the sparse fit's means, or without one the lasso's."""
+    if comparison not in _MEANS:  # A report asks once for every contrast.
+        sample, networks = comparison.sample, comparison.networks.values()
+        if comparison.idata is None:
+            edges = completed(sample, to_edges(np.array([x.full_matrix for x in networks])))
+        else:
+            draws = comparison.idata["posterior"]["edge_weight"].to_numpy()
+            edges = draws.mean(axis=(0, 1), dtype=float)
+        matrices = to_matrices(edges, len(sample.items))
+        _MEANS[comparison] = matrices[:, sample.focus][:, :, sample.focus]
+    return _MEANS[comparison]
+
+
+def shared_network(comparison: Comparison, sides: Sequence[str] = ()) -> Floats:
+    """The average over `sides` if each is a group, and otherwise over all groups."""
+    labels, networks = comparison.sample.group_labels, group_networks(comparison)
+    if sides and set(sides) <= set(labels):
+        networks = networks[[labels.index(side) for side in sides]]
+    return networks.mean(axis=0)
+
+
+def above(matrix: Floats, minimum: float | None) -> dict[tuple[int, int], float]:
+    """The edges of at least this size, by their ends."""
+    kept = np.argwhere(np.triu((np.abs(matrix) >= (minimum or 0)) & (matrix != 0), 1))
+    return {(i, j): float(matrix[i, j]) for i, j in kept.tolist()}
+
+
+def findings(comparison: Comparison, pairs: Iterable[Pair] | None = None) -> pd.DataFrame:
+    """The rows of `edges` that differ or are fragile, the best established last."""
+    edges = comparison.edges
+    rows = placed(comparison, edges[edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])], pairs)
+    disputed = rows["verdict"].isin(terms.DISAGREEMENTS) & terms.has_both_engines(comparison)
+    fragile = rows["verdict"] == "fragile"
+    rows = rows.assign(fragile=fragile, disputed=disputed)
+    return rows.sort_values(["fragile", "disputed"], ascending=False, kind="stable")
+
+
+def placed(
+    comparison: Comparison, rows: pd.DataFrame, pairs: Iterable[Pair] | None
+) -> pd.DataFrame:
+    """Those `rows` of `edges` that are of `pairs`, with their ends' places as ``i`` and ``j``."""
+    if pairs is not None:
+        rows = rows[pd.MultiIndex.from_frame(rows[["group_a", "group_b"]]).isin(list(pairs))]
+    names = pd.Index([item.name for item in comparison.sample.focus_items])
+    return rows.assign(i=names.get_indexer(rows["item_a"]), j=names.get_indexer(rows["item_b"]))

@@ -1,0 +1,188 @@
+"""The three views of a comparison's networks: posterior, difference and lasso."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.options import FigureOptions
+from bayesnet.reporting import palette, terms
+from bayesnet.reporting.figures import strokes
+from bayesnet.reporting.figures.options import Pair, contrast_name, side_names, sides_of
+from bayesnet.reporting.figures.shared import (
+    above,
+    findings,
+    group_networks,
+    placed,
+    shared_network,
+)
+from bayesnet.reporting.figures.strokes import Guide, Panel, Stroke, View
+from bayesnet.reporting.labels import group_labels
+from bayesnet.reporting.look import DEFAULT
+from bayesnet.results import Comparison, Network
+
+ONE_METHOD = "found by one method only"
+_BESIDE_FINDINGS = 0.5  # the opacity that is left to shared edges
+_FRAGILE = Stroke(palette.VERDICT_STYLES["fragile"][0], 0.3, dashed=True)
+_ONE_OF_A_SET = Stroke(palette.INK, 0.08, dashed=True)
+
+
+def contrast_views(
+    comparison: Comparison, pair: Pair | None, look: FigureOptions = DEFAULT
+) -> dict[str, View]:
+    """By kind of plot, the best first. With no `pair`, one view of all the groups together."""
+    if pair is None:
+        kind = "posterior" if comparison.sampling else "networks"
+        return {kind: average_view(comparison, look.minimum, findings(comparison))}
+    views = {"difference": difference_view(comparison, [pair], look.minimum)}
+    sides = sides_of(comparison, pair)
+    if comparison.sampling:
+        views = {"posterior": posterior_view(comparison, sides, [pair], look.minimum)} | views
+    if shown := [side for side in pair if side in comparison.networks]:
+        views["networks"] = lasso_view(list(comparison.networks.values()), shown, look.minimum)
+    return views
+
+
+def lasso_view(networks: Sequence[Network], shown: Sequence[str], minimum: float | None) -> View:
+    """The groups that are `shown`, on the scale of all `networks`."""
+    matrices = {network.label: np.nan_to_num(network.matrix.to_numpy()) for network in networks}
+    largest = max(float(np.abs(matrix).max()) for matrix in matrices.values())
+    names, by_label = group_labels(matrices, 28), {x.label: x for x in networks}
+    panels = []
+    for label in shown:
+        weights = above(matrices[label], minimum)
+        edges = [(*ends, strokes.signed_stroke(x, largest)) for ends, x in weights.items()]
+        empty = "" if matrices[label].any() else ", no edges"
+        panels.append(Panel(_title(names[label], by_label[label], empty), edges))
+    guide = strokes.weight_guide(networks[0].settings.family.unit_name.capitalize(), largest)
+    return View("Lasso networks", panels, guide + strokes.minimum_guide(minimum))
+
+
+def posterior_view(
+    comparison: Comparison, sides: Sequence[str], pairs: Sequence[Pair], minimum: float | None
+) -> View:
+    """Every side has the shared network, but for the findings of `pairs` that it is part of."""
+    found = findings(comparison, pairs)
+    shared, largest, guide = _shared_strokes(comparison, sides, minimum, len(found) > 0)
+    own: dict[str, dict[tuple[int, int], Stroke]] = {side: dict(shared) for side in sides}
+    for row in found.itertuples():
+        for side, value in ((row.group_a, row.value_a), (row.group_b, row.value_b)):
+            if side in own:
+                own[side][row.i, row.j] = _finding_stroke(row, value, largest)
+    names = side_names(comparison, 28)
+    panels = [_panel(_title(names[x], comparison.networks.get(x)), own[x]) for x in sides]
+    guide += _finding_guide(found, "differs")
+    guide.append((None, "Edges with no highlight are drawn at the groups' average."))
+    return View("Posterior networks", panels, guide)
+
+
+def average_view(
+    comparison: Comparison, minimum: float | None, found: pd.DataFrame | None = None
+) -> View:
+    """The average of all groups' networks, in which any edges that were `found` stand out."""
+    marked = found is not None and len(found) > 0
+    edges, largest, guide = _shared_strokes(comparison, (), minimum, marked)
+    if found is not None:
+        average = shared_network(comparison)
+        for row in found.itertuples():
+            edges[row.i, row.j] = _finding_stroke(row, average[row.i, row.j], largest)
+        guide += _finding_guide(found, "differs somewhere")
+    return View("Average network", [_panel("Average of the groups", edges)], guide)
+
+
+def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: float | None) -> View:
+    """Each of `pairs`' findings in colour, over the shared network in grey."""
+    found, edges = findings(comparison, pairs), comparison.edges
+    largest = float(findings(comparison).query("~fragile")["effect"].abs().max()) or 1
+    sound = np.flatnonzero(comparison.sets["verdict"].isin(terms.DISCOVERIES))
+    in_sets = placed(comparison, edges[edges["set"].isin(sound)], pairs)
+    drawn = {}
+    for pair in pairs:
+        shared = _shared_strokes(comparison, pair, minimum, False)[0]
+        drawn[pair] = {
+            ends: Stroke(palette.CONTEXT, 0.5 * x.strength, 0.5 * x.opacity)
+            for ends, x in shared.items()
+        }
+    context = any(drawn.values())
+    for row in in_sets.itertuples():
+        drawn[row.group_a, row.group_b][row.i, row.j] = _ONE_OF_A_SET
+    for row in found.itertuples():
+        colour = palette.CHANGE_STYLES[row.change][0]
+        stroke = Stroke(colour, max(abs(row.effect) / largest, 0.1), dashed=row.disputed)
+        drawn[row.group_a, row.group_b][row.i, row.j] = _FRAGILE if row.fragile else stroke
+
+    guide: Guide = [(None, "No edge was shown to differ.")]
+    if changes := set(found.query("~fragile")["change"]):
+        guide = [
+            (Stroke(palette.CHANGE_STYLES[change][0], 0.6), name)
+            for change, name in change_names(comparison, pairs).items()
+            if change in changes
+        ]
+        size = strokes.round_sizes(largest)[0]
+        guide.append((Stroke(palette.INK, size / largest), f"a difference of {size:g}"))
+    guide += [(Stroke(palette.INK, 0.3, dashed=True), ONE_METHOD)] * int(found["disputed"].any())
+    guide += [(_FRAGILE, "fragile")] * int(found["fragile"].any())
+    guide += [(_ONE_OF_A_SET, "at least one of these differs")] * (len(in_sets) > 0)
+    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "not shown to differ")] * context
+    titles = [contrast_name(comparison, pairs[0], "against")]
+    if len(pairs) > 1:
+        titles = list(map(side_names(comparison).__getitem__, (group for group, _ in pairs)))
+    panels = list(map(_panel, titles, drawn.values()))
+    return View("Differences", panels, guide)
+
+
+def change_names(comparison: Comparison, pairs: Sequence[Pair]) -> dict[str, str]:
+    """Several `pairs` are each a group against the rest."""
+    names = {x: f"{x} than in the rest" for x in ("stronger", "weaker")} | {"reversed": "reversed"}
+    if len(pairs) == 1:
+        names = terms.change_names(comparison, pairs[0])
+    return names | {"": "differs"}
+
+
+def least_drawn(comparison: Comparison, minimum: float | None) -> float:
+    """A posterior mean is never exactly zero, so by default those within the rope are left out."""
+    return comparison.settings.rope * bool(comparison.sampling) if minimum is None else minimum
+
+
+def _shared_strokes(
+    comparison: Comparison, sides: Sequence[str], minimum: float | None, faded: bool
+) -> tuple[dict[tuple[int, int], Stroke], float, Guide]:
+    """With the largest weight of any view of this comparison, and the legend."""
+    minimum, fading = least_drawn(comparison, minimum), _BESIDE_FINDINGS if faded else 1
+    found = comparison.edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])
+    values = comparison.edges.loc[found, ["value_a", "value_b"]].to_numpy()
+    largest = float(np.abs(values).max(initial=np.abs(group_networks(comparison)).max()))
+    weights = above(shared_network(comparison, sides), minimum)
+    unit = comparison.settings.family.unit_name.capitalize()
+    return (
+        {ends: strokes.signed_stroke(x, largest, fading) for ends, x in weights.items()},
+        largest,
+        strokes.weight_guide(unit, largest, fading) + strokes.minimum_guide(minimum),
+    )
+
+
+def _finding_stroke(row: Any, value: float, largest: float) -> Stroke:
+    halo = palette.FRAGILE_HALO if row.fragile else palette.HALO
+    return Stroke(strokes.sign_colour(value), abs(value) / (largest or 1), 1, row.disputed, halo)
+
+
+def _finding_guide(found: pd.DataFrame, differs: str) -> Guide:
+    if found.empty:
+        return [(None, "No edge was shown to differ.")]
+    sample = Stroke(palette.INK, 0.25, halo=palette.HALO)
+    kinds = [
+        (~found["fragile"] & ~found["disputed"], sample, differs),
+        (found["disputed"], replace(sample, dashed=True), f"{differs}, by one method only"),
+        (found["fragile"], replace(sample, halo=palette.FRAGILE_HALO), "fragile"),
+    ]
+    return [(stroke, name) for rows, stroke, name in kinds if rows.any()]
+
+
+def _title(name: str, network: Network | None, remark: str = "") -> str:
+    return f"{name} (n = {network.n:,}{remark})" if network else name
+
+
+def _panel(title: str, edges: dict[tuple[int, int], Stroke]) -> Panel:
+    return Panel(title, [(int(i), int(j), stroke) for (i, j), stroke in edges.items()])
