@@ -12,15 +12,16 @@ if TYPE_CHECKING:
     from bayesnet.api import compare, estimate, overview, polychoric, posterior, power
     from bayesnet.bayes.priors import Beta, LogNormal, Priors
     from bayesnet.errors import BayesnetWarning, InputError
-    from bayesnet.results import Check, Comparison, Network, Overview, Posterior
+    from bayesnet.results import Check, Communities, Comparison, Network, Overview, Posterior
     from bayesnet.simulation import simulate, simulated_poll
     from bayesnet.storage.netcdf import load
-    from bayesnet.survey import inspect, read_survey
+    from bayesnet.survey import inspect, read_correlations, read_survey
 
 __all__ = [
     "BayesnetWarning",
     "Beta",
     "Check",
+    "Communities",
     "Comparison",
     "InputError",
     "LogNormal",
@@ -37,6 +38,7 @@ __all__ = [
     "polychoric",
     "posterior",
     "power",
+    "read_correlations",
     "read_survey",
     "simulate",
     "simulated_poll",

@@ -1,17 +1,21 @@
 """The public functions. Each checks its input and calls the layers below."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.checks.power import PowerCheck, stated_power
-from bayesnet.comparison.networks import estimate_network
+from bayesnet.comparison.networks import estimate_network, matrix_network
 from bayesnet.comparison.overview import overview_samples, overview_table
 from bayesnet.comparison.run import run_comparison
 from bayesnet.comparison.single import single_posterior
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
-from bayesnet.families.latent_normal.estimation.estimator import latent_correlations
+from bayesnet.families.estimator import Fit
+from bayesnet.families.latent_normal.estimation.estimator import latent_correlations, matrix_fit
 from bayesnet.messages import Option
+from bayesnet.numerics.parallel import Running
 from bayesnet.options import (
     CompareCall,
     DataOptions,
@@ -21,10 +25,16 @@ from bayesnet.options import (
     PolychoricCall,
     PosteriorCall,
     PowerCall,
+    RunOptions,
+    SampleOptions,
 )  # fmt: skip
-from bayesnet.results import Comparison, Network, Overview, Posterior, warn_of
-from bayesnet.settings import make_running, make_settings
+from bayesnet.resampling.communities import find_communities
+from bayesnet.results import Communities, Comparison, Network, Overview, Posterior, warn_of
+from bayesnet.settings import Settings, make_running, make_settings
 from bayesnet.survey import prepare
+from bayesnet.survey.coding.focus import is_auto
+from bayesnet.survey.matrices import prepare_matrix
+from bayesnet.survey.sample import Sample
 
 
 @takes(CompareCall)
@@ -58,10 +68,11 @@ def compare(given: CompareCall) -> Comparison:
         raise InputError(Option("by"), " must name the groups' column. For one, use bn.estimate.")
     sample = prepare(given.data, given.by, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, **given.those_of(MethodOptions))
+    sample, found = _communities(given, sample, settings)
     priors = resolve_priors(given.priors, sample, settings.model)
     result = run_comparison(sample, settings, priors, make_running(given))
     warn_of(result.notes, result.sampling)
-    return result
+    return replace(result, communities=found)
 
 
 @takes(OverviewCall)
@@ -89,12 +100,14 @@ def overview(given: OverviewCall) -> Overview:
     >>> list(found.table["by"])
     ['gender', 'age_group']
     """
-    running, plans, comparisons = make_running(given), {}, {}
+    running, plans, found, comparisons = make_running(given), {}, {}, {}
     for column, sample in overview_samples(given).items():
         settings = make_settings(sample, given.rng, **given.those_of(MethodOptions))
+        sample, found[column] = _communities(given, sample, settings)
         plans[column] = sample, settings, resolve_priors(given.priors, sample, settings.model)
     for column, plan in plans.items():
-        result = comparisons[column] = run_comparison(*plan, running)
+        result = run_comparison(*plan, running)
+        comparisons[column] = replace(result, communities=found[column])
         warn_of(result.notes, result.sampling)
     return Overview(overview_table(comparisons), comparisons)
 
@@ -102,6 +115,9 @@ def overview(given: OverviewCall) -> Overview:
 @takes(EstimateCall)
 def estimate(given: EstimateCall) -> Network:
     """One lasso network from all rows, with its penalty selected by the extended BIC.
+
+    With `n`, the data are a published correlation matrix: a frame, an array or a file, in any of
+    the forms that `read_correlations` takes.
 
     Returns
     -------
@@ -121,12 +137,23 @@ def estimate(given: EstimateCall) -> Network:
     >>> data, _ = bn.simulate([500], items=5, rng=1)
     >>> bn.estimate(data, items="q*").matrix.shape
     (5, 5)
+    >>> bn.estimate([[1], [0.5, 1], [0.25, 0.5, 1]], n=400).hub
+    'V2'
     """
-    sample = prepare(given.data, **given.those_of(DataOptions))
-    settings = make_settings(sample, 0, method="permutation", **given.those_of(MethodOptions))
-    network = estimate_network(sample, settings)
+    method = given.those_of(MethodOptions) | {"method": "permutation"}
+    if given.n is None:
+        sample = prepare(given.data, **given.those_of(DataOptions))
+        settings = make_settings(sample, 0, **method)
+        sample, found = _communities(given, sample, settings)
+        network = estimate_network(sample, settings)
+    else:
+        sample, correlations = prepare_matrix(given)
+        settings = make_settings(sample, 0, **method)
+        fit = matrix_fit(correlations, given.n, settings.gamma)
+        sample, found = _communities(given, sample, settings, [fit])
+        network = matrix_network(sample, settings, fit)
     warn_of(network.notes)
-    return network
+    return replace(network, communities=found)
 
 
 @takes(PosteriorCall)
@@ -155,10 +182,11 @@ def posterior(given: PosteriorCall) -> Posterior:
     """
     sample = prepare(given.data, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, method="bayes", **given.those_of(MethodOptions))
+    sample, found = _communities(given, sample, settings)
     priors = resolve_priors(given.priors, sample, settings.model)
     result = single_posterior(sample, settings, priors, make_running(given))
     warn_of(result.notes, result.sampling)
-    return result
+    return replace(result, communities=found)
 
 
 @takes(PolychoricCall)
@@ -214,3 +242,12 @@ def power(given: PowerCall) -> PowerCheck:
     ['power', 'detectable', 'sizes']
     """
     return stated_power(given)
+
+
+def _communities(
+    given: SampleOptions, sample: Sample, settings: Settings, fits: list[Fit] | None = None
+) -> tuple[Sample, Communities | None]:
+    if not is_auto(given.communities):
+        return sample, None
+    running = make_running(given) if isinstance(given, RunOptions) else Running(1)
+    return find_communities(sample, settings, running, fits)

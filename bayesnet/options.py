@@ -22,6 +22,7 @@ Answers = str | float | Sequence[str | float]
 PerItem = Answers | Mapping[str, Answers]
 Types = str | Mapping[str, str]
 Sets = Answers | Mapping[str, Answers] | Sequence[Names]
+Splits = str | Sequence[Names]
 SetsByColumn = Mapping[str, Sets]
 Pairs = Sequence[Sequence[str]]
 PriorsLike = Union["Priors", Mapping[str, Any], str, None]
@@ -66,6 +67,9 @@ class AnswerOptions(Options):
     types: Annotated[
         Types | None, About("Binary, ordinal or continuous, for all items or by item or pattern.")
     ] = None
+    reverse: Annotated[
+        Names | None, About("Reverse-keyed items, by name or pattern, whose answers are flipped.")
+    ] = None
     repair: Annotated[
         Names | None, About("Findings of the screen to mend in the standard way.")
     ] = None
@@ -88,7 +92,8 @@ class SampleOptions(WeightOptions):
     covariates: Annotated[Names | None, About("Columns to hold fixed.")] = None
     focus: Annotated[Names | None, About("Condition on all items, but test and show these.")] = None
     communities: Annotated[
-        Sets | None, About("Labelled sets of items, for bridge centralities and colours.")
+        Sets | None,
+        About("Labelled sets of items, for bridge centralities and colours, or auto to find them."),
     ] = None
     edges: Annotated[Pairs | None, About("Test only these pairs of items, named in advance.")] = (
         None
@@ -124,8 +129,8 @@ class ModelOptions(Options):
     """Networks"""
 
     correlation: Annotated[
-        Literal["auto", "pearson"],
-        About("Choose the model by the items' types, or take every item as continuous."),
+        Literal["auto", "pearson", "spearman"],
+        About("Choose the model by the items' types, or correlate their values or their ranks."),
     ] = "auto"
 
 
@@ -269,21 +274,28 @@ class CompareCall(RunOptions, PriorOptions, MethodOptions, SurveyOptions):
     """Groups"""
 
     data: Data
-    by: Annotated[str, About("The column that holds the groups.")]
+    by: Annotated[Names, About("The column that holds the groups, or several to cross.")]
 
 
 @dataclass(frozen=True)
 class OverviewCall(CompareCall):
     """Groups"""
 
-    by: Annotated[Names, About("The grouping columns.")]  # type: ignore[assignment]
+    by: Annotated[Splits, About("The grouping columns. A list among them is crossed.")]  # type: ignore[assignment]
     _: KW_ONLY
     groups: Annotated[SetsByColumn | None, About("For any of those columns, its groups.")] = None  # type: ignore[assignment]
 
 
 @dataclass(frozen=True)
 class EstimateCall(LassoOptions, SampleOptions):
+    """Published matrices"""
+
     data: Data
+    _: KW_ONLY
+    n: Annotated[
+        float | None,
+        About("The sample size, where the data are a correlation matrix and not answers.", 10),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -299,7 +311,7 @@ class PolychoricCall(CorrectionOptions, WeightOptions):
 @dataclass(frozen=True)
 class ModelCall(SeedOptions, PriorOptions, ModelOptions, SurveyOptions):
     data: Data
-    by: Annotated[str | None, About("The column that holds the groups, if there are any.")] = None
+    by: Annotated[Names | None, About("The column of the groups, if any, or several.")] = None
 
 
 @dataclass(frozen=True)
@@ -307,7 +319,7 @@ class InspectCall(SurveyOptions):
     """Groups"""
 
     data: Data
-    by: Annotated[str | None, About("The column of the groups to be compared, if any.")] = None
+    by: Annotated[Names | None, About("The column of the groups, if any, or several.")] = None
 
 
 @dataclass(frozen=True)

@@ -46,14 +46,14 @@ class Settings(MethodOptions):
     def estimator(self, sample: Sample) -> Estimator:
         """Its corrections are decided here, on the observed answers, for every resample alike."""
         plain = self.family.estimator(sample.categories, self.gamma, self.rule)
-        if self.pairwise:
+        if self.pairwise or sample.from_matrix:
             return plain
         return plain.suited_to([row_data(sample, rows) for rows in sample.group_rows])
 
 
 def make_settings(sample: Sample, rng: Seed = None, **options: Any) -> Settings:
     """`options` are any of `MethodOptions`."""
-    kinds = {str(item.kind) for item in sample.items}
+    kinds = {str(item.kind) for item in sample.items if not sample.from_matrix}
     family = choose_family(kinds, options.get("correlation", MethodOptions.correlation))
     settings = Settings(family.model, seed_from(rng), **options)
     _refuse_past_memory(sample, settings)

@@ -19,7 +19,7 @@ LAYERS = [
     {"checks"},
     {"comparison"},
     {"resampling", "bayes", "careless"},
-    {"results", "simulation"},
+    {"results", "simulation", "communities"},
     {"settings"},
     {"families"},
     {"measures"},

@@ -6,12 +6,14 @@ from bayesnet.bayes.fit import edge_prior_for
 from bayesnet.bayes.model import NetworkModel, assemble_model
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import sparse_likelihood
+from bayesnet.communities import with_pooled_communities
 from bayesnet.declaring import takes
 from bayesnet.numerics.parallel import Running
 from bayesnet.options import DataOptions, ModelCall
 from bayesnet.results import warn_of
 from bayesnet.settings import make_settings
 from bayesnet.survey import prepare
+from bayesnet.survey.coding.focus import is_auto
 
 
 @takes(ModelCall)
@@ -49,6 +51,8 @@ def build_model(given: ModelCall) -> NetworkModel:
     """
     sample = prepare(given.data, given.by, **given.those_of(DataOptions))
     settings = make_settings(sample, given.rng, method="bayes", correlation=given.correlation)
+    if is_auto(given.communities):
+        sample = with_pooled_communities(sample, settings)
     resolved = resolve_priors(given.priors, sample, settings.model)
     warn_of(sample.notes)
     stream = np.random.default_rng(settings.seed)

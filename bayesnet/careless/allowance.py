@@ -1,12 +1,13 @@
 """The groups' networks with careless answers, then each response style, taken out in turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesnet.careless.mixture import fit_mixtures
 from bayesnet.families.estimator import Fit
 from bayesnet.families.styles import Attention
+from bayesnet.numerics.arrays import to_edges
 from bayesnet.numerics.weighted import standard_scores
 from bayesnet.phrases import counted
 from bayesnet.settings import Settings
@@ -41,20 +42,35 @@ class Allowance:
 
 
 def allow(sample: Sample, settings: Settings, observed: list[Fit]) -> Allowance:
-    styles = settings.family.styles(sample, settings.estimator(sample))
+    asked = sample.as_asked()
+    styles = settings.family.styles(asked, settings.estimator(asked))
     groups = fit_mixtures(styles)
-    steps, fits, doubt = [], observed, None
+    steps, fits, doubt = [], _rekeyed(sample, observed), None
     if reason := _careless_reason(groups):
         fits = styles.among_kept(fits, [group.attentive for group in groups])
-        steps.append(Step(fits, reason))
+        steps.append(Step(_rekeyed(sample, fits), reason))
     if evened := styles.equally_extreme(fits, groups):
-        steps.append(Step(fits := evened, _EXTREME))
+        steps.append(Step(_rekeyed(sample, fits := evened), _EXTREME))
     if evened := styles.equally_agreeable(fits, groups):
-        if _items_oppose(sample, groups):
-            steps.append(Step(evened, _YEA_SAYING))
+        if _items_oppose(asked, groups):
+            steps.append(Step(_rekeyed(sample, evened), _YEA_SAYING))
         else:
-            doubt = Step(evened, _ONE_WAY)
+            doubt = Step(_rekeyed(sample, evened), _ONE_WAY)
     return Allowance(groups, steps, doubt)
+
+
+def _rekeyed(sample: Sample, fits: list[Fit]) -> list[Fit]:
+    """From the sample's keying to the questionnaire's, or back."""
+    both = sample.key_signs
+    return [
+        replace(
+            fit,
+            edges=fit.edges * to_edges(both),
+            debiased=fit.debiased * to_edges(both),
+            correlations=None if fit.correlations is None else fit.correlations * both,
+        )
+        for fit in fits
+    ]
 
 
 def _careless_reason(groups: list[Attention]) -> str | None:

@@ -23,7 +23,8 @@ def row_table(sample: Sample, settings: Settings) -> pd.DataFrame:
     """The mixture is fitted again, so that no result need keep anything on a respondent."""
     if sample.places is None:
         raise InputError("This result does not know the rows of its data. Compare again.")
-    groups = fit_mixtures(settings.family.styles(sample, settings.estimator(sample)))
+    asked = sample.as_asked()
+    groups = fit_mixtures(settings.family.styles(asked, settings.estimator(asked)))
     chances = np.vstack([*map(_chances, groups), np.full(len(_KINDS), np.nan)])
     index = sample.index
     if index is None:

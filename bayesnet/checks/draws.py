@@ -61,7 +61,8 @@ def spaced(draws: Floats, group: int) -> Floats:
 def predictives(sample: Sample, family: Family) -> list[Predictive]:
     """Each group's."""
     categories, weights = family.categories(sample.categories), sample.effective_weights
+    answers = family.modelled(sample).answers
     return [
-        family.predictive(sample.answers[rows], categories, weights[rows], sample.tested)
+        family.predictive(answers[rows], categories, weights[rows], sample.tested)
         for rows in sample.group_rows
     ]

@@ -48,7 +48,13 @@ def overview(arguments: Namespace) -> int:
 
 def estimate(arguments: Namespace) -> int:
     options = _begin(arguments)
-    return _show_and_write(bn.estimate(_read(arguments), **options), arguments)
+    if arguments.n is None:
+        data = _read(arguments)
+    else:  # Either decimal mark is read.
+        data = bn.read_correlations(
+            arguments.file, sheet=arguments.sheet, encoding=arguments.encoding
+        )
+    return _show_and_write(bn.estimate(data, **options), arguments)
 
 
 def inspect(arguments: Namespace) -> int:

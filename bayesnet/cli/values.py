@@ -142,6 +142,7 @@ class Syntax(NamedTuple):
 SYNTAXES: dict[Any, Syntax] = {
     options.Names: Syntax(names, ""),
     options.Names | None: Syntax(names, ""),
+    options.Splits: Syntax(names, 'As age party, or as JSON: ["age",["party","gender"]].'),
     options.PerItem | None: Syntax(per_item, 'As A B, or "Q2*=A,B".'),
     options.Types | None: Syntax(types, "As ordinal, or age=continuous."),
     options.Sets | None: Syntax(labelled_sets, "As A B, or LABEL=A,B LABEL=C."),
@@ -153,7 +154,12 @@ SYNTAXES: dict[Any, Syntax] = {
 }
 _TYPES = {
     field.name: declaration(field)[0]
-    for kind in (options.CompareCall, options.ReadingOptions, options.FigureOptions)
+    for kind in (
+        options.EstimateCall,
+        options.CompareCall,
+        options.ReadingOptions,
+        options.FigureOptions,
+    )
     for field in fields(kind)
 } | {"answers": bool}
 
@@ -185,7 +191,7 @@ def spell(option: Option) -> str:
         return str(option)
     if value is None or isinstance(value, bool):
         return flag(f"no_{name}" if value is False else name)
-    kind = options.Names if name == "by" and isinstance(value, list) else _TYPES[name]  # overview
+    kind = _TYPES[name]
     if kind not in SYNTAXES:
         return (
             flag(name) + (" " if _NOT_A_FLAG.fullmatch(str(value)) else "=") + _quoted(str(value))

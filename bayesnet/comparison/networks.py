@@ -33,6 +33,13 @@ def estimate_network(sample: Sample, settings: Settings) -> Network:
     return replace(network, sample=sample, notes=(*sample.notes, *network.notes))
 
 
+def matrix_network(sample: Sample, settings: Settings, fit: Fit) -> Network:
+    """Of a sample that has only correlations."""
+    (label,) = sample.group_labels
+    network = _labelled(sample, Census.of(sample), settings, label, round(fit.effective_n), fit)
+    return replace(network, notes=(*sample.notes, *network.notes))
+
+
 def stacked_edges(networks: Iterable[Network]) -> Floats:
     """(group, edge) among all items."""
     return np.array([to_edges(network.full_matrix.to_numpy()) for network in networks])

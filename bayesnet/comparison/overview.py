@@ -10,14 +10,17 @@ from bayesnet.messages import Option
 from bayesnet.options import DataOptions, OverviewCall
 from bayesnet.results import Comparison
 from bayesnet.survey import Table, as_frame, prepare
+from bayesnet.survey.coding.crossing import crossed_name, grouping_columns
 from bayesnet.survey.sample import Sample
+from bayesnet.survey.text import as_list
 
 
 def overview_samples(given: OverviewCall) -> dict[str, Sample]:
     """Every sample is checked before any is analysed. No grouping column becomes an item."""
     frame, by = as_frame(given.data), given.by
     table = Table(frame)
-    columns = [table.name(column, "by") for column in ([by] if isinstance(by, str) else by)]
+    splits = [grouping_columns(table, split) for split in as_list(by)]
+    columns = list(dict.fromkeys(column for split in splits for column in split))
     groups = given.groups or {}
     if not columns or not isinstance(groups, Mapping):
         raise InputError(
@@ -31,11 +34,12 @@ def overview_samples(given: OverviewCall) -> dict[str, Sample]:
             Option("by", columns + stray), ".",
         )  # fmt: skip
     covariates, samples = table.matching(given.covariates, "covariates"), {}
-    for column in columns:
-        held = [name for name in covariates if name != column]
+    for split in splits:
+        held = [name for name in covariates if name not in split]
+        own = {column: groups[column] for column in split if column in groups} or None
         options = given.those_of(DataOptions)
-        options.update(groups=groups.get(column), covariates=held or None)
-        samples[column] = prepare(frame, column, set_aside=columns, **options)
+        options.update(groups=own if split[1:] else groups.get(split[0]), covariates=held or None)
+        samples[crossed_name(split)] = prepare(frame, split, set_aside=columns, **options)
     return samples
 
 

@@ -10,7 +10,8 @@ from bayesnet.families.predictive import Predictive
 from bayesnet.families.scheme import NullScheme
 from bayesnet.families.simulator import Simulator
 from bayesnet.families.styles import Styles
-from bayesnet.numerics.arrays import Ints
+from bayesnet.measures.contrasts import completed
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
 
@@ -55,8 +56,17 @@ class Family(ABC):
         """The items' numbers of categories as the model sees them; 0 is continuous."""
         return counts
 
+    def modelled(self, sample: Sample) -> Sample:
+        """With the answers as the likelihood sees them."""
+        return sample
+
     def posterior(self, sample: Sample) -> PosteriorModel:
-        return self.posterior_type(sample, self.categories(sample.categories))
+        return self.posterior_type(self.modelled(sample), self.categories(sample.categories))
+
+    def pooled_network(self, sample: Sample, estimator: Estimator, fits: list[Fit]) -> Floats:
+        """(edge,): what the groups share, to which their answer levels add nothing."""
+        edges = completed(sample, np.array([fit.edges for fit in fits]))
+        return np.average(edges, axis=0, weights=[fit.effective_n for fit in fits])
 
     @abstractmethod
     def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> Estimator: ...

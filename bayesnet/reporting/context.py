@@ -8,6 +8,7 @@ import numpy as np
 from bayesnet.numerics.arrays import to_edges
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import terms
+from bayesnet.reporting.keying import keying
 from bayesnet.reporting.terms import group_name
 from bayesnet.results import Comparison, Network, Result, Sampling
 from bayesnet.survey.sample import Note, Sample
@@ -67,6 +68,9 @@ def has_named_edges(sample: Sample) -> bool:
 
 def design(result: Result) -> str:
     sample, census = result.sample, result.census
+    keyed = [keying(sample)] * bool(sample.reversed_names)
+    if sample.from_matrix:
+        return " ".join(["The data were a correlation matrix and its sample size.", *keyed])
     strata = f" in {counted(census.strata, 'stratum', 'strata')}" * sample.stratified
     if sample.clustered:
         parts = [f"The sampling design has {counted(census.units, 'cluster')}{strata}."]
@@ -80,7 +84,7 @@ def design(result: Result) -> str:
         parts.append("Survey weights were used.")
     if sample.covariate_names:
         parts.append(f"Networks are adjusted for {joined(sample.covariate_names, 6)}.")
-    return " ".join(parts)
+    return " ".join([*parts, *keyed])
 
 
 def network_size(network: Network) -> str:

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import context, fragility, numbers, prose, tables, terms
+from bayesnet.reporting import communities, context, fragility, numbers, prose, tables, terms
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
+from bayesnet.reporting.keying import keying
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior
@@ -62,6 +63,7 @@ def of_comparison(comparison: Comparison) -> Sections:
             prose.verdict_counts(comparison),
             prose.hubs(comparison),
             prose.node_findings(comparison),
+            *communities.sentences(comparison.communities),
             *fragility.findings(comparison),
             fragility.careless_shares(comparison),
         ),
@@ -124,6 +126,7 @@ def of_network(network: Network) -> Sections:
         opening,
         [Paragraph("Strongest edges:"), tables.lasso_edges(network, _TOP_EDGES)],
         [Paragraph("Most central items, by strength:"), tables.central(network, 5)],
+        paragraphs(keying(network.sample), *communities.sentences(network.communities)),
         _notes(network.notes),
     ]
 
@@ -156,6 +159,7 @@ def of_posterior(posterior: Posterior) -> Sections:
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
             f"Most likely hub (strongest item): {hub['item']} ({chance}).",
+            *communities.sentences(posterior.communities),
             convergence if sampling.converged else None,
         ),
         _notes(posterior.notes),

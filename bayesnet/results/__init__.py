@@ -5,10 +5,11 @@ result's methods import those layers only when they are called.
 """
 
 from bayesnet.results.base import Census, Check, Result, Sampling, warn_of
+from bayesnet.results.communities import Communities
 from bayesnet.results.comparison import Comparison, Null, Overview
 from bayesnet.results.network import Network, Posterior
 
 __all__ = [
-    "Census", "Check", "Comparison", "Network", "Null", "Overview", "Posterior", "Result",
-    "Sampling", "warn_of",
+    "Census", "Check", "Communities", "Comparison", "Network", "Null", "Overview", "Posterior",
+    "Result", "Sampling", "warn_of",
 ]  # fmt: skip

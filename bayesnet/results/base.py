@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from bayesnet.numerics.arrays import Floats, Ints
     from bayesnet.options import Labels
+    from bayesnet.results.communities import Communities
     from bayesnet.settings import Settings
     from bayesnet.storage.atomic import PathLike
     from bayesnet.survey.sample import Note, Sample
@@ -169,6 +170,8 @@ class Result(Written):
         The items, groups and coded answers. It has no rows if it was saved without them.
     notes : tuple of Note
         All that was assumed, dropped or repaired.
+    communities : Communities or None
+        What ``communities="auto"`` found.
     versions : dict
         Package name to the version that computed this result.
     """
@@ -177,6 +180,7 @@ class Result(Written):
     census: Census
     settings: Settings
     notes: tuple[Note, ...] = ()
+    communities: Communities | None = None
     versions: dict[str, str] = field(default_factory=_versions)
 
     @property
@@ -203,6 +207,11 @@ class Result(Written):
         return map_nodes(self).layout()
 
     def _require_answers(self) -> None:
+        if self.sample.from_matrix:
+            raise InputError(
+                "This needs the answers, and the network was estimated from a correlation matrix. "
+                "Estimate it from the survey itself."
+            )
         if not len(self.sample.answers):
             raise InputError(
                 "This needs the answers, and the result was saved with ", Option("answers", False),

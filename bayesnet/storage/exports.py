@@ -35,6 +35,11 @@ def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
         "notes": pd.DataFrame(comparison.notes, columns=["kind", "message"]),
         "settings": pd.DataFrame(settings.items(), columns=["setting", "value"]),
     }
+    if found := comparison.communities:
+        tables |= {"communities": found.items, "group_communities": found.groups}
+        tables["communities_test"] = pd.DataFrame(
+            [{key: getattr(found, key) for key in ("modularity", "resamples", "p_value", "differ")}]
+        )
     if comparison.careless is not None:
         tables["careless"] = comparison.careless
     for check in comparison.checks:

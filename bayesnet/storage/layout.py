@@ -21,8 +21,8 @@ RECORDS: dict[str, Any] = {
     kind.__name__: kind
     for kind in (
         results.Comparison, results.Overview, results.Network, results.Posterior, results.Census,
-        results.Null, results.Sampling, *CHECKS.values(), Settings, Sample, Item, Note, Option,
-        Priors, Beta, LogNormal, NotSaved,
+        results.Null, results.Sampling, results.Communities, *CHECKS.values(), Settings, Sample,
+        Item, Note, Option, Priors, Beta, LogNormal, NotSaved,
     )
 }  # fmt: skip
 _UNSAVED = ("source", "index")

@@ -12,7 +12,7 @@ from bayesnet.survey.coding.items import code_columns
 from bayesnet.survey.coding.notes import item_notes, left_out_note
 from bayesnet.survey.coding.roles import role_of
 from bayesnet.survey.coding.rows import Rows
-from bayesnet.survey.coding.selection import non_items
+from bayesnet.survey.coding.selection import non_items, within_batteries
 from bayesnet.survey.findings import Finding
 from bayesnet.survey.limits import MAX_ITEMS, check_size
 from bayesnet.survey.review import Review
@@ -34,8 +34,10 @@ def choose_items(review: Review, taken: Mapping[str, str], rows: Rows) -> dict[s
     roles = {
         x: None if x in described else role_of(table, x) for x in table.names if x not in taken
     }
-    coded = code_columns(table, [name for name in roles if not roles[name]], rows.kept, options)
-    return roles | non_items(table, coded, described)
+    possible = [name for name, role in roles.items() if role in (None, "background")]
+    coded = code_columns(table, possible, rows.kept, options)
+    roles |= dict.fromkeys(within_batteries(coded, roles))
+    return roles | non_items(table, [each for each in coded if not roles[each.name]], described)
 
 
 def read_answers(

@@ -10,7 +10,7 @@ import numpy as np
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.options import DataOptions
+from bayesnet.options import DataOptions, Names
 from bayesnet.survey.answers import choose_items, read_answers
 from bayesnet.survey.coding import design_columns as design
 from bayesnet.survey.coding import focus
@@ -18,6 +18,7 @@ from bayesnet.survey.coding.bands import assign_bands, needs_bands
 from bayesnet.survey.coding.columns import Column
 from bayesnet.survey.coding.contrast import asked_kind, score_column, with_contrast
 from bayesnet.survey.coding.covariates import covariate_matrix, is_numeric
+from bayesnet.survey.coding.crossing import cross, grouping_columns
 from bayesnet.survey.coding.groups import assign_groups, unnamed
 from bayesnet.survey.coding.items import code_columns
 from bayesnet.survey.coding.rows import Rows
@@ -38,7 +39,7 @@ from bayesnet.survey.text import listed, quoted
 class Request(DataOptions):
     """`set_aside` names further grouping columns, which never become items."""
 
-    by: str | None = None
+    by: Names | None = None
     set_aside: Sequence[str] = ()
 
     def review(self, data: Any) -> Review:
@@ -50,7 +51,7 @@ class Request(DataOptions):
         return review
 
 
-def prepare(data: Any, by: str | None = None, **options: Any) -> Sample:
+def prepare(data: Any, by: Names | None = None, **options: Any) -> Sample:
     """Check, code and screen a survey. Without `by` there is one group, labelled "all".
 
     `options` are the fields of `Request`. Rows keep their order within a group, except that paired
@@ -73,8 +74,9 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     """One attempt, which `review` cuts short at a finding."""
     table = review.table
     review.check(matrix_as_data(table))
-    named, held = _design_names(table, asked)
-    taken = dict.fromkeys(asked.set_aside, "by") | dict.fromkeys(held, "covariates")
+    by = grouping_columns(table, asked.by)
+    named, held = _design_names(table, asked, by)
+    taken = dict.fromkeys([*asked.set_aside, *by], "by") | dict.fromkeys(held, "covariates")
     taken |= {name: option for option, name in named.items()}
     if scores := score_column(review, asked.contrast):
         taken.setdefault(scores.name, "contrast")
@@ -82,9 +84,9 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     names = None if asked.items is None else named_items(table, asked.items, taken)
     check_size(len(table), len(names or ()), 1)
 
-    rows = _grouped_rows(review, named.get("by"), asked)
+    rows = _grouped_rows(review, by, asked)
     check_size(len(table), len(names or ()), rows.compared)
-    column = {o: table.ids(name) for o, name in named.items() if o not in ("by", "weights")}
+    column = {o: table.ids(name) for o, name in named.items() if o != "weights"}
     if name := named.get("weights"):
         weights = table.column(name).without_no_answers()
         if name in review.options.missing.named:
@@ -140,7 +142,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         tested=focus.tested_flags(table, asked.edges, names, shown),
         unit=unit,
         unit_stratum=unit_stratum,
-        by=named.get("by"),
+        by=rows.by.name if rows.by else None,
         person=person,
         clustered="cluster" in column,
         stratified=bool(unit_stratum.max() > 0),
@@ -160,7 +162,9 @@ def draft_sample(review: Review, asked: Request) -> Sample:
             [c.take(kept) for c in held_columns], review.options, notes
         )
         sample = replace(sample, covariates=matrix, covariate_names=titles)
-    sample = replace(sample, notes=(*notes, *_size_notes(sample)))
+    sample = focus.keyed(
+        replace(sample, notes=(*notes, *_size_notes(sample))), table, asked.reverse
+    )
     return with_contrast(sample, asked.contrast, rows, scores, asked.groups is not None)
 
 
@@ -172,33 +176,52 @@ def _paired_order(ids: Ints, answers: Floats, group: Ints) -> Ints:
     return np.lexsort((place, ids, group))
 
 
-def _design_names(table: Table, asked: Request) -> tuple[dict[str, str], list[str]]:
-    """The column that each option names, and the covariates."""
+def _design_names(table: Table, asked: Request, by: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The column that each option but `by` names, and the covariates."""
     for option in map(Option, ("groups", "pair_by", "contrast")):
         if asked.by is None and getattr(asked, option.name) is not None:
             raise InputError(option, " needs ", Option("by"), ", the column that holds the groups.")
-    given = {o: getattr(asked, o) for o in ("by", "weights", "pair_by", "cluster", "strata")}
+    given = {o: getattr(asked, o) for o in ("weights", "pair_by", "cluster", "strata")}
     named = {option: table.name(x, option) for option, x in given.items() if x is not None}
     held = table.matching(asked.covariates, "covariates")
     others = {named.get(o): o for o in ("weights", "pair_by")} | dict.fromkeys(held, "covariates")
-    if "by" in named and named["by"] in others:
-        raise given_twice(named["by"], "by", others[named["by"]])
+    if twice := [name for name in by if name in others]:
+        raise given_twice(twice[0], "by", others[twice[0]])
     return named, held
 
 
-def _grouped_rows(review: Review, by: str | None, asked: Request) -> Rows:
+def _groups_in(
+    review: Review, by: str, groups: Any, kind: str | None = None, least: int = 2
+) -> tuple[Ints, tuple[str, ...], bool]:
+    """Each row's group, the labels, and whether the column was cut into bands."""
+    whole = review.options.ticked(review.table.column(by))
+    column = review.options.background(whole)
+    banded = groups is None and kind in (None, "trend") and needs_bands(column, bool(kind))
+    group, labels = assign_bands(column) if banded else assign_groups(whole, column, groups, least)
+    # A code would be a group of its own, or lie in a range such as "65+".
+    if len(column.used) > 2:
+        review.check(background_codes(column, review.options, unnamed(column, group, groups)))
+    return group, labels, banded
+
+
+def _grouped_rows(review: Review, by: list[str], asked: Request) -> Rows:
     groups, kind = asked.groups, asked_kind(asked.contrast)
-    if by is None:
+    if not by:
         rows = Rows(np.zeros(len(review.table), int), ("all",), None)
-    else:
-        whole = review.options.ticked(review.table.column(by))
-        column = review.options.background(whole)
-        banded = groups is None and kind in (None, "trend") and needs_bands(column, bool(kind))
-        group, labels = assign_bands(column) if banded else assign_groups(whole, column, groups)
-        # A code would be a group of its own, or lie in a range such as "65+".
-        if len(column.used) > 2:
-            review.check(background_codes(column, review.options, unnamed(column, group, groups)))
+    elif len(by) == 1:
+        whole = review.options.ticked(review.table.column(by[0]))
+        group, labels, banded = _groups_in(review, by[0], groups, kind)
         rows = Rows(group, labels, whole, kind, banded)
+    else:
+        if kind == "trend":
+            raise InputError(
+                "Crossed groups have no order for a trend. Name one column in ", Option("by"),
+                ", or give each combination a score in ", Option("contrast"), ".",
+            )  # fmt: skip
+        cells, chosen = cross(
+            review.table, by, groups, lambda name, own: _groups_in(review, name, own, least=1)[:2]
+        )
+        rows = Rows(*assign_groups(cells, cells, chosen), cells, kind)
     for out, why in review.rows_out():
         rows.keep(~np.isin(rows.kept, out), why)
     return rows

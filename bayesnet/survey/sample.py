@@ -1,6 +1,6 @@
 """The checked, coded form of a survey, which every later stage trusts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,13 +27,17 @@ class Note:
 
 @dataclass(frozen=True)
 class Item:
-    """A question. `levels` names its categories from low to high; a continuous item has none."""
+    """A question. `levels` names its categories from low to high; a continuous item has none.
+
+    If it is `reversed`, its answers and `levels` run against the data's own.
+    """
 
     name: str
     kind: ItemKind
     levels: tuple[str, ...] = ()
     wording: str | None = None
     community: str | None = None
+    reversed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +85,8 @@ class Sample:
         That table's row labels. They may name people, so they are never saved.
     simulated : bool
         Whether the table came from the package's simulator.
+    from_matrix : bool
+        Whether only the items' correlations were given, so that there are no rows.
     """
 
     items: tuple[Item, ...]
@@ -110,6 +116,7 @@ class Sample:
     shares: tuple[float, ...] = ()
     banded: bool = False
     unknown: Flags | None = None
+    from_matrix: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -127,6 +134,32 @@ class Sample:
         if not any(labels):
             return None
         return np.unique([label or "" for label in labels], return_inverse=True)[1]
+
+    @property
+    def reversed_names(self) -> list[str]:
+        return [item.name for item in self.items if item.reversed]
+
+    @property
+    def key_signs(self) -> Floats:
+        """(item, item): -1 where reversing has turned a pair's correlation and edge round."""
+        signs = [-1.0 if item.reversed else 1.0 for item in self.items]
+        return np.outer(signs, signs)
+
+    def flipped(self, names: Collection[str]) -> "Sample":
+        """With these items' answers running the other way, over the same range."""
+        if not names:
+            return self
+        answers, items = self.answers.copy(), list(self.items)
+        for j in np.flatnonzero(np.isin(self.names, list(names))):
+            if len(own := answers[:, j]):
+                answers[:, j] = np.nanmin(own) + np.nanmax(own) - own
+            item = items[j]
+            items[j] = replace(item, levels=item.levels[::-1], reversed=not item.reversed)
+        return replace(self, answers=answers, items=tuple(items))
+
+    def as_asked(self) -> "Sample":
+        """With no item reversed: response styles act on the boxes that people saw."""
+        return self.flipped(self.reversed_names)
 
     @property
     def focus_items(self) -> list[Item]:

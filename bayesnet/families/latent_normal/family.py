@@ -1,10 +1,13 @@
 """The latent-normal family: one model, named for the correlations that its items need."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesnet.families.estimator import Estimator, Fit
 from bayesnet.families.family import Family
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
+from bayesnet.families.latent_normal.estimation.ranks import mid_ranks
 from bayesnet.families.latent_normal.nulls.aligned import AlignedScheme
 from bayesnet.families.latent_normal.nulls.recentred import RecentredScheme
 from bayesnet.families.latent_normal.posterior.model import LatentPosterior
@@ -12,7 +15,7 @@ from bayesnet.families.latent_normal.predictive import LatentPredictive
 from bayesnet.families.latent_normal.simulator import LatentSimulator
 from bayesnet.families.latent_normal.styles import LatentStyles
 from bayesnet.families.scheme import NullScheme
-from bayesnet.numerics.arrays import Ints
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
 _GLASSO = (
@@ -44,6 +47,15 @@ class LatentNormal(Family):
     def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> LatentEstimator:
         return LatentEstimator(categories, self.categories(categories), gamma)
 
+    def pooled_network(self, sample: Sample, estimator: Estimator, fits: list[Fit]) -> Floats:
+        """From the mean correlations, at the size of all groups together."""
+        assert isinstance(estimator, LatentEstimator)
+        if len(fits) == 1:
+            return fits[0].edges
+        sizes, matrices = [x.effective_n for x in fits], np.array([x.correlations for x in fits])
+        pooled = np.ma.average(np.ma.masked_invalid(matrices), axis=0, weights=sizes)
+        return estimator.select(np.ma.filled(pooled, np.nan), sum(sizes)).edges
+
     def null_scheme(
         self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
     ) -> NullScheme:
@@ -74,4 +86,37 @@ class Pearson(LatentNormal):
         return np.zeros_like(counts)
 
 
-MODELS = (Pearson(), Polychoric(), LatentNormal())
+class Spearman(Pearson):
+    """Pearson's model, of each group's ranks."""
+
+    model = "spearman"
+    description = "partial correlations from Spearman correlations"
+    estimation = _GLASSO.format("Spearman's rank correlations")
+
+    def suits(self, kinds: set[str], correlation: str) -> bool:
+        return correlation == "spearman"
+
+    def estimator(self, categories: Ints, gamma: float, rule: str = "and") -> LatentEstimator:
+        return replace(super().estimator(categories, gamma), ranked=True)
+
+    def modelled(self, sample: Sample) -> Sample:
+        weights = sample.effective_weights
+        ranks = [mid_ranks(sample.answers[rows], weights[rows]) for rows in sample.group_rows]
+        return replace(sample, answers=np.ascontiguousarray(np.vstack(ranks)))
+
+
+class GivenCorrelations(Pearson):
+    """For a matrix that comes without answers of any kind."""
+
+    model = "given_correlations"
+    description = "partial correlations from a given correlation matrix"
+    estimation = (
+        "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from that "
+        "matrix"
+    )
+
+    def suits(self, kinds: set[str], correlation: str) -> bool:
+        return not kinds
+
+
+MODELS = (GivenCorrelations(), Spearman(), Pearson(), Polychoric(), LatentNormal())

@@ -72,7 +72,7 @@ class LatentStyles(Styles):
                 kind = np.searchsorted(extremity.cumsum()[:-1], place, "right")
                 cuts = self._thresholds(*seen, extremity)
                 answers = np.vstack([cut(scores[kind == k], own) for k, own in enumerate(cuts)])
-                simulated.append(correlate(answers, self.estimator.modelled))
+                simulated.append(np.nan_to_num(self.estimator.correlate(answers)[0]))
             biases.append(np.subtract(*simulated))
         # Products carry the squared scale, which leaves a Kish share of exp(-4 v) of the rows for
         # a variance v of its log. Resamples mix the groups, and so hold half of that already.

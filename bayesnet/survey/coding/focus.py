@@ -1,6 +1,8 @@
-"""Which items and edges are of interest, and which communities the items form."""
+"""Which items and edges are of interest, which items are reversed, and their communities."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Flags, to_edges
 from bayesnet.survey.coding.table import Table
-from bayesnet.survey.text import as_list, json_text, listed, quoted, tidy
+from bayesnet.survey.sample import Note, Sample
+from bayesnet.survey.text import as_list, fold, json_text, listed, quoted, tidy
 
 
 def among_items(table: Table, patterns: Any, names: Sequence[str], option: str) -> Flags:
@@ -26,6 +29,22 @@ def among_items(table: Table, patterns: Any, names: Sequence[str], option: str) 
             )
         chosen |= found
     return chosen
+
+
+def keyed(sample: Sample, table: Table, reverse: Any) -> Sample:
+    """With the items in `reverse` flipped, and a note that names them."""
+    names = list(compress(sample.names, among_items(table, reverse, sample.names, "reverse")))
+    if not names:
+        return sample
+    note = Note("read", f"Reverse-scored, as asked: {listed(names, 12)}.")
+    return replace(sample.flipped(names), notes=(*sample.notes, note))
+
+
+def is_auto(communities: Any) -> bool:
+    """Whether communities are to be found from the network."""
+    return not isinstance(communities, Mapping) and list(map(fold, as_list(communities))) == [
+        "auto"
+    ]
 
 
 def focus_flags(table: Table, focus: Any, names: Sequence[str]) -> Flags:
@@ -68,7 +87,7 @@ def community_labels(
 ) -> list[str | None]:
     """From {community: patterns}, {pattern: community} or a list of patterns."""
     labels: list[str | None] = [None] * len(names)
-    if communities is None:
+    if communities is None or is_auto(communities):
         return labels
     if not isinstance(communities, Mapping):
         pairs = [

@@ -17,10 +17,12 @@ from bayesnet.survey.text import as_list, fold, quoted, suggestion, tidy
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 
 
-def assign_groups(whole: Column, column: Column, groups: Any) -> tuple[Ints, tuple[str, ...]]:
+def assign_groups(
+    whole: Column, column: Column, groups: Any, least: int = 2
+) -> tuple[Ints, tuple[str, ...]]:
     """Each row's group, or -1 for none, and the labels. `column` lacks the missing answers."""
     members = _every_value(column) if groups is None else _named_groups(whole, column, groups)
-    if len(members) < 2:
+    if len(members) < least:
         found = f"only the group {quoted(next(iter(members)))}" if members else "no group"
         raise InputError(
             f"There is {found} in {column.name}, and a comparison needs two or more. ",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from bayesnet.errors import InputError
@@ -23,6 +24,27 @@ def named_items(table: Table, items: Any, taken: Mapping[str, str]) -> list[str]
 def given_twice(name: str, first: str, second: str) -> InputError:
     both = (Option(first), " and ", Option(second))
     return InputError(f"{name} is given in both ", *both, ". Choose one.")
+
+
+def within_batteries(coded: Sequence[Coded], roles: Mapping[str, str | None]) -> list[str]:
+    """Columns named like background, such as "Education", that are rated as their neighbours are.
+
+    Bare numbers can match by chance, so they need questions on both sides and a scale of some
+    length. Worded answers need only be those of the questions next to them.
+    """
+    place, found = {name: at for at, name in enumerate(roles)}, []
+
+    def run_of(entry: tuple[int, Coded]) -> tuple[object, ...]:
+        at, each = entry
+        return place[each.name] - at, each.unusable or _scale(each)
+
+    for _, entries in groupby(enumerate(coded), run_of):
+        run = [each for _, each in entries]
+        questions = [at for at, each in enumerate(run) if not roles[each.name]]
+        if len(questions) > 1 and not run[0].unusable and len(run[0].order) > 2:
+            inside = run if run[0].has_text else run[questions[0] : questions[-1]]
+            found += [each.name for each in inside if roles[each.name]]
+    return found
 
 
 def non_items(table: Table, coded: Sequence[Coded], described: Collection[str]) -> dict[str, str]:

@@ -23,7 +23,7 @@ def read_cells(file: Path, encoding: str | None, notes: list[str]) -> tuple[np.n
     """The cells, and the character that separates them."""
     from clevercsv import Detector
 
-    text = _decoded(file, encoding, notes)
+    text = decoded(file, encoding, notes)
     if declared := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -33,7 +33,7 @@ def read_cells(file: Path, encoding: str | None, notes: list[str]) -> tuple[np.n
     return _rectangle(*_rows(text, separator, file.name), file.name, notes), separator
 
 
-def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
+def decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
     from bs4.dammit import UnicodeDammit
 
     try:

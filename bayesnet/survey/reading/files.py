@@ -60,7 +60,7 @@ def read_survey(
     ...     bn.read_survey(file)["weight"].tolist()
     [0.5, 1.25]
     """
-    file = _checked_path(path)
+    file = checked_path(path)
     if decimal not in (None, ".", ","):
         raise InputError(Option("decimal"), f' takes "." or ",", not {decimal!r}.')
     suffix = file.suffix.lower()
@@ -93,7 +93,7 @@ def as_frame(data: Any) -> pd.DataFrame:
     )
 
 
-def _checked_path(path: str | os.PathLike[str]) -> Path:
+def checked_path(path: str | os.PathLike[str]) -> Path:
     if "://" in str(path):
         raise InputError(f"{path} is a web address. Download the file and pass its path.")
     file = Path(path).expanduser()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.coding.columns import Column
@@ -77,9 +78,10 @@ def matrix_as_data(table: Table) -> list[Finding]:
         if (mirrored.all() or not np.triu(square, 1).any() or not np.tril(square, -1).any()) and (
             np.any(square % 1 > 0)
         ):
-            cause = (
+            cause = Message(
                 "This looks like a fitted network, or a correlation or covariance matrix. bayesnet "
-                "needs the answers: a row for each respondent and a column for each item."
-            )
+                "needs the answers: a row for each respondent and a column for each item. Only "
+                "estimate takes correlations, with their sample size in ", Option("n"), ".",
+            )  # fmt: skip
             return [Finding("matrix", [], cause)]
     return []

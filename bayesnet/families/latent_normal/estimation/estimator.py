@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
+from scipy.special import ndtri
 
 from bayesnet.families.estimator import Fit
 from bayesnet.families.latent_normal.estimation.correlations import (
@@ -14,6 +15,7 @@ from bayesnet.families.latent_normal.estimation.correlations import (
 )
 from bayesnet.families.latent_normal.estimation.glasso import select_network
 from bayesnet.families.latent_normal.estimation.leeway import leeway, settle, sparse_items
+from bayesnet.families.latent_normal.estimation.ranks import mid_ranks, spearman
 from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.families.latent_normal.estimation.selection import Selection
 from bayesnet.families.skipping import Rows, Skipping, find_skipping
@@ -33,7 +35,7 @@ class LatentEstimator:
     """`categories` are the items' own and `modelled` those of the correlations; 0 is continuous.
 
     `sparse` (item,) marks the items whose correlations get `leeway`. With neither that nor
-    `skipping`, this is qgraph's EBICglasso on pairwise correlations.
+    `skipping`, this is qgraph's EBICglasso on pairwise correlations. `ranked` ones are Spearman's.
     """
 
     categories: Ints
@@ -41,6 +43,7 @@ class LatentEstimator:
     gamma: float
     skipping: Skipping | None = None
     sparse: Flags | None = None
+    ranked: bool = False
 
     def suited_to(self, groups: Sequence[Rows]) -> "LatentEstimator":
         each = [sparse_items(x, self.modelled, _kish_counts(x, own)) for x, own, _ in groups]
@@ -77,28 +80,45 @@ class LatentEstimator:
             return np.where(np.eye(len(self.categories)), 1.0, np.nan), 0
         if self.skipping is not None and np.isnan(answers[:, self.skipping.follow_ups]).any():
             return self._correlate_selected(answers, counts, covariates, self.skipping)
-        matrix = correlate_counts(answers, self.modelled, counts)
+        matrix = self._pairwise(answers, counts)
         if covariates is None:
             return matrix, 0
-        counts = np.ones(len(answers)) if counts is None else counts
-        loadings = covariate_loadings(answers, self.modelled, counts, whiten(covariates, counts))
+        loadings = self._loadings(answers, counts, whiten(covariates, _or_ones(counts, answers)))
         return partial_out(matrix, loadings), loadings.shape[1]
+
+    def _pairwise(self, answers: Floats, counts: Floats | None) -> Floats:
+        if self.ranked:
+            return spearman(answers, _or_ones(counts, answers))
+        return correlate_counts(answers, self.modelled, counts)
+
+    def _loadings(self, answers: Floats, counts: Floats | None, whitened: Floats) -> Floats:
+        counts = _or_ones(counts, answers)
+        values = mid_ranks(answers, counts) if self.ranked else answers
+        return covariate_loadings(values, self.modelled, counts, whitened)
+
+    def latent_ready(self, answers: Floats, counts: Floats | None = None) -> Floats:
+        """Where only their order counts, continuous answers become normal scores."""
+        if not self.ranked or self.categories.all():
+            return answers
+        scores = ndtri(mid_ranks(answers, _or_ones(counts, answers)))
+        return np.where(self.categories > 0, answers, scores)
 
     def _correlate_selected(
         self, answers: Floats, counts: Floats | None, covariates: Floats | None, skipping: Skipping
     ) -> tuple[Floats, int]:
-        counts = np.ones(len(answers)) if counts is None else counts
+        counts = _or_ones(counts, answers)
         (rows,), p = counts.nonzero(), answers.shape[1]
-        answers, counts = answers.take(rows, axis=0), counts[rows]
+        answers, counts = self.latent_ready(answers.take(rows, axis=0), counts[rows]), counts[rows]
         whitened = None if covariates is None else whiten(covariates[rows], counts)
         selection = Selection(answers, self.categories, counts, whitened, skipping)
         matrix = selection.matrix
-        if not np.array_equal(self.modelled, self.categories):
+        if self.ranked or not np.array_equal(self.modelled, self.categories):
             # Codes are not linear in each other, so even Pearson's are corrected as latent ones.
-            columns = answers if whitened is None else np.hstack([answers, whitened])
+            columns = mid_ranks(answers, counts) if self.ranked else answers
+            columns = columns if whitened is None else np.hstack([columns, whitened])
             matrix = correlate_counts(columns, np.zeros(len(matrix), int), counts)
             affected = selection.follow_ups | selection.follow_ups[:, None]
-            matrix[affected] = selection.of_codes()[affected]
+            matrix[affected] = selection.of_codes(p * self.ranked)[affected]
         if whitened is None:
             return matrix, 0
         return partial_out(matrix[:p, :p], np.nan_to_num(matrix[:p, p:])), whitened.shape[1]
@@ -107,8 +127,7 @@ class LatentEstimator:
         """(item, item): how far `select` may move each of these rows' correlations."""
         if self.sparse is None:
             return None
-        counts = np.ones(len(answers)) if counts is None else counts
-        return leeway(answers, self.modelled, counts, self.sparse)
+        return leeway(answers, self.modelled, _or_ones(counts, answers), self.sparse)
 
     def select(self, correlations: Floats, effective_n: float, room: Floats | None = None) -> Fit:
         """The network for a correlation matrix, in which NaN counts as 0. `room` is its leeway."""
@@ -134,6 +153,16 @@ def latent_correlations(sample: Sample, pairwise: bool) -> tuple[Floats, list[No
     matrix = estimator.correlate(sample.answers, _kish_counts(sample.answers, sample.weights))[0]
     notes = [Note("caution", sentence) for sentence in estimator.corrections(sample.names)]
     return np.nan_to_num(matrix), notes
+
+
+def matrix_fit(correlations: Floats, n: float, gamma: float) -> Fit:
+    """The network of a correlation matrix that comes without its answers."""
+    continuous = np.zeros(len(correlations), int)
+    return LatentEstimator(continuous, continuous, gamma).select(correlations, n)
+
+
+def _or_ones(counts: Floats | None, answers: Floats) -> Floats:
+    return np.ones(len(answers)) if counts is None else counts
 
 
 def _kish_counts(answers: Floats, weights: Floats | None) -> Floats:

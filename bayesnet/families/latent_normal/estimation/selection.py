@@ -7,7 +7,7 @@ This is the selection formula of Pearson and Lawley, on the latent scale.
 """
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from bayesnet.families.latent_normal.estimation.correlations import (
     correlate_counts,
@@ -18,11 +18,12 @@ from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.families.latent_normal.estimation.residuals import residual_covariances
 from bayesnet.families.latent_normal.estimation.tables import code_answers
 from bayesnet.families.skipping import Skipping
-from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.numerics.normal import FAR, MAX_CORRELATION
 from bayesnet.numerics.weighted import standardise
 
 _TERMS = 40
+_FINE_CUTS = ndtri(np.linspace(0, 1, 501)[None, 1:-1])  # A continuous item's ranks, as categories.
 
 
 class Selection:
@@ -64,20 +65,17 @@ class Selection:
         if self._gates.any():
             self._correct()
 
-    def of_codes(self) -> Floats:
+    def of_codes(self, ranked: int = 0) -> Floats:
         """The Pearson correlations of the answers' codes that the latent ones imply.
 
         By Mehler's formula, with each code's coefficients on the normalised Hermite polynomials.
+        The first `ranked` columns count by their mid-ranks instead.
         """
-        cuts = self.cuts[:, 1:-1]
-        earlier, latest, terms = 0.0, np.exp(-0.5 * cuts**2) / np.sqrt(2 * np.pi), []
-        for m in range(1, _TERMS + 1):
-            terms.append(latest.sum(axis=1) / np.sqrt(m))
-            earlier, latest = latest, (cuts * latest - np.sqrt(m - 1) * earlier) / np.sqrt(m)
-        above = ndtr(-cuts)
-        variances = above @ (2 * np.arange(cuts.shape[1]) + 1) - above.sum(axis=1) ** 2
-        scaled = np.array(terms) / np.sqrt(np.maximum(variances, 1e-12))
-        scaled[:, self._categories == 0] = np.eye(_TERMS, 1)
+        by_rank, continuous = np.arange(len(self.matrix)) < ranked, self._categories == 0
+        scaled = _hermite_terms(self.cuts[:, 1:-1], by_rank)
+        scaled[:, continuous] = np.eye(_TERMS, 1)
+        if (continuous & by_rank).any():
+            scaled[:, continuous & by_rank] = _hermite_terms(_FINE_CUTS, by_rank[:1])
         implied = np.zeros(self.matrix.shape)
         for term in scaled[::-1]:
             implied = (implied + term[:, None] * term) * self.matrix
@@ -148,6 +146,18 @@ class Selection:
             low, high = self.cuts[gate][codes], self.cuts[gate][codes + 1]
         unknown = np.isnan(values)
         return np.where(unknown, -FAR, low), np.where(unknown, FAR, high)
+
+
+def _hermite_terms(cuts: Floats, by_rank: Flags) -> Floats:
+    """(term, item), of the standardised codes or mid-ranks between (item, threshold) `cuts`."""
+    shares = np.diff(ndtr(cuts), prepend=0, append=1)
+    values = np.where(by_rank[:, None], shares.cumsum(1) - shares / 2, np.arange(shares.shape[1]))
+    variances = (shares * values**2).sum(axis=1) - (shares * values).sum(axis=1) ** 2
+    earlier, latest, terms = 0.0, np.diff(values) * np.exp(-0.5 * cuts**2) / np.sqrt(2 * np.pi), []
+    for m in range(1, _TERMS + 1):
+        terms.append(latest.sum(axis=1) / np.sqrt(m))
+        earlier, latest = latest, (cuts * latest - np.sqrt(m - 1) * earlier) / np.sqrt(m)
+    return np.array(terms) / np.sqrt(np.maximum(variances, 1e-12))
 
 
 def _or_zero(values: Floats) -> Floats:

@@ -33,7 +33,7 @@ class AlignedScheme:
         self.description = f"aligned permutations of latent scores{within}"
         self._estimator = estimator
         self._design = sample.design
-        answers = [sample.answers[rows] for rows in sample.group_rows]
+        answers = [estimator.latent_ready(sample.answers[rows]) for rows in sample.group_rows]
         self._missing = [np.flatnonzero(np.isnan(own)) for own in answers]
         self._sizes = [float(pair_coverage(own).sum()) for own in answers]
         self._margins = [Margins.of(own, estimator.categories) for own in answers]
