@@ -10,7 +10,7 @@ from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described, 
 from bayesnet.bayes.summaries import prob_differs
 from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.comparison.effects import with_findings_sized
-from bayesnet.comparison.outside import require_posterior
+from bayesnet.comparison.outside import kept_draws, require_posterior
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
@@ -40,12 +40,13 @@ def check_priors(
         ["item_a", "item_b", "group_a", "group_b", "verdict", "prob_differs"]
     ].copy()
     (likelihood, settled), unsettled = sparse_likelihood(sample, settings, rng, running), []
+    wide = kept_draws(result, "wide_posterior")["edge_weight"]
     for name, factor in _FACTORS.items():
         changed = _scaled(used, factor)
         sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
         differs = prob_differs(sample, settings.rope, sparse["edge_weight"])
         refitted = fill(result.edges, {"prob_differs": differs})
-        refitted = with_findings_sized(refitted, sample, settings, sparse.pop("edge_weight"))
+        refitted = with_findings_sized(refitted, sample, settings, sparse.pop("edge_weight"), wide)
         verdicts = with_verdicts(refitted, settings.alpha)["verdict"]
         is_found = ~verdicts.isin(["undecided", "equivalent"])
         # No prior changes what a finding rests on.

@@ -14,7 +14,7 @@ from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, edge_ends
 
 _CORRELATION, _CERTAINTY = 0.7, 0.95  # What the CS coefficient asks of a subset's centralities.
-_USABLE, _STABLE = 0.25, 0.5  # The conventional floors for that coefficient.
+USABLE, STABLE = 0.25, 0.5  # The conventional floors for that coefficient.
 _COMPARED_EDGES = 60
 _TABLES = (
     "coefficients",
@@ -140,9 +140,9 @@ def _summary(tables: dict[str, pd.DataFrame], details: dict[str, Any], measure: 
         cs = coefficients[group, measure]
         verdict = (
             "stable"
-            if cs >= _STABLE
+            if cs >= STABLE
             else "only moderately stable"
-            if cs >= _USABLE
+            if cs >= USABLE
             else "too unstable to interpret"
         )
         sentences.append(

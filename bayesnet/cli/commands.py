@@ -2,6 +2,7 @@
 
 import textwrap
 from argparse import Namespace
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -22,23 +23,26 @@ DONE, UNCONVERGED = 0, 3
 def compare(arguments: Namespace) -> int:
     options = _begin_comparison(arguments)
     result = bn.compare(_read(arguments), **options)
-    _show(result)
-    return _check_and_write(result, arguments)
+    return _check_and_write(result, arguments, _show)
 
 
 def demo(arguments: Namespace) -> int:
     from bayesnet.cli.demo import DEMO_OPTIONS, NOTICE, truth_beside_findings
+    from bayesnet.reporting.blocks import text_width
     from bayesnet.simulation import POLL_WORDING, simulated_poll
 
     options = DEMO_OPTIONS | _begin_comparison(arguments)
     data, truth = simulated_poll()
     write_outputs(arguments, data=lambda path: write_table(data, path, None))
-    print(textwrap.fill(NOTICE, 100), end="\n\n", flush=True)
+    print(textwrap.fill(NOTICE, text_width()), end="\n\n", flush=True)
     survey.Codebook(wording=POLL_WORDING, notes=[NOTICE], simulated=True).attach(data)
     result = bn.compare(data, **options)
-    _show(result, all_notes=False)
-    print(f"\n{truth_beside_findings(result, truth)}")
-    return _check_and_write(result, arguments)
+
+    def show(checked: Any) -> None:
+        _show(checked, all_notes=False)
+        print(f"\n{truth_beside_findings(checked, truth)}")
+
+    return _check_and_write(result, arguments, show)
 
 
 def overview(arguments: Namespace) -> int:
@@ -120,16 +124,17 @@ def _show_and_write(result: Any, arguments: Namespace) -> int:
     return _write(result, arguments)
 
 
-def _check_and_write(result: Any, arguments: Namespace) -> int:
-    """A check that fails does not cost the files."""
+def _check_and_write(result: Any, arguments: Namespace, show: Callable[[Any], None]) -> int:
+    """The answer waits for the checks that qualify it. One that fails costs nothing else."""
     running = {"n_jobs": arguments.n_jobs, "progress": arguments.progress}
     try:
         for name in dict.fromkeys(arguments.checks or ()):
-            check = getattr(result, CHECKS[name])(**running)
-            result = result.with_checks(check)
+            result = result.with_checks(getattr(result, CHECKS[name])(**running))
+    finally:
+        show(result)
+        for check in result.checks:
             print()
             _show(check, all_notes=False)
-    finally:
         status = _write(result, arguments)
     return status
 

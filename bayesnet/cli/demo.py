@@ -26,9 +26,9 @@ def truth_beside_findings(result: Comparison, truth: Truth) -> str:
     planted = edges[is_planted]
     shown = tables.difference_columns(result, planted)
     columns = [
-        tables.text_column("edge", planted["item_a"] + " - " + planted["item_b"]),
+        tables.text_column("edge", planted["item_a"] + " -- " + planted["item_b"]),
         tables.number_column("true difference", planted["true_difference"]),
-        *(shown[n] for n in ("difference", "p_adjusted", "posterior", "verdict") if n in shown),
+        *(shown[n] for n in ("effect", "verdict")),
     ]
     found, false = (len(terms.discoveries(rows)) for rows in (planted, edges[~is_planted]))
     tally = (

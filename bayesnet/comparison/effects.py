@@ -36,30 +36,33 @@ def posterior_effects(
         for name, values in means.items()
     }
     if sparse is not None:
-        sized["edges"] = with_findings_sized(sized["edges"], sample, settings, sparse)
+        sized["edges"] = with_findings_sized(sized["edges"], sample, settings, sparse, wide)
     return tables | sized
 
 
 def with_findings_sized(
-    edges: pd.DataFrame, sample: Sample, settings: Settings, sparse: Floats
+    edges: pd.DataFrame, sample: Sample, settings: Settings, sparse: Floats, wide: Floats
 ) -> pd.DataFrame:
-    """Size each finding by the sparse fit's draws in which it differs.
+    """Size each finding by both fits' draws in equal numbers, given that it differs as found.
 
-    An edge is found partly by luck, which the wide fit takes at face value. The sparse fit has
-    learnt how large differences tend to be, and its sizes of findings have about half the error.
+    An edge is found partly by luck, which the wide fit takes at face value. The sparse fit allows
+    for that, but pulls a large difference too far towards the many small ones.
     """
     found = np.any(discovered(edges, settings.alpha), axis=0) & (edges["prob_differs"] > 0.5)
     contrasts, tested = contrasts_of(sample), np.flatnonzero(sample.tested)
     sizes = edges[_SIZES].to_numpy(float, copy=True)
     for row in np.flatnonzero(found):
         contrast, edge = divmod(int(row), len(tested))
-        first, second = contrasts[contrast].sides(sparse[..., tested[edge]].astype(float), 2)
-        differs = first != second
-        a, b = first[differs], second[differs]
+        fits = [fit[..., tested[edge]].reshape(-1, fit.shape[2]) for fit in (sparse, wide)]
+        count = max(map(len, fits))
+        draws = np.concatenate([np.resize(fit, (count, fit.shape[1])) for fit in fits], dtype=float)
+        first, second = contrasts[contrast].sides(draws, 1)
+        as_found = (first - second) * (first - second)[:count].mean() > 0
+        a, b = first[as_found], second[as_found]
         _, low, high = intervals((a - b)[None], settings.ci_prob).values()
         sizes[row] = a.mean(), b.mean(), a.mean() - b.mean(), low, high
     change = changes(sizes[:, 0], sizes[:, 1], settings.rope)
-    basis = edges["basis"].mask(found, "sparse")
+    basis = edges["basis"].mask(found, "averaged")
     return fill(edges, dict(zip(_SIZES, sizes.T, strict=True)) | {"change": change, "basis": basis})
 
 

@@ -3,34 +3,35 @@
 from __future__ import annotations
 
 import re
-import textwrap
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
 from bayesnet.messages import Message, Option
-from bayesnet.reporting.labels import clipped, columns
-from bayesnet.reporting.tables import Column, Table
+from bayesnet.reporting.tables import Table
+from bayesnet.reporting.text_tables import table_lines, wrapped
 from bayesnet.storage.characters import without_controls
 
 if TYPE_CHECKING:
     import jinja2
 
-WIDTH = 100
-_GAP = "  "
+_NARROWEST, _WIDEST = 60, 100
+_MARKS = {"note": "- ", "caveat": "! "}
 # The spaces in "p = 0.02" and "+0.1 [-0.1, +0.3]", where a line should not end.
-_INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-][\d.]+, ")
+_INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-]?[\d.]+, ")
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """`in_shell` replaces a text that points to a result's attributes."""
+    """A note is an item of a list, a caveat qualifies the block above, and an aside is small print.
+
+    `in_shell` replaces a text that points to a result's attributes.
+    """
 
     text: str
-    role: Literal["body", "title", "warning", "note"] = "body"
+    role: Literal["body", "title", "warning", "note", "caveat", "aside"] = "body"
     in_shell: str | None = None
 
 
@@ -44,10 +45,20 @@ def paragraphs(*texts: str | None) -> list[Block]:
     return [Paragraph(text) for text in texts if text]
 
 
+def caveats(*texts: str | None) -> list[Block]:
+    return [Paragraph(text, "caveat") for text in texts if text]
+
+
+def text_width() -> int:
+    """The terminal's, within what reads well."""
+    return min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, _NARROWEST), _WIDEST)
+
+
 def as_text(sections: Sections, spell: Spell | None = None) -> str:
     """For Python or, given its way to `spell` options, for the command line."""
-    texts = ("\n".join(filter(None, (_block_text(x, spell) for x in each))) for each in sections)
-    return "\n\n".join(filter(None, texts))
+    width = text_width()
+    lines = ([line for x in each for line in _lines(x, spell, width)] for each in sections)
+    return "\n\n".join("\n".join(each) for each in lines if each)
 
 
 def as_html(sections: Sections) -> str:
@@ -70,10 +81,10 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def _block_text(block: Block, spell: Spell | None) -> str:
+def _lines(block: Block, spell: Spell | None, width: int) -> list[str]:
     if isinstance(block, Table):
-        return _table_text(block)
-    first, rest = ("- ", "  ") if block.role == "note" else ("", "")
+        lines, shown = table_lines(block, width)
+        return lines + _lines(Paragraph(Table(shown).key), spell, width)
     text = Message(block.in_shell if spell and block.in_shell is not None else block.text)
     # An option is to be pasted, so it keeps its own spaces and stays on one line.
     glued = ""
@@ -83,52 +94,6 @@ def _block_text(block: Block, spell: Spell | None) -> str:
         else:
             glued += re.sub(r"\s+", " ", without_controls(part))
     glued = _INSIDE_NUMBER.sub(lambda gap: gap[0].replace(" ", "\0"), glued.strip())
-    lines = textwrap.wrap(
-        glued, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False,
-        break_long_words=not any(isinstance(part, Option) for part in text.parts),
-    )  # fmt: skip
-    return "\n".join(lines).replace("\0", " ")
-
-
-def _table_text(table: Table) -> str:
-    widths = _fitted_widths(table)
-    wrapped = [_wrapped(*pair) for pair in zip(table.columns, widths, strict=True)]
-    widths = [max(columns(line) for cell in cells for line in cell) for cells in wrapped]
-    lines = []
-    for row, cells in enumerate(zip(*wrapped, strict=True)):
-        depth = max(map(len, cells))
-        # Headings sit on the bottom line, and the other cells on the top one.
-        blanks = [[""] * (depth - len(cell)) for cell in cells]
-        filled = [c + b if row else b + c for c, b in zip(cells, blanks, strict=True)]
-        for parts in zip(*filled, strict=True):
-            lines.append(_GAP.join(map(_padded, parts, widths, table.columns)).rstrip())
-    return "\n".join(lines)
-
-
-def _fitted_widths(table: Table) -> list[int]:
-    """Wrap headings first, then labels, and break words last. Numbers are never cut."""
-    cells = [max(map(columns, column.cells), default=1) for column in table.columns]
-    words = [max(map(columns, column.heading.split()), default=1) for column in table.columns]
-    numeric = [column.order is not None for column in table.columns]
-    widths = np.maximum(cells, [max(columns(column.heading), 1) for column in table.columns])
-    for longest_label, longest_word in ((24, 16), (11, 12), (10, 10), (6, 6)):
-        floors = np.maximum(
-            np.where(numeric, cells, np.minimum(cells, longest_label)),
-            np.minimum(words, longest_word),
-        )
-        while widths.sum() + len(_GAP) * (len(widths) - 1) > WIDTH and (widths > floors).any():
-            widths[np.argmax(widths - floors)] -= 1
-    return widths.tolist()
-
-
-def _wrapped(column: Column, width: int) -> list[list[str]]:
-    """The lines of the heading and of each cell."""
-    texts = [clipped(text, 3 * width) for text in (column.heading, *column.cells)]
-    # textwrap counts characters, and an East Asian one is two columns wide.
-    fits = [width if columns(text) <= max(width, len(text)) else width // 2 for text in texts]
-    return [textwrap.wrap(text, max(fit, 1)) or [""] for text, fit in zip(texts, fits, strict=True)]
-
-
-def _padded(text: str, width: int, column: Column) -> str:
-    gap = " " * (width - columns(text))
-    return text + gap if column.order is None else gap + text
+    mark = _MARKS.get(block.role, "")
+    lines = wrapped(glued, width, mark, " " * len(mark)) if glued else []
+    return [line.replace("\0", " ") for line in lines]

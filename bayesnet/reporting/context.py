@@ -13,6 +13,7 @@ from bayesnet.reporting.terms import group_name
 from bayesnet.results import Comparison, Network, Result, Sampling
 from bayesnet.survey.sample import Note, Sample
 
+_MOST_LISTED = 6
 _NOTE_ORDER = ("caution", "repaired", "dropped", "recoded", "design", "read")
 
 
@@ -42,14 +43,24 @@ def group_size(network: Network, weighted: bool) -> str:
 
 
 def groups(comparison: Comparison) -> str:
-    sample = comparison.sample
-    sizes = [group_size(net, comparison.census.weighted) for net in comparison.networks.values()]
-    named = " against ".join(sizes) if len(sizes) == 2 else joined(sizes)
-    return f"{named}, by {sample.by}" if sample.by else named
+    sample, networks = comparison.sample, comparison.networks.values()
+    by, items = f" by {terms.one_line(sample.by)}" * bool(sample.by), int(sample.focus.sum())
+    if len(networks) > _MOST_LISTED or sample.banded:
+        sizes = [network.n for network in networks]
+        kind = "bands" if sample.banded else "groups"
+        each = f"{min(sizes):,} to {max(sizes):,}" if len(set(sizes)) > 1 else f"{sizes[0]:,}"
+        named = f"{len(sizes)} {kind}{by} (n = {each} each, {sum(sizes):,} in all)"
+    else:
+        weighted = comparison.census.weighted and len(networks) == 2
+        listed = [group_size(network, weighted) for network in networks]
+        named = " against ".join(listed) if len(listed) == 2 else joined(listed)
+        named += by and f",{by}"
+    return f"{named}; {counted(items, 'item')}"
 
 
-def scope(comparison: Comparison) -> str:
-    return f"Model: {comparison.settings.family.description}. {coverage(comparison)}"
+def badges(result: Result) -> list[str]:
+    """What qualifies every claim in a result."""
+    return ["Simulated data"] * result.sample.simulated
 
 
 def coverage(comparison: Comparison) -> str:

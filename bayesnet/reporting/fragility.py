@@ -5,15 +5,10 @@ import pandas as pd
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import terms
+from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
 _MOST_NAMED = 3
-
-
-def of_headline(comparison: Comparison) -> list[str]:
-    """The doubt on a headline that stands. A fragile one gives its own reason."""
-    why = comparison.differs and comparison.tests["reason"].get(OVERALL)
-    return [f"The difference {why}."] if why else []
 
 
 def of_overview(comparison: Comparison) -> list[str]:
@@ -24,44 +19,50 @@ def of_overview(comparison: Comparison) -> list[str]:
     return [f"{'; '.join(parts)}."] if parts else []
 
 
-def of_test(comparison: Comparison, test: str) -> str:
-    """To follow the sentence on another global test."""
-    reasons, fragile = comparison.tests["reason"], comparison.tests["verdict"] == "fragile"
-    if not reasons[test]:
-        return ""
-    if reasons[test] == reasons.get(OVERALL):
-        return " That is fragile too." if fragile[test] else " That too could be yea-saying."
-    return f" That {'is fragile: it ' * int(fragile[test])}{reasons[test]}."
-
-
 def careless_shares(comparison: Comparison) -> str | None:
     if comparison.careless is None:
         return None
     shares = comparison.careless["careless"]
     if not shares.any():
-        return "Careless answers: no sign of any."
-    each = [f"{share:.1%} in {terms.group_name(str(x))}" for x, share in shares.items()]
-    return f"Careless answers, estimated: {joined(each)}."
+        return "There is no sign of careless answers."
+    each = [f"{share:.1%} in {terms.group_of(comparison, x)}" for x, share in shares.items()]
+    if len(each) > _MOST_NAMED:
+        each = [
+            f"{shares.median():.1%} in a typical group",
+            f"at most {each[int(shares.argmax())]}",
+        ]
+    return f"Careless respondents, estimated: {joined(each)}."
 
 
-def findings(comparison: Comparison) -> list[str]:
-    """A sentence for each reason that edges, sets and centralities have."""
-    edges, nodes = terms.by_evidence(comparison.edges), comparison.nodes
-    sentences = []
-    for why in pd.concat([edges, comparison.sets, nodes])["reason"].unique():
-        own, sets, central = (x[x["reason"] == why] for x in (edges, comparison.sets, nodes))
-        if why:
-            names = joined((own["item_a"] + " -- " + own["item_b"]).unique(), _MOST_NAMED)
-            parts = {
-                f"{counted(len(own), 'edge finding')} ({names})": len(own),
-                f"{counted(len(sets), 'set')} of edges": len(sets),
-                counted(len(central), "centrality finding"): len(central),
-            }
-            listed = joined(text for text, count in parts.items() if count)
-            each = "It" if sum(parts.values()) == 1 else "Each"
-            fragile = any((x["verdict"] == "fragile").any() for x in (own, sets, central))
-            sentences.append(f"{'Fragile' if fragile else 'In doubt'}: {listed}. {each} {why}.")
+def edge_findings(told: Telling) -> list[str]:
+    """A sentence for each reason that edges and sets have."""
+    edges, sets = told.comparison.edges, told.comparison.sets
+    if not told.full and len(told.findings):
+        sets = sets[sets["verdict"] != "fragile"]
+    edges, sentences = terms.by_evidence(edges[edges["reason"] != ""]), []
+    for why in filter(None, pd.concat([edges["reason"], sets["reason"]]).unique()):
+        own, rough = (table[table["reason"] == why] for table in (edges, sets))
+        names = joined(told.edges(own), told.most(1, _MOST_NAMED))
+        parts = {
+            f"{counted(len(own), 'finding')} ({names})": len(own),
+            counted(len(rough), "roughly placed difference"): len(rough),
+        }
+        listed = joined(text for text, count in parts.items() if count)
+        sentences.append(_sentence(listed, pd.concat([own["verdict"], rough["verdict"]]), why))
     return sentences
+
+
+def node_findings(comparison: Comparison) -> list[str]:
+    nodes = comparison.nodes
+    return [
+        _sentence(counted(len(own), "centrality finding"), own["verdict"], str(why))
+        for why, own in nodes[nodes["reason"] != ""].groupby("reason", sort=False)
+    ]
+
+
+def _sentence(listed: str, verdicts: pd.Series, why: str) -> str:
+    opening = "Fragile, so not counted" if (verdicts == "fragile").any() else "In doubt"
+    return f"{opening}: {listed}. {'It' if len(verdicts) == 1 else 'Each'} {why}."
 
 
 def method(comparison: Comparison) -> str | None:

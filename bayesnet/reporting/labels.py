@@ -36,7 +36,7 @@ def short_labels(names: Iterable[str], width: int) -> dict[str, str]:
     Pass all the names, not only those to be shown: what a label may omit depends on the others.
     """
     full = {name: one_line(name) for name in names}
-    brief = _without_stems([text for text in full.values() if columns(text) > width])
+    brief = without_stems([text for text in full.values() if columns(text) > width])
     labels = {name: clipped(brief.get(text, text), width) for name, text in full.items()}
     uses = Counter(labels.values())
     return {
@@ -49,7 +49,7 @@ def group_labels(labels: Iterable[str], width: int) -> dict[str, str]:
     return {label: group_name(short) for label, short in short_labels(labels, width).items()}
 
 
-def _without_stems(texts: list[str]) -> dict[str, str]:
+def without_stems(texts: list[str]) -> dict[str, str]:
     """Drop the opening that a battery's questions share, as in "How much do you trust: Banks".
 
     Two batteries may ask about the same things, so each then keeps the word that sets it apart.

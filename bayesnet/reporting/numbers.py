@@ -7,17 +7,32 @@ def signed(value: float, digits: int = 2) -> str:
     """An exact zero is an absent edge, so it is kept apart from a small one that rounds to zero."""
     if math.isnan(value):
         return ""
-    return "0" if value == 0 else f"{value:+.{digits}f}"
+    if value == 0:
+        return "0"
+    return f"{value:+.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
 
 
 def plain(value: float, digits: int = 2) -> str:
-    return "" if math.isnan(value) else f"{value:,.{digits}f}"
+    return "" if math.isnan(value) else f"{value:z,.{digits}f}"
 
 
 def interval(mean: float, low: float, high: float, digits: int = 2) -> str:
-    if math.isnan(mean):
-        return ""
-    return f"{mean:+.{digits}f} [{low:+.{digits}f}, {high:+.{digits}f}]"
+    """The mean alone without bounds. Bounds that leave out zero are never rounded to it."""
+    if math.isnan(mean) or math.isnan(low):
+        return signed(mean, digits)
+
+    def bound(value: float) -> str:
+        return signed(value, digits if round(value, digits) else decimals_for(value, 1))
+
+    ends = map(bound, (low, high)) if low * high > 0 else (signed(x, digits) for x in (low, high))
+    return f"{signed(mean, digits)} [{', '.join(ends)}]"
+
+
+def decimals_for(value: float, figures: int = 2) -> int:
+    """The decimals that show so many significant figures of `value`."""
+    if not value or not math.isfinite(value):
+        return figures
+    return max(figures - 1 - int(f"{value:.{figures - 1}e}".partition("e")[2]), 0)
 
 
 def percent(share: float) -> str:

@@ -8,16 +8,16 @@ from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import (
     context,
-    fragility,
     gallery,
     methods,
     numbers,
-    prose,
     summary,
     tables,
     terms,
 )
+from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import templates
+from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.look import DEFAULT
 from bayesnet.reporting.node_map import LINE_HEIGHT, map_nodes
@@ -27,7 +27,6 @@ from bayesnet.results.base import Written
 from bayesnet.storage.atomic import PathLike, check_writable, replacing
 from bayesnet.storage.characters import without_controls
 
-_FINDINGS = 5
 _ROWS = 25
 _CHECK_ROWS = 12
 
@@ -93,18 +92,12 @@ def _content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "comparison": comparison,
         "title": f"Network comparison: {joined(map(terms.group_name, comparison.networks), 5)}",
         "warning": context.warning(comparison),
-        "context": context,
-        "fragility": fragility,
-        "prose": prose,
+        "told": answer(comparison),
+        "explanation": explanation,
         "terms": terms,
         "numbers": numbers,
         "unit": comparison.settings.family.unit_name,
         "counted": counted,
-        "found": len(found),
-        "findings": [
-            (prose.finding(comparison, edge), prose.wording(comparison, edge))
-            for edge in found.head(_FINDINGS).itertuples()
-        ],
         "pictures": gallery.comparison_pictures(comparison, look),
         "pairs_left_out": len(terms.group_pairs(comparison)) > gallery.MOST_PAIRS,
         "nodes": map_nodes(comparison, look),
@@ -127,16 +120,7 @@ def _content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
 
 def _disagreements(comparison: Comparison, found: pd.DataFrame) -> tuple[Table, int]:
     disputed = found[found["verdict"].isin(terms.DISAGREEMENTS)]
-    rows = disputed.head(_ROWS)
-    readings = [prose.disagreement(comparison, edge) for edge in rows.itertuples()]
-    shown = tables.difference_columns(comparison, rows)
-    wanted = ("group_a", "group_b", "difference", "p_adjusted", "posterior", "prob_differs")
-    columns = [
-        *tables.end_columns(rows),
-        *(shown[name] for name in (*wanted, "verdict") if name in shown),
-        tables.text_column("the other engine", readings),
-    ]
-    return Table(columns), len(disputed)
+    return tables.disagreement_table(comparison, disputed.head(_ROWS)), len(disputed)
 
 
 def _node_differences(comparison: Comparison) -> tuple[Table, int]:

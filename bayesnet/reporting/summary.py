@@ -1,24 +1,23 @@
 """The one-screen answer for each kind of result, which `blocks` renders as text or as HTML."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import communities, context, fragility, numbers, prose, tables, terms
+from bayesnet.reporting import communities, context, fragility, tables, terms
+from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
 from bayesnet.reporting.keying import keying
-from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.prose import items
 from bayesnet.reporting.tables import Table
-from bayesnet.results import Check, Comparison, Network, Overview, Posterior
+from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.survey.sample import Note
 
 _TOP_EDGES = 6
-_TOP_SETS = 2
-_TOP_NOTES = 3
+_TOP_NOTES = 2
 _TOP_ROWS = 10
 
 
@@ -29,74 +28,32 @@ def sections(result: Any) -> Sections:
 
 
 def with_all_notes(result: Any) -> Sections:
-    """But for a comparison's on its design, which its opening lines describe."""
+    """But for a comparison's cautions and design, which are among its doubts."""
     shown = sections(result)
     if isinstance(result, Overview):
         notes = [note for each in result.comparisons.values() for note in each.notes]
     else:
         shown.pop()
-        notes = [
-            x for x in result.notes if x.kind != "design" or not isinstance(result, Comparison)
-        ]
+        told = ("caution", "design") if isinstance(result, Comparison) else ()
+        notes = [note for note in result.notes if note.kind not in told]
     return [*shown, [Paragraph(note.message, "note") for note in context.gravest_first(notes)]]
 
 
 @sections.register
 def of_comparison(comparison: Comparison) -> Sections:
-    warning = context.warning(comparison)
+    """The headline stands in for the first question, and the method's words need none."""
+    told = answer(comparison, full=False)
+    titles = {"whether": [Paragraph(told.headline, "title")], "terms": []}
     return [
-        [Paragraph(warning, "warning")] if warning else [],
-        [
-            Paragraph(context.groups(comparison), "title"),
-            *paragraphs(context.scope(comparison), context.design(comparison)),
-        ],
-        [
-            Paragraph(prose.headline(comparison), "title"),
-            *paragraphs(
-                *prose.global_tests(comparison),
-                prose.conflict(comparison),
-            ),
-        ],
-        _top_edges(comparison),
-        paragraphs(
-            *prose.set_findings(comparison, _TOP_SETS),
-            prose.verdict_counts(comparison),
-            prose.hubs(comparison),
-            prose.node_findings(comparison),
-            *communities.sentences(comparison.communities),
-            *fragility.findings(comparison),
-            fragility.careless_shares(comparison),
-        ),
-        _notes(comparison.notes),
+        [Paragraph(told.warning, "warning")] if told.warning else [],
+        [*_badges(comparison), Paragraph(told.title)],
+        *([*titles.get(x.key, [Paragraph(x.question, "title")]), *x.blocks] for x in told.parts),
+        _notes(note for note in comparison.notes if note.kind != "caution"),
     ]
 
 
-def _top_edges(comparison: Comparison) -> list[Block]:
-    found = terms.discoveries(comparison.edges)
-    if found.empty:
-        rows = terms.by_evidence(comparison.edges).head(3)
-        title = "None established; the closest"
-    else:
-        rows = found.head(_TOP_EDGES)
-        title = "Edges that differ" + (
-            f", {len(rows)} of {len(found):,}" * (len(found) > len(rows))
-        )
-    shown = tables.difference_columns(comparison, rows)
-    items = short_labels(comparison.sample.names, 22)
-    ends = [
-        tables.text_column(terms.spoken(end), rows[end].map(items)) for end in ("item_a", "item_b")
-    ]
-    lasso = ["estimate_a", "estimate_b"]
-    if len(comparison.networks) > 2:
-        lasso = ["group_a", "group_b", "difference"]
-        shown["difference"] = replace(shown["difference"], heading="lasso")
-    wanted = [*lasso, "p_adjusted", "posterior", "prob_differs", "verdict"]
-    unit = comparison.settings.family.unit_name
-    return [
-        Paragraph(f"{title} ({unit}; differences are first group minus second):"),
-        Table([*ends, *(shown[name] for name in wanted if name in shown)]),
-        *paragraphs(prose.floor(comparison)),
-    ]
+def _badges(result: Result) -> list[Block]:
+    return [Paragraph(badge.upper(), "warning") for badge in context.badges(result)]
 
 
 def _notes(notes: Iterable[Note]) -> list[Block]:
@@ -117,6 +74,7 @@ def of_network(network: Network) -> Sections:
     size = context.group_size(network, round(network.effective_n) != network.n)
     model = f"Model: {settings.family.description}; lasso with EBIC (gamma {settings.gamma:g})."
     opening = [
+        *_badges(network),
         Paragraph(f"Network: {size}", "title"),
         *paragraphs(model, context.network_size(network)),
     ]
@@ -145,20 +103,20 @@ def of_check(check: Check) -> Sections:
 def of_posterior(posterior: Posterior) -> Sections:
     settings, sampling, edges = posterior.settings, posterior.sampling, posterior.edges
     strongest = tables.posterior_edges(posterior, _TOP_EDGES)
-    hub = posterior.hubs.iloc[int(posterior.hubs["prob_hub"].argmax())]
-    chance = numbers.equation("P", numbers.probability(hub["prob_hub"]))
+    names = {name: terms.quoted(name) for name in posterior.sample.names}
     likely = int((edges["prob_present"] > 0.5).sum())
     convergence = context.convergence(sampling)
     return [
         [] if sampling.converged else [Paragraph(convergence, "warning")],
         [
+            *_badges(posterior),
             Paragraph(f"Posterior network (n = {posterior.lasso.n:,})", "title"),
             *paragraphs(f"Likelihood: {sampling.likelihood}.", context.design(posterior)),
         ],
         [Paragraph(f"Strongest edges ({settings.family.unit_name}):"), strongest],
         paragraphs(
             f"Of {counted(len(edges), 'edge')}, more likely present than not: {likely:,}.",
-            f"Most likely hub (strongest item): {hub['item']} ({chance}).",
+            f"The {items.HUB} is {items.hub_phrase(posterior.hubs, names)}.",
             *communities.sentences(posterior.communities),
             convergence if sampling.converged else None,
         ),
@@ -187,6 +145,7 @@ def of_overview(overview: Overview) -> Sections:
     warning = f"NOT CONVERGED for {joined(stuck)}. Do not report those Bayesian edges."
     return [
         [Paragraph(warning, "warning")] if len(stuck) else [],
+        [badge for first in list(overview.comparisons.values())[:1] for badge in _badges(first)],
         [Table(shown)],
         lists,
         list(reasons),

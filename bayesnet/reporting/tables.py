@@ -1,6 +1,6 @@
 """Result tables made ready to read: rounded, renamed, and without an absent engine's columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,32 +8,58 @@ import pandas as pd
 
 from bayesnet.measures.statistics import OVERALL, global_tests
 from bayesnet.reporting import numbers, terms
-from bayesnet.reporting.labels import group_labels
 from bayesnet.results import Comparison, Network, Posterior, Result
 
-_MEASURE_DECIMALS = {"closeness": 5, "betweenness": 0}
+_LONG_WORD = 12
+_BOUNDS = {"post_mean": ("post_low", "post_high")}
 
 
 @dataclass(frozen=True)
 class Column:
-    """`order` holds the values behind the cells of a numeric column, for sorting."""
+    """One column's heading and cells, as they are shown.
+
+    Attributes
+    ----------
+    order, bounds
+        The numbers behind the cells of a numeric column, and the ends of their intervals.
+    meaning : str
+        What the heading stands for, if that needs saying.
+    key : str
+        Its name in the result's own table.
+    optional : bool
+        Whether a narrow terminal may leave it out.
+    """
 
     heading: str
     cells: list[str]
     order: list[float] | None = None
+    meaning: str = ""
+    key: str = ""
+    bounds: tuple[list[float], list[float]] | None = None
+    optional: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
+    """`keys` are the rows' labels in the result's table that they come from."""
+
     columns: list[Column]
+    keys: list[int] | None = None
 
     @property
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.cells for column in self.columns), strict=True))
 
+    @property
+    def key(self) -> str:
+        """What the headings mean, to go under the table."""
+        return " ".join(f"{x.heading}: {x.meaning}" for x in self.columns if x.meaning)
 
-def text_column(heading: str, values: Any) -> Column:
-    return Column(heading, [terms.one_line(value) for value in values])
+
+def text_column(heading: str, values: Any, key: str = "") -> Column:
+    values = list(values)
+    cleaned = {value: terms.one_line(value) for value in set(values)}
+    return Column(heading, [cleaned[value] for value in values], key=key)
 
 
 def number_column(heading: str, values: Any, show: Any = numbers.signed) -> Column:
@@ -41,67 +67,193 @@ def number_column(heading: str, values: Any, show: Any = numbers.signed) -> Colu
     return Column(heading, [show(value) for value in floats], floats)
 
 
-def interval_column(heading: str, table: pd.DataFrame) -> Column:
-    mean, low, high = table[["post_mean", "post_low", "post_high"]].to_numpy(float).T.tolist()
-    return Column(heading, list(map(numbers.interval, mean, low, high, _decimals(table))), mean)
+def interval_column(
+    heading: str, table: pd.DataFrame, name: str = "post_mean", digits: int | None = None
+) -> Column:
+    ends = _BOUNDS.get(name, (f"{name}_low", f"{name}_high"))
+    mean, low, high = table[[name, *ends]].to_numpy(float).T.tolist()
+    decimals = _decimals(table) if digits is None else [digits] * len(table)
+    cells = list(map(numbers.interval, mean, low, high, decimals))
+    return Column(heading, cells, mean, bounds=None if np.isnan(low).all() else (low, high))
 
 
 def _decimals(table: pd.DataFrame) -> list[int]:
-    return [_MEASURE_DECIMALS.get(name, 2) for name in table.get("measure", [""] * len(table))]
+    return [terms.decimals(name) for name in table.get("measure", [""] * len(table))]
 
 
-def _p_column(comparison: Comparison, heading: str, values: Any) -> Column:
-    return number_column(heading, values, lambda value: terms.shown_p(comparison, value))
+def _value_column(heading: str, rows: pd.DataFrame, name: str) -> Column:
+    values = rows[name].tolist()
+    return Column(heading, list(map(numbers.signed, values, _decimals(rows))), values)
 
 
-def _posterior_heading(result: Result) -> str:
-    return f"posterior [{numbers.percent(result.settings.ci_prob)}]"
+def p_column(comparison: Comparison, heading: str, values: Any) -> Column:
+    count, alpha = terms.resamples(comparison), comparison.settings.alpha
+    return number_column(heading, values, lambda value: numbers.p_value(value, count, alpha))
+
+
+def with_level(result: Result, heading: str) -> str:
+    """A heading with the probability of its intervals, if the result has any."""
+    if isinstance(result, Comparison) and not result.sampling:
+        return heading
+    return f"{heading} [{numbers.percent(result.settings.ci_prob)}]"
+
+
+def side_headings(comparison: Comparison) -> tuple[str, str]:
+    sample, pairs = comparison.sample, terms.group_pairs(comparison)
+    if sample.has_line:
+        first, second = terms.sides(comparison, pairs[0])
+        return f"at {first}", f"at {second}"
+    if len(pairs) == 1:
+        return terms.sides(comparison, pairs[0])
+    return ("there", "the rest") if sample.contrast == "rest" else ("first", "second")
+
+
+def group_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
+    """Which contrast each row is of, where there are several."""
+    if len(terms.group_pairs(comparison)) == 1:
+        return {}
+    headings = {"group_a": "first group", "group_b": "second group"}
+    if comparison.sample.contrast == "rest":
+        headings = {"group_a": "group"}
+    return {key: text_column(heading, rows[key], key) for key, heading in headings.items()}
+
+
+def size_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
+    """Each side's value and their difference; with a line, its slope too."""
+    first, second = side_headings(comparison)
+    shown = {
+        "value_a": _value_column(first, rows, "value_a"),
+        "value_b": _value_column(second, rows, "value_b"),
+        "effect": interval_column(with_level(comparison, "difference"), rows, "effect"),
+    }
+    if "slope" in rows:
+        digits = max(numbers.decimals_for(rows["slope"].abs().max()), 2)
+        heading = with_level(comparison, f"slope {terms.per_unit(comparison)}")
+        shown["slope"] = interval_column(heading, rows, "slope", digits)
+    return shown
 
 
 def difference_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
     """What the edge and node tables share, under the names that they have in the result."""
-    shown = {
-        "group_a": text_column("group a", rows["group_a"]),
-        "group_b": text_column("group b", rows["group_b"]),
+    names, rope = terms.verdict_names(comparison), f"{comparison.settings.rope:g}"
+    shown = group_columns(comparison, rows) | {
+        "verdict": text_column("verdict", rows["verdict"].map(names)),
+        "change": _change_column(comparison, rows),
+        **size_columns(comparison, rows),
     }
-    first, second = "a", "b"
-    if len(comparison.networks) == 2:
-        shown = {}
-        first, second = group_labels(comparison.networks, 30).values()
-    for name, heading in {"estimate_a": first, "estimate_b": second, "difference": ""}.items():
-        values = rows[name].tolist()
-        cells = list(map(numbers.signed, values, _decimals(rows)))
-        shown[name] = Column(heading or name, cells, values)
     if comparison.null:
-        shown["p_value"] = _p_column(comparison, "p", rows["p_value"])
-        shown["p_adjusted"] = _p_column(comparison, "adj. p", rows["p_adjusted"])
+        shown["p_adjusted"] = p_column(comparison, "adj. p", rows["p_adjusted"])
     if comparison.sampling:
-        shown["posterior"] = interval_column(_posterior_heading(comparison), rows)
-        for name in ("prob_differs", "prob_positive", "prob_equivalent"):
-            heading = f"P({name.removeprefix('prob_')})"
+        shown["prob_differs"] = number_column(
+            "P(differs)", rows["prob_differs"], numbers.probability
+        )
+    first, second = side_headings(comparison)
+    lasso = {"estimate_a": first, "estimate_b": second, "difference": "difference"}
+    shown |= {key: _value_column(f"lasso: {text}", rows, key) for key, text in lasso.items()}
+    if comparison.null:
+        shown["p_value"] = p_column(comparison, "p", rows["p_value"])
+    if comparison.sampling:
+        shown["posterior"] = interval_column(with_level(comparison, "wide fit: difference"), rows)
+        for name in ("prob_positive", "prob_equivalent"):
+            heading = f"wide fit: P({name.removeprefix('prob_')})"
             shown[name] = number_column(heading, rows[name], numbers.probability)
         if rows["bf_difference"].notna().any():
             shown["bf_difference"] = number_column(
                 "Bayes factor", rows["bf_difference"], numbers.bayes_factor
             )
-    names = terms.verdict_names(comparison)
-    shown["verdict"] = text_column("verdict", [names[verdict] for verdict in rows["verdict"]])
-    return shown
+    unshared = "assuming nothing about what the groups share."
+    meanings = {
+        "effect": "first minus second, with its interval." if comparison.sampling else "",
+        "p_adjusted": "permutation p-value, adjusted for many tests.",
+        "prob_differs": f"Bayesian probability of a difference beyond {rope}, if most edges are "
+        "shared.",
+        "difference": "between the lasso's estimates, which are shrunk towards zero.",
+        "p_value": "the permutation test's p-value for this row alone.",
+        "posterior": f"the Bayesian estimate, {unshared}",
+        "prob_positive": f"the probability that the difference is above zero, {unshared}",
+        "prob_equivalent": f"the probability of a difference within {rope}, {unshared}",
+        "bf_difference": "how far the data moved the odds of a difference, assuming that most "
+        "edges are shared. Above 1 favours a difference.",
+    }
+    return {key: replace(x, key=key, meaning=meanings.get(key, "")) for key, x in shown.items()}
+
+
+def _change_column(comparison: Comparison, rows: pd.DataFrame) -> Column:
+    """Only a finding is called stronger or weaker. Elsewhere that would describe noise."""
+    found = rows["verdict"].isin([*terms.DISCOVERIES, "fragile"]).to_numpy()
+    cells = np.full(len(rows), "", object)
+    cells[found] = [terms.change_phrase(comparison, row) for row in rows[found].itertuples()]
+    return Column("change", cells.tolist())
+
+
+def _leading(shown: dict[str, Column]) -> dict[str, Column]:
+    """Those before the lasso's columns, where the details begin."""
+    return dict(list(shown.items())[: list(shown).index("estimate_a")])
 
 
 def end_columns(edges: Any) -> list[Column]:
-    return [text_column("item a", edges["item_a"]), text_column("item b", edges["item_b"])]
+    return [text_column(terms.spoken(end), edges[end], end) for end in ("item_a", "item_b")]
 
 
-def edge_table(comparison: Comparison, edges: pd.DataFrame) -> Table:
-    return Table([*end_columns(edges), *difference_columns(comparison, edges).values()])
+def edge_table(comparison: Comparison, edges: pd.DataFrame, full: bool = False) -> Table:
+    """With `full`, the lasso's and the wide fit's own columns follow."""
+    shown = difference_columns(comparison, edges)
+    columns = (shown if full else _leading(shown)).values()
+    return Table([*end_columns(edges), *columns], edges.index.tolist())
+
+
+def finding_table(comparison: Comparison, edges: pd.DataFrame, names: dict[str, str]) -> Table:
+    """A few edges in few characters. `names` are those to show for the items."""
+    shown = _leading(difference_columns(comparison, edges))
+    verdicts = shown["verdict"]
+    shown["verdict"] = replace(verdicts, cells=[cell.split()[0] for cell in verdicts.cells])
+    if any((change := shown.pop("change")).cells):
+        first = side_headings(comparison)[0]
+        heading = f"edge in {first if max(map(len, first.split())) <= _LONG_WORD else 'first'}"
+        if comparison.sample.has_line:
+            heading = f"with {terms.score_name(comparison)}"
+        elif comparison.sample.contrast == "rest":
+            heading = "edge there"
+        words = [cell.partition(" ")[0] for cell in change.cells]
+        before = dict(list(shown.items())[: list(shown).index("value_a")])
+        shown = before | {"change": replace(change, heading=heading, cells=words)} | shown
+    if comparison.sampling:
+        minor = shown.keys() & {"p_adjusted", "prob_differs"}
+        shown |= {key: replace(shown[key], optional=True) for key in minor}
+    if "slope" in shown:
+        shown["effect"] = replace(shown["effect"], optional=True)
+    ends = end_columns({end: edges[end].map(names) for end in ("item_a", "item_b")})
+    return Table([*ends, *shown.values()], edges.index.tolist())
+
+
+def disagreement_table(comparison: Comparison, edges: pd.DataFrame) -> Table:
+    """Edges that one engine finds, and what the other's numbers say."""
+    table = edge_table(comparison, edges)
+    readings = [_other_engine(comparison, edge) for edge in edges.itertuples()]
+    return Table([*table.columns, text_column("the other method", readings)], table.keys)
+
+
+def _other_engine(comparison: Comparison, edge: Any) -> str:
+    if edge.verdict == "permutation_only":
+        if edge.prob_differs > 0.5:
+            return "The Bayesian model leans the same way, but not far enough for a finding."
+        return "The Bayesian model doubts it: the difference may be small, or another edge's."
+    if edge.estimate_a == edge.estimate_b == 0:
+        return "The lasso set this edge to zero on both sides, so the test could not see it."
+    if edge.difference * edge.effect < 0:
+        return "The lasso estimates differ the other way; do not rely on this edge."
+    if edge.p_value <= comparison.settings.alpha:
+        return "The test agrees before the correction for many edges, but not after it."
+    return "The shrunken lasso estimates differ by no more than chance would allow."
 
 
 def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
-    shown = difference_columns(comparison, nodes)
-    minor = ("difference", "p_value", "prob_positive", "prob_equivalent")
-    names = _node_names(nodes)
-    return Table([*names, *(column for name, column in shown.items() if name not in minor)])
+    shown = _leading(difference_columns(comparison, nodes))
+    del shown["change"]
+    if "prob_differs" in shown:
+        meaning = "the Bayesian probability of a difference in this direction."
+        shown["prob_differs"] = replace(shown["prob_differs"], meaning=meaning)
+    return Table([*_node_names(nodes), *shown.values()], nodes.index.tolist())
 
 
 def contrast_table(comparison: Comparison) -> Table:
@@ -113,14 +265,14 @@ def contrast_table(comparison: Comparison) -> Table:
         number_column("statistic", rows["statistic"], numbers.plain),
     ]
     if comparison.null:
-        shown.append(_p_column(comparison, "p", rows["p_value"]))
+        shown.append(p_column(comparison, "p", rows["p_value"]))
         if len(comparison.networks) > 2:
-            shown.append(_p_column(comparison, "adj. p", rows["p_adjusted"]))
+            shown.append(p_column(comparison, "adj. p", rows["p_adjusted"]))
     if comparison.sampling:
-        shown.append(interval_column(_posterior_heading(comparison), rows))
+        shown.append(interval_column(with_level(comparison, "posterior"), rows))
     if comparison.null:
-        shown.append(text_column("verdict", rows["verdict"]))
-    return Table(shown)
+        shown.append(text_column("verdict", rows["verdict"], "verdict"))
+    return Table(shown, rows.index.tolist())
 
 
 def careless_table(shares: pd.DataFrame) -> Table:
@@ -154,7 +306,7 @@ def posterior_edges(posterior: Posterior, most: int | None = None) -> Table:
     top = posterior.edges.sort_values("post_mean", key=lambda x: -x.abs(), kind="stable")[:most]
     columns = [
         number_column("lasso", top["estimate"]),
-        interval_column(_posterior_heading(posterior), top),
+        interval_column(with_level(posterior, "posterior"), top),
         number_column("P(present)", top["prob_present"], numbers.probability),
     ]
     return Table([*end_columns(top), *columns])
@@ -164,12 +316,12 @@ def central(result: Network | Posterior, most: int | None = None) -> Table:
     rows = result.centralities
     if isinstance(result, Network):
         return frame_table(rows.nlargest(most or len(rows), "strength").rename_axis("item"))
-    return Table([*_node_names(rows), interval_column(_posterior_heading(result), rows)])
+    return Table([*_node_names(rows), interval_column(with_level(result, "posterior"), rows)])
 
 
 def _node_names(nodes: pd.DataFrame) -> list[Column]:
     measures = map(terms.spoken, nodes["measure"])
-    return [text_column("item", nodes["item"]), text_column("measure", measures)]
+    return [text_column("item", nodes["item"], "item"), text_column("measure", measures)]
 
 
 def frame_table(frame: pd.DataFrame) -> Table:
@@ -180,7 +332,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
 
 
 def _any_column(heading: str, values: pd.Series) -> Column:
-    if (decimals := _MEASURE_DECIMALS.get(heading)) is not None:
+    if (decimals := terms.decimals(heading)) != terms.decimals(""):
         return number_column(heading, values, lambda value: numbers.plain(value, decimals))
     if pd.api.types.is_bool_dtype(values):
         return text_column(heading, values.map({True: "yes", False: "no"}).fillna(""))

@@ -18,44 +18,106 @@ def one_line(label: object) -> str:
     return " ".join(without_controls(str(label)).split())
 
 
+def quoted(name: str) -> str:
+    """A name of several words would run into the sentence around it."""
+    name = one_line(name)
+    return f'"{name}"' if " " in name else name
+
+
 def spoken(name: object) -> str:
     """A column or measure name as words."""
     return str(name).replace("_", " ")
 
 
-def group_name(label: str) -> str:
+def group_name(label: str, kind: str = "group") -> str:
     """A bare code, as in "1 minus 2", would read as a number."""
-    return one_line(label if any(map(str.isalpha, label)) else f"group {label}")
+    return one_line(label if any(map(str.isalpha, label)) else f"{kind} {label}")
+
+
+def group_of(comparison: Comparison, label: object) -> str:
+    """A band is named with its column, as in "Age 65+"."""
+    sample = comparison.sample
+    return group_name(str(label), sample.score_name if sample.banded else "group")
 
 
 def edge_name(first: str, second: str) -> str:
     return f"{one_line(first)} -- {one_line(second)}"
 
 
+def score_name(comparison: Comparison) -> str:
+    return one_line(comparison.sample.score_name)
+
+
+def per_unit(comparison: Comparison) -> str:
+    """What a slope is measured against."""
+    unit = "step" if comparison.sample.scores_are_ranks else "unit"
+    return f"per {unit} of {score_name(comparison)}"
+
+
+def sides(comparison: Comparison, pair: tuple[str, str]) -> tuple[str, str]:
+    """What a contrast's two values are of: groups, a group and the rest, or a line's ends."""
+    sample = comparison.sample
+    if not sample.has_line:
+        second = "the rest" if sample.contrast == "rest" else group_of(comparison, pair[1])
+        return group_of(comparison, pair[0]), second
+    ends = [label.removeprefix("trend at ") for label in pair]
+    if sample.banded or sample.contrast == "scores":
+        digits = numbers.decimals_for(max(sample.scores) - min(sample.scores))
+        ends = [f"{end(sample.scores):z.{digits}f}" for end in (max, min)]
+    return group_name(ends[0], sample.score_name), group_name(ends[1], sample.score_name)
+
+
+def places(comparison: Comparison, row: Any) -> list[str]:
+    """Where a row's two values hold, as in "in France" or "at Age 80"."""
+    word = "at" if comparison.sample.has_line else "in"
+    return [f"{word} {side}" for side in sides(comparison, (row.group_a, row.group_b))]
+
+
+def contrast_name(comparison: Comparison, row: Any) -> str:
+    return " v ".join(sides(comparison, (row.group_a, row.group_b)))
+
+
 def change_names(comparison: Comparison, pair: tuple[str, str]) -> dict[str, str]:
     """What each value of the column `change` says of a contrast, for legends and sentences."""
-    first = group_name(pair[0])
-    return {
-        "stronger": f"stronger in {first}",
-        "weaker": f"weaker in {first}",
-        "reversed": "reversed",
-    }
+    if comparison.sample.has_line:
+        verbs = {"stronger": "strengthens", "weaker": "weakens", "reversed": "reverses"}
+        return {change: f"{verb} with {score_name(comparison)}" for change, verb in verbs.items()}
+    where = f"in {group_of(comparison, pair[0])}"
+    return {"stronger": f"stronger {where}", "weaker": f"weaker {where}", "reversed": "reversed"}
 
 
 def change_phrase(comparison: Comparison, row: Any) -> str:
     return change_names(comparison, (row.group_a, row.group_b)).get(row.change, "")
 
 
+def decimals(measure: str) -> int:
+    return {"closeness": 5, "betweenness": 0}.get(measure, 2)
+
+
 def has_both_engines(comparison: Comparison) -> bool:
     return comparison.null is not None and comparison.sampling is not None
+
+
+def firm_verdicts(comparison: Comparison) -> list[str]:
+    """Those on which every engine that ran agrees with the headline. Others are tentative."""
+    if not comparison.differs:
+        return []
+    return ["both"] if has_both_engines(comparison) else list(DISAGREEMENTS)
+
+
+def is_firm(comparison: Comparison, table: pd.DataFrame) -> pd.Series:
+    return table["verdict"].isin(firm_verdicts(comparison))
 
 
 def verdict_names(comparison: Comparison) -> dict[str, str]:
     """The verdicts that this comparison could reach, and what each is called."""
     if has_both_engines(comparison):
-        found = {"both": "both", "permutation_only": "permutation only", "bayes_only": "Bayes only"}
+        by = {"both": "both", "permutation_only": "test only", "bayes_only": "Bayes only"}
+        found = {verdict: f"tentative ({engine})" for verdict, engine in by.items()}
     else:
-        found = {"permutation_only" if comparison.null else "bayes_only": "differs"}
+        found = {"permutation_only" if comparison.null else "bayes_only": "tentative"}
+    firm = "changes" if comparison.sample.has_line else "differs"
+    found |= {verdict: firm for verdict in firm_verdicts(comparison) if verdict in found}
     same = {"equivalent": "equivalent"} if comparison.sampling else {}
     if any((x["verdict"] == "fragile").any() for x in (comparison.edges, comparison.nodes)):
         found["fragile"] = "fragile"
@@ -84,7 +146,7 @@ def by_evidence(table: pd.DataFrame) -> pd.DataFrame:
         {
             "tier": (~found).astype(int) + (table["verdict"] != "both"),
             "probability": -table["prob_differs"].mask(found, 1),
-            "clarity": -table["post_mean"].abs() / (table["post_high"] - table["post_low"]),
+            "clarity": -table["effect"].abs() / (table["effect_high"] - table["effect_low"]),
             "adjusted": table["p_adjusted"],
             "unadjusted": table["p_value"],
             "size": -table["difference"].abs(),

@@ -35,7 +35,7 @@ def test_both_engines_find_the_planted_edge_and_the_default_run_converges(study,
     planted = edges[truth != 0].iloc[0]
     assert planted["post_mean"] == pytest.approx(truth[truth != 0][0], abs=0.15)
     assert planted["effect_low"] < truth[truth != 0][0] < planted["effect_high"]
-    assert list(edges["basis"] == "sparse") == list(truth != 0)
+    assert list(edges["basis"] == "averaged") == list(truth != 0)
     assert planted["bf_difference"] > 100 > 1 > edges["bf_difference"].median()
     assert result.sampling.converged
     assert result.tests.loc["structure", "p_value"] < 0.01
@@ -91,7 +91,7 @@ def test_every_row_carries_its_own_numbers(study):
         means = wide.sel(edge=f"{row.item_a} -- {row.item_b}", group=[row.group_a, row.group_b])
         assert row.post_mean == pytest.approx(float(means[0] - means[1]), abs=1e-5)
         assert row.effect == row.value_a - row.value_b
-        assert row.basis == "sparse" or row.value_a == pytest.approx(float(means[0]), abs=1e-5)
+        assert row.basis == "averaged" or row.value_a == pytest.approx(float(means[0]), abs=1e-5)
     levels = result.centralities.set_index(["group", "measure", "item"])
     for row in result.nodes.itertuples():
         a, b = (levels.loc[g, row.measure, row.item] for g in (row.group_a, row.group_b))

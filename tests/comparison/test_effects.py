@@ -46,15 +46,17 @@ def test_a_global_measure_differs_only_if_its_interval_agrees():
     assert list(with_contrast_verdicts(rows, 0.05)["verdict"]) == ["undecided", *["differs"] * 2]
 
 
-def test_a_finding_is_sized_by_the_draws_in_which_it_differs():
+def test_a_finding_is_sized_by_both_fits_draws_in_which_it_differs_as_found():
     made = made_comparison(4, ("a", "b", "c"))
-    sparse = np.full((2, 500, 3, 6), -0.1)
-    sparse[:, :400, 0] = np.linspace(0.1, 0.5, 400)[:, None]
-    sized = with_findings_sized(made.edges, made.sample, made.settings, sparse)
+    sparse, wide = np.full((2, 1000, 3, 6), -0.1), np.full((2, 500, 3, 6), -0.1)
+    sparse[:, :800, 0] = np.linspace(0.1, 0.3, 800)[:, None]
+    wide[:, :, 0] = np.r_[np.linspace(0.3, 0.5, 400), np.full(100, -0.5)][:, None]
+    sized = with_findings_sized(made.edges, made.sample, made.settings, sparse, wide)
     found = made.edges["verdict"].isin(["both", "permutation_only", "bayes_only"])
     numbers = sized.loc[found, ["value_a", "value_b", "effect", "effect_low", "effect_high"]]
     np.testing.assert_allclose(numbers, [[0.3, -0.1, 0.4, 0.21, 0.59]] * 6, atol=1e-3)
-    assert set(sized["change"][found]) == {"reversed"} and set(sized["basis"][found]) == {"sparse"}
+    assert set(sized["change"][found]) == {"reversed"}
+    assert set(sized["basis"][found]) == {"averaged"}
     pd.testing.assert_frame_equal(sized[~found], made.edges[~found])
 
 

@@ -14,9 +14,7 @@ def test_the_posterior_alone_decides_the_headline_and_judges_sets():
     quick = dict(method="bayes", chains=2, draws=500, rng=0, robustness=False)
     result = bn.compare(data, "group", **quick)
     assert result.differs
-    assert 'leaves out "no difference" (contour probability > 0.99)' in " ".join(
-        str(result).split()
-    )
+    assert '(a 95% joint credible band) leave out "no difference"' in " ".join(str(result).split())
 
     twins = data.assign(group=np.arange(len(data)) % 2)
     assert not bn.compare(twins, "group", **quick).differs

@@ -28,7 +28,7 @@ def test_one_entry_gives_a_test_a_posterior_a_sentence_and_a_plot(monkeypatch, t
     first, second = (to_edges(x.matrix.to_numpy()).sum() for x in result.networks.values())
     assert row["statistic"] == pytest.approx(abs(first - second)) and row["p_value"] <= 0.05
     assert row["post_low"] < truth.differences["true_difference"].sum() < row["post_high"]
-    assert f"Balance (sum of signed edges) is {first:.2f} and {second:.2f}" in str(result)
+    assert "Balance (sum of signed edges) differs" in str(result)
     assert "resamples tested balance." in " ".join(methods(result))
     assert (
         result.plot("null", Figure().add_subplot(), test="balance").get_title("left") == "Balance"

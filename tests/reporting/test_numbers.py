@@ -34,6 +34,18 @@ def test_draws_never_show_certainty():
     assert numbers.bayes_factor(np.inf) == ">100"
 
 
+def test_zero_has_no_sign_and_a_bound_is_not_rounded_to_it():
+    assert [numbers.signed(x) for x in (-0.004, 0.004, -0.0, -0.006)] == [
+        "0.00",
+        "0.00",
+        "0",
+        "-0.01",
+    ]
+    assert numbers.plain(-0.004) == "0.00"
+    assert numbers.interval(-0.001, -0.1, 0.001) == "0.00 [-0.10, 0.00]"
+    assert numbers.interval(-0.1, -0.2, -0.0004) == "-0.10 [-0.20, -0.0004]"
+
+
 def test_a_battery_loses_its_shared_stem():
     names = [f"How much do you trust the following? [{who}]" for who in ("Banks", "Bakers")]
     assert list(short_labels([*names, "age"], 20).values()) == ["Banks", "Bakers", "age"]

@@ -56,7 +56,7 @@ def column(page, number):
 def test_it_opens_with_the_answer_and_shows_labels_as_text(page):
     answer = page.inner_text("#answer")
     assert answer.startswith("The networks differ.")
-    assert "<b>x</b> and =1+1 is more positive in _left $a$ than in <i>右</i>" in answer
+    assert "<b>x</b> and =1+1 is stronger in _left $a$" in answer
     assert "How about $5 to $10?" in answer
     assert page.locator("b, i").count() == 0
     assert page.locator(".check h2").count() == 5

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import bayesnet as bn
 from bayesnet.comparison.tables import with_test_verdicts
-from bayesnet.reporting import methods, prose, summary
+from bayesnet.reporting import methods, summary
+from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
+from bayesnet.reporting.tables import disagreement_table
 from bayesnet.results import Census, Overview
 from bayesnet.survey.sample import Note
 from tests.made_records import (
@@ -31,32 +34,39 @@ def with_overall_p(comparison, value, structure=0.005):
     return replace(comparison, tests=with_test_verdicts(tests, 0.05))
 
 
-def test_the_answer_gives_both_engines_numbers_for_the_top_edge():
+def test_the_answer_gives_one_size_and_both_engines_evidence_for_the_top_edge():
     text = said(made_comparison())
-    assert text.startswith("left (n = 30) against right (n = 30)")
-    assert "q1 q2 +0.40 0 <=0.005 +0.48 [+0.38, +0.58] >0.99 both" in text
-    assert "p <= 0.005 is the limit of 199 resamples" in text
-    assert "1 differs by both engines, 1 by permutation only, 1 by Bayes only, 1 equivalent" in text
+    assert text.startswith("left (n = 30) against right (n = 30), by side; 6 items")
+    assert "q1 q2 differs stronger +0.48 0 +0.48 [+0.38, +0.58] <=0.005 >0.99" in text
+    assert "1 differs, 2 more may (tentative) and 1 is the same to within 0.05" in text
+    assert "Tentative: found by only one of two methods" in text
     assert "taken as independent" in text and "3 rows with no answer" in text
 
 
-@pytest.mark.parametrize("method", ["both", "permutation", "bayes"])
+@pytest.mark.parametrize(
+    ("method", "width"), [("both", 80), ("both", 100), ("permutation", 80), ("bayes", 100)]
+)
 @pytest.mark.parametrize(
     ("names", "groups"),
     [
         (2, ("a", "b")),
         (36, ("very conservative", "moderate", "very liberal")),
         (AWKWARD_ITEMS, AWKWARD_GROUPS),
-        ([f"{i} {'a long question ' * 4}" for i in range(5)], ("x" * 50, "y y" * 20)),
+        (
+            [f"CitizensInterestInPolitics_{i}" for i in range(5)],
+            ("Sozialdemokratische", "a long label too"),
+        ),
     ],
 )
-def test_it_fits_one_screen(method, names, groups):
-    text = as_text(summary.of_comparison(made_comparison(names, groups, method=method)))
-    assert max(map(columns, text.splitlines())) <= 100
-    assert len(text.splitlines()) <= 38
-    assert "nan" not in text
-    assert ("P(differs)" in text) == (method != "permutation")
-    assert ("adj." in text) == (method != "bayes")
+def test_it_fits_one_screen_and_breaks_no_name(method, width, names, groups, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(width))
+    comparison = made_comparison(names, groups, method=method)
+    text = str(comparison)
+    assert max(map(columns, text.splitlines())) <= width
+    assert len(text.splitlines()) <= 50 * 100 / width
+    assert "nan" not in text and "-0.00" not in text
+    table = text.split("Where, and")[1].split()
+    assert {*comparison.sample.names[0].split(), *groups[0].split()} <= set(table)
 
 
 def test_non_convergence_comes_first_and_reaches_the_methods():
@@ -72,54 +82,55 @@ def test_no_finding_is_not_sameness():
     undecided = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
     assert "does not show that the networks are the same" in said(undecided)
     equivalent = replace(comparison, edges=comparison.edges.assign(verdict="equivalent"))
-    assert "Every tested edge is the same to within 0.05" in said(equivalent)
+    assert "link between two items is the same to within 0.05" in said(equivalent)
 
 
 def test_the_headline_follows_the_overall_test_alone():
     comparison = with_overall_p(made_comparison(5), 0.01, structure=0.6)
-    assert comparison.differs and prose.headline(comparison) == "The networks differ."
-    assert prose.conflict(comparison) is None
+    headline = "The networks differ, most clearly in how q1 and q2 go together."
+    assert comparison.differs and answer(comparison).headline == headline
     leads = with_overall_p(comparison, 0.2)
     assert not leads.differs and "No overall difference was found" in said(leads)
-    assert "leads to confirm: structure and 3 edges" in said(leads)
+    assert "q1 q2 tentative" in said(leads) and "leads to confirm" in said(leads)
     nowhere = replace(comparison, edges=comparison.edges.assign(verdict="undecided"))
-    assert "do not show in which edges" in said(nowhere)
-    assert "must also survive the correction" in said(nowhere)
+    assert "the data do not show where" in said(nowhere)
 
 
 def test_a_set_is_a_finding():
-    assert "At least one of the links q1 with q6 and q2 with q3 differs" in said(made_comparison())
+    assert "At least one of the edges q1 -- q6 and q2 -- q3 differs" in said(made_comparison())
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "expected"),
-    [
-        (0.4, -0.1, "more positive in left than in right (lasso estimates +0.40 and -0.10)"),
-        (0.0, 0.3, "more positive in right than in left (lasso estimates +0.30 and 0)"),
-        (-0.3, -0.1, "less negative in right than in left (lasso estimates -0.10 and -0.30)"),
-    ],
-)
-def test_a_finding_names_the_higher_group(first, second, expected):
+def part(comparison, key):
+    (found,) = (x for x in answer(comparison, full=False).parts if x.key == key)
+    return " ".join(as_text([found.blocks]).split())
+
+
+def test_what_qualifies_a_claim_stands_beside_it():
     comparison = made_comparison()
-    edges = comparison.edges.assign(estimate_a=first, estimate_b=second, difference=first - second)
-    assert expected in prose.finding(comparison, next(edges.itertuples()))
+    assert "fits these answers has not been checked" in part(comparison, "whether")
+    assert "stable centralities are has not been checked" in part(comparison, "items")
+    assert "rest on one method" in part(made_comparison(method="bayes"), "where")
+
+    stability, fit, priors, *_ = made_checks(comparison)
+    pairs = fit.table.assign(misfit=fit.table.index == 0)
+    checked = comparison.with_checks(
+        stability, replace(fit, tables=fit.tables | {"pairs": pairs}), priors
+    )
+    assert "failed its fit check for 1 of 30 item pairs" in part(checked, "whether")
+    assert "fits poorly for q1 -- q2." in part(checked, "where")
+    assert "prior changes the verdict on q1 -- q4." in part(checked, "where")
+    assert "Only moderately stable when respondents are dropped: strength in left and right" in (
+        part(checked, "items")
+    )
+    passed = replace(fit, tables=fit.tables | {"pairs": pairs.assign(misfit=False)})
+    assert "fit" not in part(comparison.with_checks(passed), "whether")
 
 
-@pytest.mark.parametrize(
-    ("p_value", "mean", "disputed"),
-    [
-        (0.3, 0.1, False),
-        (0.01, 0.9, False),
-        (0.01, 0.1, True),
-        (0.3, 0.9, True),
-        (0.01, -0.9, True),
-    ],
-)
-def test_engines_that_disagree_on_global_strength_say_so(p_value, mean, disputed):
-    comparison = made_comparison()
-    interval = {"post_mean": mean, "post_low": mean - 0.5, "post_high": mean + 0.5}
-    changed = replace(comparison, tests=comparison.tests.assign(p_value=p_value, **interval))
-    assert ("engines disagree" in prose.global_tests(changed)[2]) == disputed
+def test_simulated_data_are_called_so_after_filtering_and_saving(tmp_path):
+    data = bn.simulate([200], items=4, rng=1).data
+    bn.estimate(data[data["q1"] > 0], items="q*").save(tmp_path / "x.nc")
+    assert str(bn.load(tmp_path / "x.nc")).startswith("SIMULATED DATA")
+    assert "SIMULATED" not in str(bn.estimate(pd.DataFrame(data.to_dict()), items="q*"))
 
 
 def test_the_design_is_stated():
@@ -150,42 +161,42 @@ def test_the_design_is_stated():
 
 def test_empty_networks_have_no_hub():
     comparison = emptied(made_comparison(method="permutation"))
-    assert "none (no edges) in left" in said(comparison)
+    assert "there is no hub" in said(comparison)
     assert "0 of 15 possible edges kept" in as_text(summary.of_network(comparison.networks["left"]))
 
 
-def test_tied_hubs_share_their_probability():
-    comparison = made_comparison(3)
-    hubs = comparison.hubs.assign(
-        is_hub=[True, True, False, True, False, False],
-        strength=0.3,
-        prob_hub=[0.3, 0.5, 0.2, 0.1, 0.2, 0.7],
-    )
-    assert prose.hubs(replace(comparison, hubs=hubs)).endswith(
-        "q1 or q2 (P = 0.80) in left; q1 (P = 0.10; the posterior favours q3, P = 0.70) in right."
-    )
+@pytest.mark.parametrize(
+    ("chances", "named"),
+    [
+        ([0.05, 0.9, 0.05, 0, 0], "is q2 (probability 0.90) in left"),
+        ([0.3, 0.55, 0.15, 0, 0], "is unclear: q2 or q1 in left"),
+        ([0.12, 0.4, 0.2, 0.15, 0.13], "is unclear: perhaps q2, q3 or q4 in left"),
+    ],
+)
+def test_a_hub_is_named_only_when_it_is_clear(chances, named):
+    comparison = made_comparison(5)
+    assert named in said(replace(comparison, hubs=comparison.hubs.assign(prob_hub=chances * 2)))
 
 
 def test_a_group_that_is_a_bare_code_does_not_read_as_a_number():
-    assert "Posterior of group 1 minus group 2" in said(made_comparison(3, ("1", "2")))
+    assert "is higher in group 1 than in group 2" in said(made_comparison(3, ("1", "2")))
 
 
 @pytest.mark.parametrize(
     ("verdict", "values", "reading"),
     [
-        ("permutation_only", {"post_low": 0.06}, "sparse prior falls short"),
-        ("permutation_only", {"post_low": 0.01}, "may be negligible"),
-        ("permutation_only", {"post_low": -0.01}, "includes zero"),
-        ("permutation_only", {"post_mean": -0.1}, "disagree on the direction"),
-        ("bayes_only", {"estimate_a": 0.0, "difference": 0.0}, "zero in both groups"),
+        ("permutation_only", {"prob_differs": 0.7}, "leans the same way"),
+        ("permutation_only", {"prob_differs": 0.2}, "doubts it"),
+        ("bayes_only", {"difference": -0.1}, "the other way"),
+        ("bayes_only", {"estimate_a": 0.0, "difference": 0.0}, "zero on both sides"),
         ("bayes_only", {"p_value": 0.01}, "before the correction"),
         ("bayes_only", {"p_value": 0.3}, "no more than chance"),
     ],
 )
 def test_a_disagreement_is_read_from_the_other_engines_numbers(verdict, values, reading):
     comparison = made_comparison(3)
-    edge = next(comparison.edges.assign(verdict=verdict, **values).itertuples())
-    assert reading in prose.disagreement(comparison, edge)
+    edges = comparison.edges.assign(verdict=verdict, **values)
+    assert reading in disagreement_table(comparison, edges).rows[0][-1]
 
 
 def test_an_overview_tells_none_found_from_not_run_and_warns_first():
@@ -212,13 +223,13 @@ def test_a_single_posterior_leads_with_its_strongest_edge():
     posterior = made_posterior(made_comparison())
     text = " ".join(as_text(summary.of_posterior(posterior)).split())
     assert "P(present) q1 q2 +0.40 +0.48 [+0.38, +0.58] >0.99" in text
-    assert "more likely present than not: 1." in text and "q1 (P = 0.80)" in text
+    assert "more likely present than not: 1." in text and "q1 (probability 0.80)" in text
 
 
 def test_no_caution_is_left_out():
     notes = [Note(kind, f"{kind} {i}.") for kind in ("dropped", "caution") for i in range(5)]
     text = said(replace(made_comparison(), notes=tuple(notes)))
-    assert text.count("caution") == 5 and "5 more notes" in text
+    assert text.count("caution") == 5 and "3 more notes" in text
 
 
 def test_a_misfit_leads_a_checks_table():

@@ -1,0 +1,1 @@
+"""The sentences of a comparison's answer: a module for each of the reader's questions."""

@@ -1,0 +1,156 @@
+"""Where do the networks differ, and by how much?"""
+
+from typing import Any
+
+import pandas as pd
+
+from bayesnet.phrases import counted, joined
+from bayesnet.reporting import fragility, numbers, tables, terms
+from bayesnet.reporting.blocks import Block, Paragraph, caveats, paragraphs
+from bayesnet.reporting.prose.telling import Telling
+from bayesnet.results import Comparison
+
+_NEAREST, _LISTED = 3, 6
+
+
+def blocks(told: Telling) -> list[Block]:
+    comparison, found = told.comparison, told.findings
+    if found.empty:
+        rows = terms.by_evidence(comparison.edges).head(_NEAREST)
+        lead = "The nearest to a finding:"
+    else:
+        rows = found.head(told.most(5, 8))
+        lead = f"The clearest {len(rows)}:" if len(rows) < len(found) else ""
+    shown: list[Block] = [Paragraph(f"{definition(comparison)} {tally(comparison)} {lead}".strip())]
+    shown.append(tables.finding_table(comparison, rows, told.labels))
+    shown += caveats(*_qualifications(told, rows))
+    if told.full and len(found):
+        shown += [Paragraph(finding(told, next(found.itertuples())), "aside")]
+    if told.full:
+        shown += _questions(told, rows)
+    return [
+        *shown,
+        *paragraphs(*_sets(told)),
+        *caveats(*fragility.edge_findings(told)),
+    ]
+
+
+def definition(comparison: Comparison) -> str:
+    unit = comparison.settings.family.unit_name
+    return f"An edge is the link between two items with all others held fixed ({unit})."
+
+
+def tally(comparison: Comparison) -> str:
+    """How many rows of the edge table have each verdict."""
+    edges, is_trend = comparison.edges, comparison.sample.has_line
+    verdicts = edges["verdict"]
+    firm = int(terms.is_firm(comparison, edges).sum())
+    tentative = int(verdicts.isin(terms.DISCOVERIES).sum()) - firm
+    others = ["fragile", "equivalent", "undecided"]
+    fragile, same, rest = verdicts.value_counts().reindex(others, fill_value=0).tolist()
+    one, many = ("changes", "change") if is_trend else ("differs", "differ")
+
+    def counting(count: int, singular: str, plural: str) -> list[str]:
+        return [f"{count:,} {singular if count == 1 else plural}"] * bool(count)
+
+    within = f"the same to within {comparison.settings.rope:g}"
+    parts = counting(firm, one, many)
+    if firm and tentative:
+        parts.append(f"{tentative:,} more may (tentative)")
+    elif tentative:
+        parts.append(f"{tentative:,} may {many} (tentative)")
+    elif not firm:
+        parts.append(f"none is shown to {many}")
+    parts += counting(fragile, "is fragile", "are fragile")
+    parts += counting(same, f"is {within}", f"are {within}")
+    undecided = f"; for {rest:,} the data cannot tell" if 0 < rest < len(edges) else ""
+    return f"Of {_rows(comparison)}, {joined(parts)}{undecided}."
+
+
+def _rows(comparison: Comparison) -> str:
+    edges, contrasts = int(comparison.sample.tested.sum()), len(terms.group_pairs(comparison))
+    if contrasts == 1:
+        return counted(edges, "edge")
+    each = "pairs of groups" if comparison.sample.contrast == "pairs" else "groups against the rest"
+    return f"{edges * contrasts:,} comparisons ({counted(edges, 'edge')} in {contrasts} {each})"
+
+
+def finding(told: Telling, edge: Any) -> str:
+    """One row of the edge table in words."""
+    comparison = told.comparison
+    first, second = terms.places(comparison, edge)
+    values = f"{numbers.signed(edge.value_a)} {first} and {numbers.signed(edge.value_b)} {second}"
+    size = numbers.interval(edge.effect, edge.effect_low, edge.effect_high)
+    return (
+        f"For example, the edge between {told.items[edge.item_a]} and {told.items[edge.item_b]} "
+        f"{'' if comparison.sample.has_line else 'is '}{terms.change_phrase(comparison, edge)}: "
+        f"it is {values}, a difference of {size}."
+    )
+
+
+def _qualifications(told: Telling, rows: pd.DataFrame) -> list[str]:
+    """What a reader of these rows must know."""
+    comparison, texts = told.comparison, []
+    found = rows[rows["verdict"].isin(terms.DISCOVERIES)]
+    if found.empty:
+        if (rows["effect_low"] * rows["effect_high"] > 0).any():
+            texts.append("Among many edges, some intervals leave out zero by chance alone.")
+        return texts
+    if not comparison.differs:
+        texts.append("Tentative: without an overall difference, these are leads to confirm.")
+    elif not terms.has_both_engines(comparison):
+        ran = "a permutation test" if comparison.null else "a Bayesian model"
+        texts.append(f"These rest on one method, {ran}; the other was not run.")
+    elif not terms.is_firm(comparison, found).all():
+        texts.append(
+            "Tentative: found by only one of two methods, a permutation test and a Bayesian model."
+        )
+    if not comparison.sampling:
+        texts.append("Values are lasso estimates, shrunk towards zero, and have no interval.")
+    flagged = {}
+    if fit := told.check("fit"):
+        flagged["The model fits poorly for"] = fit.table[fit.table["misfit"]]
+    if priors := told.check("priors"):
+        flagged["A tighter or wider prior changes the verdict on"] = priors.table
+    for opening, table in flagged.items():
+        if names := told.edges(_among(comparison, found, table)):
+            texts.append(f"{opening} {joined(names, 3)}.")
+    return texts
+
+
+def _among(comparison: Comparison, found: pd.DataFrame, flagged: pd.DataFrame) -> pd.DataFrame:
+    """The findings that a check's table flags, for their contrast or for one of its groups."""
+    keys = [key for key in ("item_a", "item_b", "group_a", "group_b", "group") if key in flagged]
+    both = found.merge(flagged[keys])
+    if "group" not in keys or comparison.sample.has_line:
+        return both
+    return both.query("group == group_a or group == group_b")
+
+
+def _questions(told: Telling, rows: pd.DataFrame) -> list[Block]:
+    """The wording of the items in `rows`, where the file had it."""
+    known = {item.name: item.wording for item in told.comparison.sample.items}
+    names = dict.fromkeys(rows[["item_a", "item_b"]].to_numpy().ravel())
+    texts = [f"{name}: {text}" for name in names if (text := known[name]) and text != name]
+    return [Paragraph(terms.one_line(text), "aside") for text in texts]
+
+
+def _sets(told: Telling) -> list[str]:
+    """A sentence for each of the first differences that the data place only roughly."""
+    comparison, sentences = told.comparison, []
+    standing = comparison.sets[comparison.sets["verdict"] != "fragile"]
+    for row in standing.head(told.most(1 if len(told.findings) else 2, 3)).itertuples():
+        members = comparison.edges[comparison.edges["set"] == row.Index]
+        if not row.item:
+            what = f"the edges {joined(told.edges(members))}"
+        else:
+            ends = members["item_b"].mask(members["item_b"] == row.item, members["item_a"])
+            others = f" with {joined(ends.map(told.items))}" * (len(ends) <= _LISTED)
+            what = f"the edges of {told.items[str(row.item)]}{others}"
+        verb = "changes" if comparison.sample.has_line else "differs"
+        if len(terms.group_pairs(comparison)) > 1:
+            verb += f" for {terms.contrast_name(comparison, row)}"
+        sentences.append(f"At least one of {what} {verb}, but the data do not say which.")
+    if rest := len(standing) - len(sentences):
+        sentences[-1] += f" The table of sets has {rest:,} more like this."
+    return sentences
