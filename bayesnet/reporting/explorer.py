@@ -1,56 +1,84 @@
-"""The data behind the report's interactive network and edge table."""
+"""What the script needs to draw the interactive network of any comparison that is selected."""
 
-import math
-from collections import defaultdict
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, TypeVar
 
-from bayesnet.reporting import numbers, tables, terms
-from bayesnet.reporting.figures.views import difference_view, lasso_view
+from bayesnet.options import FigureOptions
+from bayesnet.reporting import terms
+from bayesnet.reporting.figures.strokes import Panel, Stroke, View
+from bayesnet.reporting.figures.views import contrast_views
+from bayesnet.reporting.look import item_texts
+from bayesnet.reporting.node_map import LINE_HEIGHT, NodeMap
 from bayesnet.results import Comparison
 
+Key = TypeVar("Key", bound=Hashable)
 
-def explorer_data(comparison: Comparison) -> dict[str, Any]:
-    """Everything is formatted here, so that the script only places text and never rounds."""
-    edges = terms.by_evidence(comparison.edges)
-    panels = [
-        *lasso_view(list(comparison.networks.values()), list(comparison.networks), None).panels,
-        *(difference_view(comparison, [x], None).panels[0] for x in terms.group_pairs(comparison)),
-    ]
-    items = comparison.sample.focus_items
-    rows = defaultdict(list)
-    for row, ends in enumerate(zip(edges["item_a"], edges["item_b"], strict=True)):
-        rows[frozenset(ends)].append(row)
-    matrices = [network.matrix.to_numpy() for network in comparison.networks.values()]
-    drawn = {(i, j) for panel in panels for i, j, _ in panel.edges}
+
+def explorer_data(comparison: Comparison, nodes: NodeMap, look: FigureOptions) -> dict[str, Any]:
+    """Edges, strokes and panels recur from view to view, so each is listed once and numbered."""
+    pairs = terms.group_pairs(comparison)
+    edges: dict[tuple[int, int], int] = {}
+    strokes: dict[tuple[Any, ...], int] = {}
+    panels: dict[tuple[str, tuple[int, ...], tuple[int, ...]], int] = {}
+
+    def stroke_number(stroke: Stroke) -> int:
+        widths = round(stroke.width, 2), round(stroke.halo_width, 2)
+        style = stroke.colour, round(stroke.opacity, 2), bool(stroke.dashed), stroke.halo, *widths
+        return _number(strokes, style)
+
+    def panel_number(panel: Panel) -> int:
+        drawn = panel.faintest_first
+        ends = tuple(_number(edges, (int(i), int(j))) for i, j, _ in drawn)
+        return _number(panels, (panel.title, ends, tuple(stroke_number(x) for *_, x in drawn)))
+
+    def described(view: View) -> dict[str, Any]:
+        guide = [(stroke and stroke_number(stroke), text) for stroke, text in view.guide]
+        return {"name": view.name, "panels": list(map(panel_number, view.panels)), "guide": guide}
+
+    choices: dict[str, tuple[str, str] | None] = {"all": pairs[0]}
+    if len(pairs) > 1:
+        choices = {"all": None, **{str(place): pair for place, pair in enumerate(pairs)}}
+    views = {
+        choice: [described(view) for view in contrast_views(comparison, pair, look).values()]
+        for choice, pair in choices.items()
+    }
+    paths = nodes.svg_paths(list(edges))
     return {
-        "groups": [terms.group_name(label) for label in comparison.networks],
-        "items": [{"name": terms.one_line(item.name), "wording": item.wording} for item in items],
-        "views": [
-            {
-                "title": panel.title,
-                "edges": [
-                    [int(i), int(j), s.colour, round(s.width, 3), round(s.opacity, 2), s.dashed]
-                    for i, j, s in panel.faintest_first
-                ],
-            }
-            for panel in panels
-        ],
-        "links": {
-            f"{i},{j}": {
-                "weights": [numbers.signed(matrix[i, j]) for matrix in matrices],
-                "rows": rows[frozenset((items[i].name, items[j].name))],
-            }
-            for i, j in sorted(drawn)
-        },
-        "columns": [_column(column) for column in tables.edge_table(comparison, edges).columns],
+        "pairs": pairs,
+        "items": _items(comparison, nodes, look),
+        "side": round(nodes.side, 2),
+        "radii": nodes.radii.round(2).tolist(),
+        "lineHeight": LINE_HEIGHT,
+        "key": nodes.key,
+        "communities": [(terms.one_line(name), fill) for name, fill in nodes.communities.items()],
+        "edges": [(*ends, path) for ends, path in zip(edges, paths, strict=True)],
+        "strokes": list(strokes),
+        "panels": [dict(zip(("title", "edges", "strokes"), x, strict=True)) for x in panels],
+        "views": views,
     }
 
 
-def _column(column: tables.Column) -> dict[str, Any]:
-    order = None if column.order is None else [_sort_key(value) for value in column.order]
-    return {"heading": column.heading, "cells": column.cells, "order": order}
+def _number(known: dict[Key, int], key: Key) -> int:
+    return known.setdefault(key, len(known))
 
 
-def _sort_key(value: float) -> float | None:
-    """Short, and within what JSON can hold."""
-    return None if math.isnan(value) else float(f"{max(-1e300, min(value, 1e300)):.4g}")
+def _items(comparison: Comparison, nodes: NodeMap, look: FigureOptions) -> list[dict[str, Any]]:
+    items = comparison.sample.focus_items
+    labels = item_texts(look, items)
+    return [
+        {
+            "name": item.name,
+            "label": terms.one_line(item.name),
+            "question": "; ".join(
+                terms.one_line(text)
+                for text in dict.fromkeys((labels[item.name], item.wording))
+                if text and text != item.name
+            ),
+            "lines": lines,
+            "centre": centre,
+            "fill": fill,
+        }
+        for item, lines, centre, fill in zip(
+            items, nodes.labels, nodes.centres.round(2).tolist(), nodes.fills, strict=True
+        )
+    ]

@@ -1,0 +1,114 @@
+"""What the report of a comparison holds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from bayesnet.measures.statistics import OVERALL
+from bayesnet.options import FigureOptions
+from bayesnet.phrases import joined
+from bayesnet.reporting import gallery, numbers, tables, terms
+from bayesnet.reporting.answer import answer
+from bayesnet.reporting.closing import closing
+from bayesnet.reporting.explanations import explanation
+from bayesnet.reporting.explorer import explorer_data
+from bayesnet.reporting.node_map import map_nodes
+from bayesnet.reporting.sheets import Sheet, excerpt, packed, sheet
+from bayesnet.results import Check, Comparison
+
+_PRINTED_ROWS = 10
+
+
+def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
+    told, nodes = answer(comparison), map_nodes(comparison, look)
+    pairs = terms.group_pairs(comparison)
+    return {
+        "title": f"Network comparison: {_subject(comparison)}",
+        "warning": told.warning,
+        "comparison": comparison,
+        "answer": told,
+        "parts": {part.key: part for part in told.parts},
+        "explain": partial(explanation, comparison),
+        "choices": _choices(comparison) if len(pairs) > 1 else [],
+        "shown_for": partial(_shown_for, pairs),
+        "pictures": gallery.comparison_pictures(comparison, look),
+        "nodes": nodes,
+        "study": packed(explorer_data(comparison, nodes, look)),
+        "sheets": _sheets(comparison),
+        "checks": [_check(check, look) for check in comparison.checks],
+        "ending": closing(comparison),
+    }
+
+
+def _subject(comparison: Comparison) -> str:
+    if comparison.sample.has_line:
+        return f"trend with {terms.score_name(comparison)}"
+    return joined(map(terms.group_name, comparison.networks), 5)
+
+
+def _choices(comparison: Comparison) -> list[tuple[str, str]]:
+    """Each contrast's name, and its own answer."""
+    contrasts = comparison.contrasts
+    decider = OVERALL if OVERALL in comparison.tests.index else "structure"
+    outcomes = {
+        "differs": "Taken as wholes, these networks differ",
+        "fragile": "The overall difference here is fragile, so it is not established",
+        "undecided": "No overall difference was found here, which does not show that there is none",
+    }
+    rows = contrasts[contrasts["test"] == decider].set_index(["group_a", "group_b"])
+    choices = []
+    for pair in terms.group_pairs(comparison):
+        row, text = rows.loc[pair], ""
+        if pd.notna(row["p_adjusted"]):
+            p = numbers.equation("adjusted p", terms.shown_p(comparison, row["p_adjusted"]))
+            text = f"{outcomes[row['verdict']]} ({p})."
+        choices.append((" v ".join(terms.sides(comparison, pair)), text))
+    return choices
+
+
+def _shown_for(pairs: list[tuple[str, str]], pictures: Sequence[gallery.Picture]) -> dict[str, str]:
+    """The attribute that lists the selections under which `pictures` are shown."""
+    places = [str(pairs.index(picture.pair)) for picture in pictures if picture.pair]
+    return {"data-for": " ".join(["all", *places])} if len(places) == len(pictures) else {}
+
+
+def _sheets(comparison: Comparison) -> dict[str, Sheet]:
+    edges, nodes = (excerpt(terms.by_evidence(x)) for x in (comparison.edges, comparison.nodes))
+    disputed = edges[edges["verdict"].isin(terms.DISAGREEMENTS)]
+    whole = tables.edge_table(comparison, edges, full=True)
+    leading = len(tables.edge_table(comparison, edges.head(1)).columns)
+    tests = tables.contrast_table(comparison)
+    ranked = partial(sheet, printed=_PRINTED_ROWS)
+    sheets = [
+        ranked(
+            replace(whole, columns=whole.columns[:leading]), "edges", edges,
+            extra=whole.columns[leading:], total=len(comparison.edges),
+        ),
+        ranked(
+            tables.node_table(comparison, nodes), "centralities", nodes, total=len(comparison.nodes)
+        ),
+        sheet(tests, "tests", comparison.contrasts.loc[tests.keys]),
+    ]  # fmt: skip
+    if terms.has_both_engines(comparison):
+        sheets.append(
+            sheet(tables.disagreement_table(comparison, disputed), "disagreements", disputed)
+        )
+    if (shares := comparison.careless) is not None:
+        groups = shares.reset_index(names="group")
+        sheets.append(sheet(tables.careless_table(shares), "careless", groups))
+    return {each.name: each for each in sheets}
+
+
+def _check(check: Check, look: FigureOptions) -> dict[str, Any]:
+    sheets = {}
+    for name, table in check.tables.items():
+        rows = excerpt(terms.notable_first(table))
+        sheets[terms.spoken(name)] = sheet(
+            tables.frame_table(rows), f"{check.kind}_{name}", rows,
+            printed=_PRINTED_ROWS, total=len(table),
+        )  # fmt: skip
+    pictures = gallery.check_pictures(check, look)
+    return {"title": check.title, "summary": check.summary, "pictures": pictures, "sheets": sheets}

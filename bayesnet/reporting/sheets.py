@@ -1,0 +1,125 @@
+"""A table as the report holds it: the rows that are printed, and all of them for the script."""
+
+import base64
+import gzip
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnet.numerics.arrays import Flags
+from bayesnet.reporting import terms
+from bayesnet.reporting.tables import Column, Table
+
+MOST_ROWS = 20_000
+_FINDINGS = (*terms.DISCOVERIES, "differs", "fragile")
+_FACTS = ("item_a", "item_b", "item", "group_a", "group_b", "group")
+_JOINED = (("item_a", "item_b", "edge", " \N{EN DASH} "), ("group_a", "group_b", "groups", " v "))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`name` is the stem of its CSV file. `printed` is also what shows without the script."""
+
+    name: str
+    printed: Table
+    length: int
+    note: str
+    packed: str
+
+
+def sheet(
+    table: Table,
+    name: str,
+    rows: pd.DataFrame | None = None,
+    *,
+    extra: Sequence[Column] = (),
+    printed: int | None = None,
+    total: int | None = None,
+) -> Sheet:
+    """`rows` are the result's own, one for each of the table's, out of `total`.
+
+    The script selects, searches and links by them. The first `printed` rows go on paper, and every
+    finding does. `extra` columns are shown on request.
+    """
+    length = len(table.columns[0].cells)
+    if rows is None:
+        rows = pd.DataFrame({x.key: x.cells for x in table.columns}, range(length))
+    found, total = _is_finding(rows), total or length
+    columns = _joined([_entry(column) for column in table.columns])
+    data = {
+        "columns": [*columns, *(_entry(column) | {"extra": True} for column in extra)],
+        "facts": {fact: rows[fact].astype(str).tolist() for fact in _FACTS if fact in rows},
+        "found": found.astype(int).tolist(),
+        "total": total,
+    }
+    kept = np.flatnonzero(found | (np.arange(length) < (printed or length)))
+    on_paper = [
+        Column(x["heading"], [x["cells"][row] for row in kept], [] if x["numeric"] else None)
+        for x in columns
+    ]
+    cut = f"{len(kept):,} of {total:,} rows{', with every finding' * bool(found.any())}. "
+    return Sheet(name, Table(on_paper), length, cut * (len(kept) < total) + table.key, packed(data))
+
+
+def excerpt(rows: pd.DataFrame) -> pd.DataFrame:
+    """Every finding, then as many of the other rows, in order, as a report has room for."""
+    found = _is_finding(rows)
+    return rows.iloc[np.argsort(~found, kind="stable")[: max(MOST_ROWS, found.sum())]]
+
+
+def packed(data: Any) -> str:
+    """JSON, gzipped and in base64, which is far smaller and holds no markup."""
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+
+
+def _is_finding(rows: pd.DataFrame) -> Flags:
+    if "misfit" in rows:
+        return rows["misfit"].to_numpy(bool)
+    return np.isin(rows.get("verdict", [""] * len(rows)), _FINDINGS)
+
+
+def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """An edge's two items in one column, likewise two groups; then the verdict, before numbers."""
+    keyed = {entry["key"]: entry for entry in entries}
+    for first, second, heading, join in _JOINED:
+        if first in keyed and second in keyed:
+            a, b = keyed[first], keyed[second]
+            entries = [entry for entry in entries if entry is not b]
+            a["values"] = [(x["heading"], x["cells"]) for x in (a, b)]
+            a["heading"] = heading
+            a["cells"] = list(map(join.join, zip(a["cells"], b["cells"], strict=True)))
+    names = next((i for i, x in enumerate(entries) if x["numeric"]), len(entries))
+    return entries[:names] + sorted(entries[names:], key=lambda x: x["key"] != "verdict")
+
+
+def _entry(column: Column) -> dict[str, Any]:
+    """`values` are the columns of the CSV file, where those are not the cells."""
+    entry: dict[str, Any] = {
+        "heading": column.heading,
+        "key": column.key,
+        "meaning": column.meaning,
+        "cells": column.cells,
+        "numeric": column.order is not None,
+    }
+    if column.order is not None:
+        values = {column.heading: column.order}
+        if column.bounds:
+            name, _, level = column.heading.removesuffix("]").partition(" [")
+            low, high = (f"{name}: {end} {level} bound" for end in ("lower", "upper"))
+            values = dict(zip((name, low, high), (column.order, *column.bounds), strict=True))
+        entry["values"] = [(heading, _short(each)) for heading, each in values.items()]
+    return entry
+
+
+def _short(values: Sequence[float]) -> list[float | str | None]:
+    """Four decimals, or seven near zero, in a form that JSON can hold."""
+    exact = np.asarray(values, float)
+    short = np.where(np.abs(exact) < 0.001, exact.round(7), exact.round(4)).astype(object)
+    short[np.isinf(exact)] = exact[np.isinf(exact)].astype(str)
+    short[np.isnan(exact)] = None
+    return short.tolist()
