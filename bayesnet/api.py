@@ -70,7 +70,7 @@ def compare(given: CompareCall) -> Comparison:
     settings = make_settings(sample, given.rng, **given.those_of(MethodOptions))
     sample, found = _communities(given, sample, settings)
     priors = resolve_priors(given.priors, sample, settings.model)
-    result = run_comparison(sample, settings, priors, make_running(given))
+    result = run_comparison(sample, settings, priors, make_running(given), given.statistics)
     warn_of(result.notes, result.sampling)
     return replace(result, communities=found)
 
@@ -106,7 +106,7 @@ def overview(given: OverviewCall) -> Overview:
         sample, found[column] = _communities(given, sample, settings)
         plans[column] = sample, settings, resolve_priors(given.priors, sample, settings.model)
     for column, plan in plans.items():
-        result = run_comparison(*plan, running)
+        result = run_comparison(*plan, running, given.statistics)
         comparisons[column] = replace(result, communities=found[column])
         warn_of(result.notes, result.sampling)
     return Overview(overview_table(comparisons), comparisons)

@@ -4,7 +4,7 @@ The command line reads this file to print its help, so it imports no numerical l
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
@@ -30,6 +30,8 @@ Labels = Union[str, os.PathLike[str], Mapping[str, str], "DataFrame"]
 Layout = Union[str, os.PathLike[str], Mapping[str, Sequence[float]], "DataFrame"]
 Seed = Union[int, "Generator", "SeedSequence", None]
 Contrasts = Union[str, Mapping[Any, float], "Series", None]
+Function = Callable[["DataFrame"], float] | str
+Functions = Function | Sequence[Function] | Mapping[str, Function]
 Adjust = Literal["fdr", "holm", "bh"]
 Data = Annotated[
     Union["DataFrame", str, os.PathLike[str]],
@@ -214,6 +216,19 @@ class MethodOptions(PosteriorOptions, LassoOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class MeasureOptions(Options):
+    """Tests"""
+
+    statistics: Annotated[
+        Functions | None,
+        About(
+            "Your own measures, to test and estimate with the others: functions from a DataFrame "
+            "of edge weights to a number, or where to find them, as in file.py:function."
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class PriorOptions(Options):
     """Posterior"""
 
@@ -270,7 +285,7 @@ class ReportCall(FigureOptions):
 
 
 @dataclass(frozen=True)
-class CompareCall(RunOptions, PriorOptions, MethodOptions, SurveyOptions):
+class CompareCall(RunOptions, PriorOptions, MeasureOptions, MethodOptions, SurveyOptions):
     """Groups"""
 
     data: Data

@@ -11,6 +11,7 @@ from bayesnet.bayes.idata import as_idata
 from bayesnet.bayes.priors import Priors
 from bayesnet.checks.kinds import CHECKS
 from bayesnet.comparison.effects import lasso_effects
+from bayesnet.comparison.measures import with_published_values
 from bayesnet.comparison.overview import overview_table
 from bayesnet.comparison.tables import set_tables, with_contrast_verdicts, with_test_verdicts
 from bayesnet.measures.changes import changes
@@ -127,7 +128,7 @@ def made_comparison(names=6, groups=("left", "right"), *, permutations=199, **se
         notes=sample.notes,
         versions={"bayesnet": "0.1.0", "numpy": "2.0.0"},
     )
-    return _one_engine(comparison)
+    return with_published_values(_one_engine(comparison), None)
 
 
 def _sample(names, groups, rng):

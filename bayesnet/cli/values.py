@@ -132,6 +132,15 @@ def plot(words: Sequence[str]) -> dict[str, Any]:
     return given | {"top": int(top)} if "top" in given else given
 
 
+def functions(words: Sequence[str]) -> Any:
+    """A function that is given no NAME= keeps its own."""
+    named = [_NAMED.fullmatch(word) for word in words]
+    if not any(named):
+        return list(words)
+    each = zip(named, words, strict=True)
+    return dict((x[1], x[2]) if x else (word.rpartition(":")[2], word) for x, word in each)
+
+
 class Syntax(NamedTuple):
     """How an option of several words is read, and an example for its help."""
 
@@ -150,6 +159,7 @@ SYNTAXES: dict[Any, Syntax] = {
     options.Pairs | None: Syntax(edges, "As Q1,Q2 Q1,Q3."),
     options.Contrasts: Syntax(contrast, "As pairs, rest, trend, gdp, or Chad=0.7 Peru=7.8."),
     options.Labels | None: Syntax(labels, 'As wording, or Q1="Trust in courts".'),
+    options.Functions | None: Syntax(functions, "As mine.py:balance, or NAME=mine.py:balance."),
     options.PriorsLike: Syntax(priors, "As independent own_sd=0.2."),
 }
 _TYPES = {

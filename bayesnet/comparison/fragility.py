@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from bayesnet.careless.allowance import Step, allow
 from bayesnet.careless.tables import group_table
 from bayesnet.families.estimator import Fit
+from bayesnet.measures.noise import Measures
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import Running
@@ -27,6 +28,7 @@ def with_fragility(
     tested: PermutationResult | None,
     rng: np.random.Generator,
     running: Running,
+    measures: Measures | None = None,
 ) -> Comparison:
     """Without `tested`, resamples are drawn from `rng` if there is any finding to judge."""
     sample, settings = result.sample, result.settings
@@ -42,7 +44,7 @@ def with_fragility(
     if tested is None and result.null is None:
         count = _BEYOND_THE_LINE * (resamples_needed(1, settings.alpha) + 1) - 1
         settings = replace(settings, permutations=count, scheme="aligned", adjust="fdr")
-    given = tested or permutation_test(sample, settings, observed, rng, running)
+    given = tested or permutation_test(sample, settings, observed, rng, running, measures=measures)
 
     def lost(step: Step, among: dict[str, Flags]) -> dict[str, Flags]:
         """Those of `among` that the step does not leave standing. They get its reason."""
@@ -103,11 +105,27 @@ def _standing(
     alone &= given.edge_z * allowed.edge_z > 0
     spread = given.null.nodes.std(axis=0) + 1e-12
     nodes = (x.node_differences.ravel() / spread for x in (given, allowed))
+    measures = _measures_standing(result, given, allowed) & ~is_whole
     return {
-        "tests": tests,
-        "contrasts": (allowed.contrast_adjusted <= alpha).ravel(),
+        "tests": np.r_[tests, measures.any(axis=1)],
+        "contrasts": np.vstack([allowed.contrast_adjusted <= alpha, measures]).ravel(),
         "edges": alone.ravel()
         | local(result.edges, allowed.edge_adjusted, given.edge_z.ravel(), allowed.edge_z.ravel()),
         "sets": np.isin(np.arange(len(result.sets)), result.edges["set"][named.ravel()]),
         "nodes": local(result.nodes, allowed.node_adjusted, *nodes),
     }
+
+
+def _measures_standing(
+    result: Comparison, given: PermutationResult, allowed: PermutationResult
+) -> Flags:
+    """(measure, contrast): the findings that keep their direction and their evidence."""
+    before, after, count = given.measures, allowed.measures, len(given.overall_adjusted)
+    if before is None or after is None:
+        return np.zeros((0, count), bool)
+    rows = result.contrasts.tail(before.scores.size)
+    side = np.where(rows["value_a"] < rows["value_b"], -1, 1).reshape(-1, count)
+    holds = (after.adjusted <= result.settings.alpha) & (side * after.scores > 0)
+    if result.null is None:  # The posterior decided, and may see what the test does not.
+        holds |= side * (before.scores - after.scores) < _SLACK
+    return holds & _is_finding(rows).reshape(-1, count)

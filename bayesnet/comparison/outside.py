@@ -14,6 +14,7 @@ from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
 from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.fragility import with_fragility
+from bayesnet.comparison.measures import with_rows, without_measures
 from bayesnet.comparison.run import add_posterior, streams
 from bayesnet.errors import InputError
 from bayesnet.families.estimator import fit_groups
@@ -71,6 +72,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     )  # fmt: skip
     # Checks of the posterior that is being replaced no longer describe the result.
     checks = tuple(check for check in result.checks if not check.of_posterior)
+    result, measures = without_measures(result)  # They rest on the wide fit, which stays.
     updated = add_posterior(replace(result, checks=checks, priors=None), fit, priors)
     observed = fit_groups(sample, settings.estimator(sample))
     updated = with_fragility(updated, observed, None, streams(settings)[0], Running())
@@ -80,7 +82,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     merged["posterior"] = ours.merge(
         theirs.assign_coords(chain=ours["chain"], draw=ours["draw"]), join="left"
     )
-    return replace(updated, idata=as_idata(merged))
+    return replace(with_rows(updated, measures), idata=as_idata(merged))
 
 
 def _edge_weights(tree: Any, labels: dict[str, list[str]]) -> Floats:

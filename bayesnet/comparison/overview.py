@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bayesnet.errors import InputError
+from bayesnet.measures.catalogue import CONSTRAINT
 from bayesnet.messages import Option
 from bayesnet.options import DataOptions, OverviewCall
 from bayesnet.results import Comparison
@@ -53,6 +54,10 @@ def _row(column: str, result: Comparison) -> dict[str, Any]:
     if len(result.networks) > 2:
         names += " (" + edges["group_a"] + " v " + edges["group_b"] + ")"
 
+    tests = result.tests[
+        result.tests["kind"].isin(["test", "own"]) | (result.tests.index == CONSTRAINT)
+    ]
+
     def found(engine: str, ran: bool) -> str | None:
         return "; ".join(names[edges["verdict"].isin(["both", f"{engine}_only"])]) if ran else None
 
@@ -60,7 +65,7 @@ def _row(column: str, result: Comparison) -> dict[str, Any]:
         "by": column,
         "groups": " v ".join(result.networks),
         "sizes": " v ".join(str(network.n) for network in result.networks.values()),
-        **{f"{test}_p": p_value for test, p_value in result.tests["p_value"].items()},
+        **{f"{test}_p": p_value for test, p_value in tests["p_adjusted"].items()},
         "permutation_edges": found("permutation", result.null is not None),
         "bayes_edges": found("bayes", result.sampling is not None),
         "resamples": len(result.null.edges) if result.null else 0,

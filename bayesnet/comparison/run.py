@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
+from bayesnet.bayes.measures import posterior_measures
 from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
 from bayesnet.comparison.fragility import with_fragility
+from bayesnet.comparison.measures import with_measures, with_published_values
 from bayesnet.comparison.networks import labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
 from bayesnet.comparison.tables import (
@@ -20,7 +22,9 @@ from bayesnet.comparison.tables import (
     with_verdicts,
 )
 from bayesnet.families.estimator import fit_groups
+from bayesnet.measures.catalogue import measures_of
 from bayesnet.numerics.parallel import Running
+from bayesnet.options import Functions
 from bayesnet.resampling.permutation import PermutationResult, permutation_test
 from bayesnet.results import Census, Comparison, Sampling
 from bayesnet.settings import Settings
@@ -28,17 +32,22 @@ from bayesnet.survey.sample import Sample
 
 
 def run_comparison(
-    sample: Sample, settings: Settings, priors: Priors, running: Running
-) -> Comparison:
+    sample: Sample, settings: Settings, priors: Priors, running: Running,
+    statistics: Functions | None = None,
+) -> Comparison:  # fmt: skip
     """Each engine has its own random stream, so its numbers are the same alone or together."""
     permutation_rng, posterior_rng = streams(settings)
     observed = fit_groups(sample, settings.estimator(sample))
+    measures = measures_of(sample, settings.rope, statistics)
+    measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
     notes = [*sample.notes, *dict.fromkeys(note for x in networks.values() for note in x.notes)]
-    tested, null, sets = None, None, []
+    tested, null, sets, drawn = None, None, [], None
     if settings.method != "bayes":
-        tested = permutation_test(sample, settings, observed, permutation_rng, running)
+        tested = permutation_test(
+            sample, settings, observed, permutation_rng, running, measures=measures
+        )
         tables, null, sets = _with_p_values(tables, tested), tested.null, tested.sets
         notes += tested.notes
     tables = _judged(lasso_effects(tables, settings), settings.alpha)
@@ -52,10 +61,15 @@ def run_comparison(
         notes=tuple(notes),
         **tables,  # type: ignore[arg-type]
     )
-    if settings.method != "permutation":
+    if settings.method == "permutation":
+        result = with_published_values(result, None)
+    else:
         fit = fit_posterior(sample, settings, priors, posterior_rng, running)
         result = add_posterior(replace(result, priors=priors), fit, priors.describe())
-    return with_fragility(result, observed, tested, permutation_rng, running)
+        wide, stream = fit.wide["edge_weight"], posterior_rng.spawn(1)[0]
+        drawn = posterior_measures(measures, settings, wide, stream, running)
+    result = with_measures(result, measures, tested.measures if tested else None, drawn)
+    return with_fragility(result, observed, tested, permutation_rng, running, measures)
 
 
 def streams(settings: Settings) -> list[np.random.Generator]:
@@ -72,13 +86,14 @@ def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Compari
     tables = with_posterior({name: getattr(result, name) for name in names}, sample, settings, fit)
     sparse, wide = fit.sparse["edge_weight"], fit.wide["edge_weight"]
     tables = posterior_effects(tables, sample, settings, sparse, wide)
-    return replace(
+    result = replace(
         result,
         idata=as_idata(to_tree(sample, settings.model, fit)),
         sampling=sampling_of(fit, priors),
         notes=(*result.notes, *fit.notes),
         **_judged(tables, settings.alpha),  # type: ignore[arg-type]
     )
+    return with_published_values(result, fit.networks.statistics)
 
 
 def sampling_of(fit: PosteriorFit, priors: str) -> Sampling:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from bayesnet.families.correlations import Correlations
 from bayesnet.families.estimator import Estimator, Fit
 from bayesnet.families.posterior.model import PosteriorModel
 from bayesnet.families.predictive import Predictive
@@ -45,6 +46,7 @@ class Family(ABC):
     threshold_axis: str
     simulator: Simulator
     styles: type[Styles]
+    correlations: type[Correlations]
     predictive: type[Predictive]
     posterior_type: type[PosteriorModel]
 

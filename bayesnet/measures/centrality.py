@@ -14,7 +14,7 @@ BRIDGE_MEASURES = ("bridge_strength", "bridge_expected_influence")
 MEASURES = NODE_MEASURES + BRIDGE_MEASURES
 
 _TIE = 1 + 1e-12  # Path lengths within this ratio are equal.
-_FAR = 1e300  # No path. Finite, so that the distance loop compiles to vector minima.
+NO_PATH = 1e300  # Finite, so that the distance loop compiles to vector minima.
 _CHUNK = 256  # Networks converted to float64 at a time.
 
 
@@ -73,13 +73,13 @@ def _measure(edges: Floats, community: Ints, with_paths: bool, values: Floats) -
                     out[1, node] += weight
                     out[4, node] += abs(bridging)
                     out[5, node] += bridging
-                length[i, j] = length[j, i] = min(1.0 / abs(weight), _FAR)
+                length[i, j] = length[j, i] = min(1.0 / abs(weight), NO_PATH)
         if with_paths:
-            distance = _distances(length)
+            distance = shortest_paths(length)
             for i in range(p):
                 total, reached = 0.0, -1
                 for j in range(p):
-                    if distance[i, j] < _FAR:
+                    if distance[i, j] < NO_PATH:
                         total += distance[i, j]
                         reached += 1
                 if reached > 0:
@@ -88,20 +88,20 @@ def _measure(edges: Floats, community: Ints, with_paths: bool, values: Floats) -
 
 
 @helper
-def _distances(length: Floats) -> Floats:
+def shortest_paths(length: Floats) -> Floats:
     """Floyd-Warshall, on rows padded to whole vectors."""
     p = len(length)
     width = (p + 7) // 8 * 8
     distance, via = np.empty((p, width)), np.empty(width)
     for i in range(p):
         for j in range(width):
-            distance[i, j] = length[i, j] if j < p else _FAR
+            distance[i, j] = length[i, j] if j < p else NO_PATH
     for k in range(p):
         for j in range(width):
             via[j] = distance[k, j]
         for i in range(p):
             to_via = via[i]
-            if to_via < _FAR:
+            if to_via < NO_PATH:
                 for j in range(width):
                     detour, direct = to_via + via[j], distance[i, j]
                     distance[i, j] = detour if detour < direct else direct
@@ -120,7 +120,7 @@ def _add_betweenness(length: Floats, distance: Floats, betweenness: Floats) -> N
         first[i] = arcs
         for j in range(p):
             neighbour[arcs], step[arcs] = j, length[i, j]
-            arcs += (i != j) & (length[i, j] < _FAR) & (length[i, j] <= distance[i, j] * _TIE)
+            arcs += (i != j) & (length[i, j] < NO_PATH) & (length[i, j] <= distance[i, j] * _TIE)
     first[p] = arcs
 
     first_child, child = np.empty(p + 1, np.uint32), np.empty(p * p, np.uint32)

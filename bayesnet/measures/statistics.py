@@ -1,7 +1,8 @@
-"""The global statistics. An entry in `STATISTICS` is tested, estimated, worded and drawn."""
+"""What a global statistic is, and the two that are tested as published, on lasso networks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from bayesnet.numerics.arrays import Floats
 from bayesnet.survey.sample import Sample
 
 OfEdges = Callable[[Floats, Sample], Floats]  # (..., edge) among all items, to (...)
+Link = tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]  # there, and back
+Kind = Literal["test", "measure", "block", "own", "likeness"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,14 @@ class Statistic:
     of_sizes : function, optional
         For the posterior of a sum of absolute edges: the same sum, from edge sizes that noise may
         have made negative. Folding those over would favour a smaller group.
+    kind : str
+        As in `Comparison.tests`.
+    of_correlations : bool
+        Whether `function` takes the items' correlations in place of edges.
+    link : pair of functions
+        To the scale on which noise adds about the same to any network's value, and back.
+    bounds : tuple of float
+        The values that it can take.
     """
 
     name: str
@@ -35,6 +46,10 @@ class Statistic:
     function: OfEdges
     is_distance: bool = False
     of_sizes: OfEdges | None = None
+    kind: Kind = "test"
+    of_correlations: bool = False
+    link: Link = (np.asarray, np.asarray)
+    bounds: tuple[float, float] = (-np.inf, np.inf)
 
     def between(self, sample: Sample, networks: Floats) -> Floats:
         """(..., group, edge) to (..., contrast)."""
@@ -45,7 +60,7 @@ class Statistic:
         return np.stack([contrast.of(values, -1) for contrast in contrasts], -1)
 
 
-def _tested(edges: Floats, sample: Sample) -> Floats:
+def tested(edges: Floats, sample: Sample) -> Floats:
     return edges.compress(sample.tested, axis=-1)
 
 
@@ -56,7 +71,7 @@ STATISTICS = {
             "structure",
             "Structure",
             "largest edge difference",
-            lambda differences, sample: np.abs(_tested(differences, sample)).max(axis=-1),
+            lambda differences, sample: np.abs(tested(differences, sample)).max(axis=-1),
             is_distance=True,
         ),
         Statistic(
@@ -64,7 +79,7 @@ STATISTICS = {
             "Global strength",
             "sum of absolute {edges}",
             lambda edges, sample: np.abs(edges[..., sample.tested]).sum(axis=-1),
-            of_sizes=lambda sizes, sample: _tested(sizes, sample).sum(axis=-1),
+            of_sizes=lambda sizes, sample: tested(sizes, sample).sum(axis=-1),
         ),
     )
 }

@@ -100,7 +100,7 @@ def _permutations(comparison: Comparison) -> str | None:
         "in each resample; the omnibus p-value is the smallest adjusted one."
     )
     rows = comparison.tests.index
-    others = joined(STATISTICS[name].label.lower() for name in rows[2:] if name != OVERALL)
+    others = joined(STATISTICS[name].label.lower() for name in rows[2:] if name in STATISTICS)
     return (
         "We tested invariance of structure (the largest edge difference), of global strength, of "
         "each edge and of node centralities, with the statistics of the network comparison test "

@@ -259,7 +259,7 @@ def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
 def contrast_table(comparison: Comparison) -> Table:
     rows = comparison.contrasts.dropna(subset="statistic")  # The overall test needs resamples.
     shown = [
-        text_column("test", [global_tests()[test] for test in rows["test"]]),
+        text_column("test", comparison.tests["label"][rows["test"]]),
         text_column("group a", rows["group_a"]),
         text_column("group b", rows["group_b"]),
         number_column("statistic", rows["statistic"], numbers.plain),

@@ -11,6 +11,7 @@ from bayesnet.families.estimator import Fit
 from bayesnet.families.scheme import NullScheme, PlainScheme
 from bayesnet.measures.centrality import centralities
 from bayesnet.measures.contrasts import contrasted
+from bayesnet.measures.noise import Measures
 from bayesnet.measures.statistics import global_differences, global_tests
 from bayesnet.messages import Message, Option
 from bayesnet.numerics.arrays import Floats, Ints
@@ -19,6 +20,7 @@ from bayesnet.numerics.parallel import Running, run_blocks
 from bayesnet.resampling.conditional import scorer
 from bayesnet.resampling.covariance import EdgeCovariance, pooled_correlations
 from bayesnet.resampling.discoveries import Discoveries, EdgeSet
+from bayesnet.resampling.measures import MeasureTest, TestedMeasures, measure_resamples
 from bayesnet.resampling.overall import OverallTest, fisher_z
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
@@ -61,6 +63,7 @@ class PermutationResult:
     node_differences: Floats
     node_p: Floats
     node_adjusted: Floats
+    measures: TestedMeasures | None
     notes: tuple[Note, ...]
     retest: Callable[[list[Fit]], "PermutationResult"]
 
@@ -91,6 +94,7 @@ def permutation_test(
     running: Running,
     *,
     nodes: bool = True,
+    measures: Measures | None = None,
 ) -> PermutationResult:
     """Test whether the groups share one network, given their `observed` networks.
 
@@ -101,18 +105,25 @@ def permutation_test(
     seen = [values[0] for values in differences(sample, [observed], nodes)]
     # Only the few global statistics are kept in double precision.
     null = [np.empty((count, *x.shape), np.float32 if i else float) for i, x in enumerate(seen)]
-    troubles = np.zeros(3, int)
-    work = partial(_resample, scheme, sample, nodes)
+    troubles, measured = np.zeros(3, int), []
+    work = partial(_resample, scheme, sample, nodes, measures)
     size, done = block_size(len(sample.items)), 0
-    for block, counts in run_blocks(work, count, size, rng, running, "Permutations"):
+    for block, counts, of_block in run_blocks(work, count, size, rng, running, "Permutations"):
         rows = slice(done, done := done + len(block[0]))
         for kept, values in zip(null, block, strict=True):
             kept[rows] = values
         troubles += counts
+        measured += of_block
     seed, pooled = int(rng.integers(2**53)), pooled_correlations(sample, observed)
     with one_blas_thread():
+        resampled = Differences(*null)
+        measure_test = None
+        if measures:
+            measure_test = MeasureTest(
+                measures, settings, observed, np.array(measured), resampled.debiased, seed, running
+            )
         resamples = _Resamples(
-            sample, settings, Differences(*null), pooled, seed, scheme.description, troubles
+            sample, settings, resampled, pooled, seed, scheme.description, troubles, measure_test
         )
     return resamples.judge(observed)
 
@@ -122,10 +133,10 @@ class _Resamples:
 
     def __init__(
         self, sample: Sample, settings: Settings, null: Differences, correlations: Floats,
-        seed: int, scheme: str, troubles: Ints,
+        seed: int, scheme: str, troubles: Ints, measures: MeasureTest | None,
     ) -> None:  # fmt: skip
         self._sample, self._settings, self._null = sample, settings, null
-        self._scheme, self._troubles = scheme, troubles.tolist()
+        self._scheme, self._troubles, self._measures = scheme, troubles.tolist(), measures
         self._overall, self._scorers = [], []
         for contrast in range(null.edges.shape[1]):
             z, debiased = null.fisher_z[:, contrast], null.debiased[:, contrast]
@@ -150,10 +161,12 @@ class _Resamples:
                 sets = found.sets(edge_adjusted <= settings.alpha, adjusted[-1], settings.alpha)
             else:
                 edge_adjusted = adjusted_p_values(seen.edges, null.edges, settings.adjust)
+            measures = self._measures.judge(fits, seen.debiased) if self._measures else None
+        by_name = dict(zip(global_tests(), by_test, strict=True))
         return PermutationResult(
             null=Null(
                 scheme=self._scheme,
-                statistics=dict(zip(global_tests(), by_test, strict=True)),
+                statistics=by_name | (measures.null if measures else {}),
                 edges=null.edges.reshape(count, seen.edges.size),
                 nodes=null.nodes.reshape(count, seen.nodes.size),
                 degenerate=self._troubles[0],
@@ -170,6 +183,7 @@ class _Resamples:
             node_differences=seen.nodes,
             node_p=p_values(seen.nodes, null.nodes),
             node_adjusted=adjusted_p_values(seen.nodes, null.nodes, settings.adjust),
+            measures=measures,
             notes=(
                 *_trouble_notes(count, *self._troubles),
                 *_resolution_notes(settings, seen.edges.size),
@@ -208,12 +222,14 @@ def block_size(n_items: int) -> int:
 
 
 def _resample(
-    scheme: NullScheme, sample: Sample, nodes: bool, rng: np.random.Generator, count: int
-) -> tuple[Differences, Ints]:
-    """A block's `differences`, and its counts of each kind of trouble."""
+    scheme: NullScheme, sample: Sample, nodes: bool, measures: Measures | None,
+    rng: np.random.Generator, count: int,
+) -> tuple[Differences, Ints, list[Floats]]:  # fmt: skip
+    """A block's `differences`, its counts of each kind of trouble, and any measures."""
     resamples = list(scheme.draw(rng, count))
     flags = [[(f.degenerate, f.repair > 0, not f.converged) for f in fits] for fits in resamples]
-    return differences(sample, resamples, nodes), np.any(flags, axis=1).sum(axis=0)
+    measured = list(measure_resamples(measures, resamples)) if measures else []
+    return differences(sample, resamples, nodes), np.any(flags, axis=1).sum(axis=0), measured
 
 
 def _trouble_notes(count: int, degenerate: int, repaired: int, unconverged: int) -> list[Note]:

@@ -71,6 +71,11 @@ def set_table(rows: Sequence[tuple[Any, ...]] = ()) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
 
 
+def _no_measures() -> pd.DataFrame:
+    kinds = {"test": "str", "group": "str"} | dict.fromkeys(("value", "low", "high"), "float64")
+    return pd.DataFrame(columns=list(kinds)).astype(kinds)
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Comparison(Result):
     """Two or more groups' networks, compared by `bayesnet.compare`. Print it for the answer.
@@ -86,13 +91,18 @@ class Comparison(Result):
     networks : dict
         Group label to `Network`.
     tests : DataFrame
-        Rows ``structure``, ``global_strength`` and ``overall``; columns ``statistic`` (absolute),
-        ``p_value``, ``post_mean``, ``post_low``, ``post_high``, ``prob_differs``, ``verdict``.
-        With two groups the posterior of global strength is signed. With more, these are omnibus
-        tests of the largest pairwise statistic.
+        Rows ``structure``, ``global_strength`` and ``overall``, then ``constraint`` and the other
+        measures; columns ``statistic`` (absolute), ``p_value``, ``post_mean``, ``post_low``,
+        ``post_high``, ``prob_differs``, ``verdict``, ``p_adjusted`` (for testing several measures),
+        ``label``, ``meaning``, ``kind`` (test, measure, block, own or likeness) and ``notable``
+        (the few to report). With several contrasts, these are omnibus tests.
     contrasts : DataFrame
         A row per test and pair of groups: ``test``, ``group_a``, ``group_b``, ``statistic``,
-        ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``, ``verdict``.
+        ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``, ``verdict``, and
+        the size of the difference: ``value_a``, ``value_b``, ``effect``, ``effect_low``,
+        ``effect_high``. For ``similarity`` and ``distance``, ``effect`` is the measure itself.
+    measures : DataFrame
+        A row per measure and group: ``test``, ``group``, ``value``, ``low``, ``high``.
     edges : DataFrame
         A row per pair of groups and tested edge: ``item_a``, ``item_b``, ``group_a``,
         ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
@@ -151,6 +161,7 @@ class Comparison(Result):
     hubs: pd.DataFrame
     thresholds: pd.DataFrame
     sets: pd.DataFrame = field(default_factory=set_table)
+    measures: pd.DataFrame = field(default_factory=_no_measures)
     careless: pd.DataFrame | None = None
     null: Null | None = None
     idata: Idata | None = None

@@ -23,6 +23,7 @@ def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
         "sets": comparison.sets.rename_axis("set"),
         "tests": comparison.tests.rename_axis("test"),
         "contrasts": comparison.contrasts,
+        "measures": comparison.measures,
         "nodes": comparison.nodes,
         "centralities": comparison.centralities,
         "hubs": comparison.hubs,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
+from bayesnet.comparison.measures import NO_SIZES, described
 from bayesnet.storage import layout
 
 
@@ -10,6 +11,8 @@ def build(tag: str, fields: dict[str, Any]) -> Any:
     """Records inside `fields` are finished. A field whose default is right needs no line here."""
     if tag == "Comparison":
         fields = _with_effects(fields)
+        fields["tests"] = described(fields["tests"])
+        fields["contrasts"] = fields["contrasts"].assign(**NO_SIZES)
     return layout.build(tag, fields)
 
 

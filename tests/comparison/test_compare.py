@@ -73,6 +73,7 @@ def test_the_tables_have_the_documented_shape(result):
         "prob_differs",
         "verdict",
         "reason",
+        *("p_adjusted", "label", "meaning", "kind", "notable"),
     ]
     assert result.idata["posterior"]["edge_weight"].dims == ("chain", "draw", "group", "edge")
     assert result.hubs.groupby("group")["prob_hub"].sum().to_numpy() == pytest.approx(1)

@@ -130,4 +130,4 @@ def test_the_overall_test_answers_for_the_chosen_edges_only(chosen, differs):
         permutations=39, rng=0, n_jobs=1, **named,
     )  # fmt: skip
     assert result.differs is differs
-    assert list(result.tests.index) == ["structure", "global_strength", "overall"]
+    assert list(result.tests.index[:3]) == ["structure", "global_strength", "overall"]

@@ -4,6 +4,7 @@ import numpy as np
 
 from bayesnet.families.estimator import Estimator, Fit
 from bayesnet.families.family import Family
+from bayesnet.families.ising.correlations import IsingCorrelations
 from bayesnet.families.ising.lasso import IsingEstimator
 from bayesnet.families.ising.null import ising_scheme
 from bayesnet.families.ising.posterior.model import IsingPosterior
@@ -30,6 +31,7 @@ class Ising(Family):
     threshold_title, threshold_axis = "Intercepts", "Log odds of the high answer, all others low"
     simulator = IsingSimulator()
     styles = IsingStyles
+    correlations = IsingCorrelations
     predictive = IsingPredictive
     posterior_type = IsingPosterior
 

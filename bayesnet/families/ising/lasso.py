@@ -23,9 +23,11 @@ class IsingFit(Fit):
 
     `intercepts` are the nodewise ones, at the mean of any covariates. `penalty` is the mean over
     items. `degenerate` marks an empty network, or an item whose rarer answer came at most once.
+    `weights` are those that the rows were given.
     """
 
     intercepts: Floats
+    weights: Floats | None
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Regressions:
         covariates: Floats | None = None,
         effective_n: float | None = None,
     ) -> None:
+        self._given = weights
         if weights is None:
             weights = np.ones(len(answers))
         kept = weights > 0
@@ -150,6 +153,7 @@ class Regressions:
         return IsingFit(
             edges=edges,
             intercepts=intercepts,
+            weights=self._given,
             correlations=None,
             repair=0.0,
             effective_n=float(self._sizes.mean()),

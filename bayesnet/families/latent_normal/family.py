@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.families.estimator import Estimator, Fit
 from bayesnet.families.family import Family
+from bayesnet.families.latent_normal.correlations import LatentCorrelations
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
 from bayesnet.families.latent_normal.estimation.ranks import mid_ranks
 from bayesnet.families.latent_normal.nulls.aligned import AlignedScheme
@@ -38,6 +39,7 @@ class LatentNormal(Family):
     threshold_axis = "Latent scale; further right means lower answers"
     simulator = LatentSimulator()
     styles = LatentStyles
+    correlations = LatentCorrelations
     predictive = LatentPredictive
     posterior_type = LatentPosterior
 

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from bayesnet.errors import InputError
-from bayesnet.measures.statistics import OVERALL, STATISTICS, global_tests
+from bayesnet.measures.likeness import SIMILARITY
+from bayesnet.measures.statistics import OVERALL, STATISTICS
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import numbers, palette, terms
@@ -56,14 +57,18 @@ def _global_test(
     pair = chosen_pair(comparison, options)
     row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
     values = null.statistics[test][:, terms.group_pairs(comparison).index(pair)]
+    label, meaning, kind = comparison.tests.loc[test, ["label", "meaning", "kind"]]
     if test == OVERALL:
         what = "Largest and summed differences, combined"
-    elif (statistic := STATISTICS[test]).is_distance:
-        what = statistic.meaning.format(edges="edges").capitalize()
+    elif kind == "likeness":
+        what = "Root mean square of the edge differences"
+        what += ",\nbeyond a change of scale" * (test == SIMILARITY)
+    elif test in STATISTICS and STATISTICS[test].is_distance:
+        what = meaning.capitalize()
     else:
-        what = f"Absolute difference in {statistic.label.lower()}"
+        what = f"Absolute difference in {label[0].lower()}{label[1:]}"
     axis = f"{what}\n{contrast_name(comparison, pair)}"
-    return values, row["statistic"], row["p_value"], global_tests()[test], axis
+    return values, row["statistic"], row["p_value"], label, axis
 
 
 def _edge_test(

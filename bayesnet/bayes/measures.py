@@ -1,0 +1,126 @@
+"""The posterior of the measures.
+
+A measure of a wide fit's draws would count the noise twice, and so favour a smaller group. Draws
+therefore give only the spread, around a value from which noise was taken out. Measures of
+correlations come from replicates of the design, which need not assume latent normality.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_ndtr, ndtr, ndtri, ndtri_exp
+
+from bayesnet.bayes.summaries import intervals
+from bayesnet.measures.contrasts import completed, contrasted, contrasts_of, with_scatter
+from bayesnet.measures.likeness import SIMILARITY, from_gap, gaps, is_faint, likenesses, moments
+from bayesnet.measures.multiplicity import step_down
+from bayesnet.measures.noise import Measures, corrected, doubts, normal_like
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running
+from bayesnet.settings import Settings
+from bayesnet.survey.sample import Sample
+
+_MEASURED, _DRAWS = 400, 4000  # Networks that are measured, and normal draws made from them.
+_AT_ONCE = 50
+_VARIANCE_DOUBT = 0.15  # The relative SD of the posterior's account of the edges' total noise.
+
+
+@dataclass(frozen=True, eq=False)
+class PosteriorMeasures:
+    """A row is a measure of one network or, after those, one of the `likenesses`.
+
+    Attributes
+    ----------
+    values : (3, group, measure)
+    effects : (3, row, contrast)
+        Both hold an estimate, then its interval's low and high ends.
+    scores, adjusted : (row, contrast)
+        The distance from no difference in SDs, and the probability outside the widest joint band
+        that leaves that point out.
+    """
+
+    values: Floats
+    effects: Floats
+    scores: Floats
+    adjusted: Floats
+
+
+def posterior_measures(
+    measures: Measures, settings: Settings, wide: Floats, rng: np.random.Generator, running: Running
+) -> PosteriorMeasures:
+    """`wide` is (chain, draw, group, edge), with each group on its own answers."""
+    sample, flat = measures.sample, wide.reshape(-1, *wide.shape[2:])
+    estimates = flat.mean(axis=0, dtype=float)
+    errors = flat[:: max(len(flat) // _MEASURED, 1)] - estimates.astype(flat.dtype)
+    replicates = settings.family.correlations(sample, settings.estimator(sample))
+    of_edges = corrected(measures.of_kind(False), estimates, errors, running)
+    of_rows = corrected(measures.of_kind(True), *replicates.bootstrap(rng, running), running)
+    tails = [[[sample.design.widening(rng)]] for _ in range(_DRAWS)]
+    linked = measures.merged(of_edges.values, of_rows.values)
+    draws = measures.merged(
+        normal_like(of_edges.errors, _DRAWS, rng), normal_like(of_rows.errors, _DRAWS, rng) * tails
+    )
+    draws += linked + doubts(measures.merged(of_edges.added, of_rows.added), _DRAWS, rng)
+    values, draws = measures.unlinked(linked), measures.unlinked(draws)
+
+    tilted = with_scatter(sample, draws, rng, 1)
+    differences = contrasted(sample, tilted, 1).mT
+    effects = _with_interval(contrasted(sample, values).T, differences, settings.ci_prob)
+    spread = differences.std(axis=0) + 1e-12
+    own = np.column_stack([contrast.own(values) for contrast in contrasts_of(sample)])
+    alike, gap_scores, gap_null = _likeness(sample, estimates, errors, settings.ci_prob, rng)
+    scores = np.nan_to_num(np.vstack([own / spread, gap_scores]))
+    null = np.hstack([np.abs(differences - differences.mean(axis=0)) / spread, gap_null])
+    return PosteriorMeasures(
+        _with_interval(values, draws, settings.ci_prob),
+        np.hstack([effects, alike]),
+        scores,
+        step_down(np.abs(scores), np.nan_to_num(null)),
+    )
+
+
+def _with_interval(estimates: Floats, draws: Floats, ci_prob: float) -> Floats:
+    _, low, high = intervals(draws[None], ci_prob).values()
+    return np.array([estimates, low, high])
+
+
+def _likeness(
+    sample: Sample, estimates: Floats, errors: Floats, ci_prob: float, rng: np.random.Generator
+) -> tuple[Floats, Floats, Floats]:
+    """(3, likeness, contrast) effects, their scores, and draws of scores under no difference.
+
+    Noise adds its own moments to the true ones, and its products with the true networks.
+    """
+    errors = with_scatter(sample, completed(sample, errors + estimates), rng, 1)
+    estimates = completed(sample, estimates)[:, sample.tested]
+    errors = errors[..., sample.tested] - estimates
+    parts = np.split(errors, range(_AT_ONCE, len(errors), _AT_ONCE))
+    own, both = (np.hstack([moments(sample, x + y) for x in parts]) for y in (0, estimates))
+    seen, mean = moments(sample, estimates)[:, None], own.mean(axis=1, keepdims=True)
+    names = likenesses(sample)
+
+    def gaps_after(noise: Floats) -> Floats:
+        found = gaps(seen, noise)
+        return np.stack([found[name] for name in names], 1)
+
+    gap, raw = gaps_after(mean)[0], gaps_after(0 * mean)[0]
+    alone = gaps_after(own + mean * rng.normal(0, _VARIANCE_DOUBT, (len(errors), 1)))
+    # The estimates stand in for the true networks, but only this share of their gap can be real.
+    real = np.clip((np.maximum(gap, 0) + 2 * _spreads(alone)[1]) / (raw + 1e-12), 0, 1)
+    deviations = alone + np.sqrt(real) * gaps_after(mean + both - own - seen)
+    deviations -= deviations.mean(axis=0)
+    (below, above), tail = _spreads(deviations), (1 - ci_prob) / 2
+    if SIMILARITY in names:
+        gap[0, is_faint(seen, mean)[0]] = np.nan
+    least = gap + below * ndtri(tail)
+    # No gap is negative. Without that, data that agree by luck would rule out every difference.
+    most = gap - above * ndtri_exp(np.log(tail) + log_ndtr(gap / above))
+    ends = [[from_gap(x, y) for x, y in zip(names, at, strict=True)] for at in (gap, least, most)]
+    effects = np.array([ends[0], *np.sort(ends[1:], axis=0)])
+    null = normal_like(deviations / (deviations.std(axis=0) + 1e-12), _DRAWS, rng)
+    return effects, np.maximum(gap / below, 0), np.maximum(null, 0)
+
+
+def _spreads(draws: Floats) -> Floats:
+    """The SDs of the normals that match the lower and the upper tail of skewed draws."""
+    return np.diff(np.quantile(draws, ndtr([-2, 0, 2]), axis=0), axis=0) / 2 + 1e-12

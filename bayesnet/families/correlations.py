@@ -1,0 +1,49 @@
+"""What measures of the items' correlations ask of a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running, in_threads
+from bayesnet.survey.sample import Sample
+
+_REPLICATES = 200
+
+
+class Correlations(ABC):
+    """Correlations that are equal wherever networks are, whatever the groups' answer levels.
+
+    They are (edge,), given the covariates, and NaN where an item does not vary.
+    """
+
+    def __init__(self, sample: Sample, estimator: Estimator) -> None:
+        self.sample, self.estimator = sample, estimator
+
+    @abstractmethod
+    def of_rows(self, group: int, weights: Floats) -> Floats:
+        """With these weights on the group's rows."""
+
+    @abstractmethod
+    def of_fit(self, group: int, fit: Fit) -> Floats:
+        """Of a fit to the group's own rows, however they were weighted or adjusted."""
+
+    def of(self, fits: Sequence[Fit]) -> Floats:
+        """(group, edge), with 0 for NaN."""
+        return np.nan_to_num([self.of_fit(g, fit) for g, fit in enumerate(fits)])
+
+    def bootstrap(self, rng: np.random.Generator, running: Running) -> tuple[Floats, Floats]:
+        """The (group, edge) estimates, and how far each replicate of the design moves them."""
+        sample, groups = self.sample, list(enumerate(self.sample.group_rows))
+        weights = sample.effective_weights
+        estimates = np.array([self.of_rows(g, weights[rows]) for g, rows in groups])
+
+        def deviation(stream: np.random.Generator) -> Floats:
+            drawn = weights * sample.design.replicate(stream)
+            moved = [self.of_rows(g, drawn[rows]) for g, rows in groups] - estimates
+            return np.nan_to_num(moved).astype(np.float32)
+
+        errors = in_threads(deviation, rng.spawn(_REPLICATES), running)
+        return np.nan_to_num(estimates), np.array(errors)

@@ -1,0 +1,39 @@
+"""How much of each item the others explain, from the items' correlations."""
+
+import numpy as np
+
+from bayesnet.numerics.arrays import Floats, to_matrices
+from bayesnet.numerics.compiled import kernel
+from bayesnet.numerics.matrices import cholesky, invert
+
+
+def explained(correlations: Floats, n_items: int, floor: float) -> Floats:
+    """(..., edge) to each item's R-squared, (..., item).
+
+    Noise can leave a matrix singular or worse, so no eigenvalue counts as less than `floor`.
+    """
+    matrices = to_matrices(correlations.astype(float), n_items).reshape(-1, n_items, n_items)
+    matrices += np.eye(n_items)
+    precisions = np.full(matrices.shape[:2], np.nan)
+    _fill_precisions(matrices, floor, precisions)
+    if (unsound := np.isnan(precisions[:, 0])).any():
+        values, vectors = np.linalg.eigh(matrices[unsound])
+        precisions[unsound] = np.matvec(vectors**2, 1 / np.maximum(values, floor))
+    return (1 - 1 / precisions).reshape(*correlations.shape[:-1], n_items)
+
+
+@kernel
+def _fill_precisions(matrices: Floats, floor: float, precisions: Floats) -> None:
+    """The diagonal of the inverse of each matrix that has no eigenvalue below the floor."""
+    p = matrices.shape[1]
+    work = np.empty(p)
+    for m in range(len(matrices)):
+        lowered = matrices[m].copy()
+        for j in range(p):
+            lowered[j, j] -= floor
+        cholesky(lowered, p)
+        if lowered[p - 1, p - 1] > 0:
+            inverse = matrices[m].copy()
+            invert(inverse, work)
+            for j in range(p):
+                precisions[m, j] = inverse[j, j]
