@@ -55,7 +55,7 @@ def posterior_measures(
     replicates = settings.family.correlations(sample, settings.estimator(sample))
     of_edges = corrected(measures.of_kind(False), estimates, errors, running)
     of_rows = corrected(measures.of_kind(True), *replicates.bootstrap(rng, running), running)
-    tails = [[[sample.design.widening(rng)]] for _ in range(_DRAWS)]
+    tails = [sample.design.widening(rng)[:, None] for _ in range(_DRAWS)]
     linked = measures.merged(of_edges.values, of_rows.values)
     draws = measures.merged(
         normal_like(of_edges.errors, _DRAWS, rng), normal_like(of_rows.errors, _DRAWS, rng) * tails

@@ -8,6 +8,7 @@ from bayesnet.careless.mixture import fit_mixtures
 from bayesnet.families.estimator import Fit
 from bayesnet.families.styles import Attention
 from bayesnet.numerics.arrays import to_edges
+from bayesnet.numerics.parallel import Running
 from bayesnet.numerics.weighted import standard_scores
 from bayesnet.phrases import counted
 from bayesnet.settings import Settings
@@ -41,9 +42,9 @@ class Allowance:
     doubt: Step | None
 
 
-def allow(sample: Sample, settings: Settings, observed: list[Fit]) -> Allowance:
+def allow(sample: Sample, settings: Settings, observed: list[Fit], running: Running) -> Allowance:
     asked = sample.as_asked()
-    styles = settings.family.styles(asked, settings.estimator(asked))
+    styles = settings.family.styles(asked, settings.estimator(asked), running)
     groups = fit_mixtures(styles)
     steps, fits, doubt = [], _rekeyed(sample, observed), None
     if reason := _careless_reason(groups):

@@ -6,6 +6,7 @@ from scipy.special import chdtri
 from bayesnet.careless.ratings import Ratings
 from bayesnet.families.styles import Attention, Styles
 from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import in_threads
 
 _MOST_STEPS = 12
 _SCALE_TOLERANCE, _CARELESS_TOLERANCE = 5e-3, 5e-4
@@ -19,7 +20,11 @@ def fit_mixtures(styles: Styles) -> list[Attention]:
     """One for each group."""
     sample = styles.sample
     ratings, weights = Ratings.of(sample), sample.effective_weights
-    return [_fit_mixture(styles, ratings, rows, weights[rows]) for rows in sample.group_rows]
+    return in_threads(
+        lambda rows: _fit_mixture(styles, ratings, rows, weights[rows]),
+        sample.group_rows,
+        styles.running,
+    )
 
 
 def _fit_mixture(styles: Styles, ratings: Ratings, rows: slice, weights: Floats) -> Attention:

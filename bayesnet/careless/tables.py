@@ -7,6 +7,7 @@ from bayesnet.careless.mixture import fit_mixtures
 from bayesnet.errors import InputError
 from bayesnet.families.styles import Attention
 from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
 
@@ -24,7 +25,7 @@ def row_table(sample: Sample, settings: Settings) -> pd.DataFrame:
     if sample.places is None:
         raise InputError("This result does not know the rows of its data. Compare again.")
     asked = sample.as_asked()
-    groups = fit_mixtures(settings.family.styles(asked, settings.estimator(asked)))
+    groups = fit_mixtures(settings.family.styles(asked, settings.estimator(asked), Running(1)))
     chances = np.vstack([*map(_chances, groups), np.full(len(_KINDS), np.nan)])
     index = sample.index
     if index is None:

@@ -35,7 +35,7 @@ def with_fragility(
     if not settings.robustness:
         return result
     with one_blas_thread():
-        allowance = allow(sample, settings, observed)
+        allowance = allow(sample, settings, observed, running)
     result = replace(result, careless=group_table(sample, allowance.groups))
     tables = {name: getattr(result, name).copy() for name in _TABLES}
     found = {name: _is_finding(table) for name, table in tables.items()}

@@ -1,5 +1,6 @@
 """Each group's lasso network, with labels."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from bayesnet.phrases import joined
 from bayesnet.results import Census, Network
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
+
+_MOST_NOTED_SINGLY = 3
 
 
 def labelled_networks(sample: Sample, settings: Settings, fits: list[Fit]) -> list[Network]:
@@ -81,31 +84,50 @@ def _labelled(
         effective_n=float(fit.effective_n),
         penalty=float(fit.penalty),
         repair=float(fit.repair),
-        notes=tuple(_notes(fit, f" of {label}" if len(sample.group_labels) > 1 else "", names)),
+        notes=tuple(note for _, note in _troubles(sample, label, fit)),
     )
 
 
-def _notes(fit: Fit, whose: str, names: list[str]) -> Iterator[Note]:
+def joint_notes(sample: Sample, networks: Iterable[Network], fits: list[Fit]) -> list[Note]:
+    """All the networks' notes, with one for a trouble that many groups share."""
+    notes = dict.fromkeys(note for network in networks for note in network.notes)
+    shared: dict[str, dict[str, Note]] = defaultdict(dict)
+    for label, fit in zip(sample.group_labels, fits, strict=True):
+        for clause, note in _troubles(sample, label, fit):
+            shared[clause][label] = note
+    for clause, own in shared.items():
+        if len(own) > _MOST_NOTED_SINGLY:
+            notes = {note: None for note in notes if note not in own.values()}
+            kind = next(iter(own.values())).kind
+            notes[Note(kind, f"In {len(own)} groups ({joined(own, 6)}) {clause}.")] = None
+    return list(notes)
+
+
+def _troubles(sample: Sample, label: str, fit: Fit) -> Iterator[tuple[str, Note]]:
+    """Each as a clause that holds for any group, and as this group's note."""
+    names, whose = sample.names, f" of {label}" * (len(sample.group_labels) > 1)
     if fit.repair > 0 and fit.correlations is not None:
         # The items that make up the direction with the least variance.
         loadings = np.abs(np.linalg.eigh(np.nan_to_num(fit.correlations))[1][:, 0])
         behind = [names[j] for j in np.argsort(-loadings) if 2 * loadings[j] > loadings.max()]
-        yield Note(
+        yield "the correlation matrix was singular or nearly so, and was shrunk", Note(
             "repaired",
             f"The correlation matrix{whose} was singular or nearly so, chiefly through "
             f"{joined(behind, 5)}, and was shrunk. No correlation changed by more than "
             f"{fit.repair:.3f}.",
-        )
+        )  # fmt: skip
     if fit.correlations is not None:
         undefined = np.argwhere(np.triu(np.isnan(fit.correlations), 1))
         if len(undefined):
             first, second = (names[j] for j in undefined[0])
-            yield Note(
+            yield "the lasso took some undefined correlations as 0", Note(
                 "repaired",
                 f"{len(undefined)} of the correlations{whose}, such as {first} with {second}, "
                 "were taken as 0, since an item did not vary among those who answered both.",
-            )
+            )  # fmt: skip
     if not fit.edges.any():
-        yield Note("caution", f"The lasso network{whose} is empty: no edge was worth its penalty.")
+        empty = "is empty: no edge was worth its penalty"
+        yield f"the lasso network {empty}", Note("caution", f"The lasso network{whose} {empty}.")
     if not fit.converged:
-        yield Note("caution", f"The lasso{whose} stopped short of its tolerance.")
+        short = "stopped short of its tolerance"
+        yield f"the lasso {short}", Note("caution", f"The lasso{whose} {short}.")

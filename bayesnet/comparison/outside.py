@@ -16,6 +16,7 @@ from bayesnet.bayes.network_draws import network_draws
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.measures import with_rows, without_measures
 from bayesnet.comparison.run import add_posterior, streams
+from bayesnet.comparison.slopes import with_slopes
 from bayesnet.errors import InputError
 from bayesnet.families.estimator import fit_groups
 from bayesnet.messages import Option
@@ -76,6 +77,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     updated = add_posterior(replace(result, checks=checks, priors=None), fit, priors)
     observed = fit_groups(sample, settings.estimator(sample))
     updated = with_fragility(updated, observed, None, streams(settings)[0], Running())
+    updated = with_slopes(updated)
     merged = as_tree(updated.idata)
     theirs = tree["posterior"].to_dataset().drop_vars("edge_weight")
     ours = merged["posterior"].to_dataset()

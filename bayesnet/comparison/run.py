@@ -10,8 +10,9 @@ from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.measures import with_measures, with_published_values
-from bayesnet.comparison.networks import labelled_networks
+from bayesnet.comparison.networks import joint_notes, labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
+from bayesnet.comparison.slopes import with_slopes
 from bayesnet.comparison.tables import (
     Tables,
     blank_tables,
@@ -42,7 +43,7 @@ def run_comparison(
     measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
-    notes = [*sample.notes, *dict.fromkeys(note for x in networks.values() for note in x.notes)]
+    notes = [*sample.notes, *joint_notes(sample, networks.values(), observed)]
     tested, null, sets, drawn = None, None, [], None
     if settings.method != "bayes":
         tested = permutation_test(
@@ -69,7 +70,7 @@ def run_comparison(
         wide, stream = fit.wide["edge_weight"], posterior_rng.spawn(1)[0]
         drawn = posterior_measures(measures, settings, wide, stream, running)
     result = with_measures(result, measures, tested.measures if tested else None, drawn)
-    return with_fragility(result, observed, tested, permutation_rng, running, measures)
+    return with_slopes(with_fragility(result, observed, tested, permutation_rng, running, measures))
 
 
 def streams(settings: Settings) -> list[np.random.Generator]:
@@ -116,7 +117,10 @@ def _with_p_values(tables: Tables, found: PermutationResult) -> Tables:
         "edges": {"p_value": found.edge_p, "p_adjusted": found.edge_adjusted},
         "nodes": {"p_value": found.node_p, "p_adjusted": found.node_adjusted},
     }
-    return tables | {name: fill(tables[name], values) for name, values in columns.items()}
+    filled = {name: fill(tables[name], values) for name, values in columns.items()}
+    for table in (filled["edges"], filled["nodes"]):
+        table.loc[table["difference"].isna(), ["p_value", "p_adjusted"]] = np.nan
+    return tables | filled
 
 
 def _judged(tables: Tables, alpha: float) -> Tables:

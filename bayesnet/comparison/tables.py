@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.bayes.summaries import discoveries
-from bayesnet.measures.contrasts import both_sides, contrasts_of
+from bayesnet.measures.centrality import centralities
+from bayesnet.measures.contrasts import both_sides, completed, contrasts_of, unknown_contrasts
 from bayesnet.measures.statistics import global_differences, global_tests
 from bayesnet.numerics.arrays import Flags, Floats, edge_ends
 from bayesnet.resampling.discoveries import EdgeSet
@@ -56,12 +57,17 @@ def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats)
     items = {"item": [item.name for item in sample.focus_items]}
     measures = {"measure": list(next(iter(networks.values())).centralities)}
     nodes = np.array([network.centralities.to_numpy().T for network in networks.values()])
+    observed, shown = completed(sample, observed), len(sample.focus_items)
+    central = centralities(observed[:, sample.focus_edges], shown, sample.communities)
+    unknown = np.zeros(observed.shape, bool) if sample.unknown is None else sample.unknown
     # The overall test's statistic, which comes last, needs the resamples.
     overall = np.pad(global_differences(sample, observed), [(0, 1), (0, 0)], constant_values=np.nan)
     strength = np.array([network.centralities["strength"] for network in networks.values()])
 
-    def compared(table: pd.DataFrame, leading: list[str], values: Floats) -> pd.DataFrame:
-        a, b = both_sides(sample, values)
+    def compared(
+        table: pd.DataFrame, leading: list[str], values: Floats, lacking: Flags
+    ) -> pd.DataFrame:
+        a, b = np.where(unknown_contrasts(sample, lacking), np.nan, both_sides(sample, values))
         table = fill(
             table[[*leading, *pairs]], {"estimate_a": a, "estimate_b": b, "difference": a - b}
         )
@@ -74,8 +80,15 @@ def blank_tables(sample: Sample, networks: dict[str, Network], observed: Floats)
     return {
         "tests": _with_blanks(tests, "p_value", *INTERVAL, "prob_differs"),
         "contrasts": _with_blanks(contrasts, "p_value", "p_adjusted", *INTERVAL),
-        "edges": compared(edges, ["item_a", "item_b"], observed[:, sample.tested]),
-        "nodes": compared(grid(pairs, measures, items), ["item", "measure"], nodes),
+        "edges": compared(
+            edges, ["item_a", "item_b"], observed[:, sample.tested], unknown[:, sample.tested]
+        ),
+        "nodes": compared(
+            grid(pairs, measures, items),
+            ["item", "measure"],
+            np.stack(list(central.values()), axis=1),
+            sample.unknown_items[:, None, sample.focus],
+        ),
         "centralities": _with_blanks(
             fill(grid(groups, measures, items), {"estimate": nodes}), *INTERVAL
         ),
@@ -105,6 +118,7 @@ def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
         ["both", "permutation_only", "bayes_only", "equivalent"],
         "undecided",
     )
+    verdicts[table["difference"].isna()] = "undecided"
     return table.assign(verdict=verdicts, reason="")
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from bayesnet.families.skipping import Rows, Skipping
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
@@ -67,6 +69,12 @@ def row_data(sample: Sample, rows: slice | Ints) -> Rows:
     # `take` gathers rows several times faster than indexing does.
     answers = sample.answers[rows] if isinstance(rows, slice) else sample.answers.take(rows, axis=0)
     return answers, weights, covariates
+
+
+def defined_mean(values: Floats, sizes: Floats) -> Floats:
+    """Over the groups, along the first axis, in which a value is not NaN; 0 if there are none."""
+    counted = np.tensordot(sizes, ~np.isnan(values), 1)
+    return np.tensordot(sizes, np.nan_to_num(values), 1) / np.maximum(counted, 1e-300)
 
 
 def fit_groups(sample: Sample, estimator: Estimator) -> list[Fit]:

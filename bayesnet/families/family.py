@@ -13,6 +13,7 @@ from bayesnet.families.simulator import Simulator
 from bayesnet.families.styles import Styles
 from bayesnet.measures.contrasts import completed
 from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.parallel import Running
 from bayesnet.survey.sample import Sample
 
 
@@ -75,6 +76,7 @@ class Family(ABC):
 
     @abstractmethod
     def null_scheme(
-        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
-    ) -> NullScheme:
+        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator,
+        running: Running,
+    ) -> NullScheme:  # fmt: skip
         """Resamples with one network for all groups, in which each keeps its answer levels."""

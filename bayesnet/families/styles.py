@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtri
 
-from bayesnet.families.estimator import Estimator, Fit, row_data
+from bayesnet.families.estimator import Estimator, Fit, defined_mean, row_data
 from bayesnet.numerics.arrays import Flags, Floats, Ints
+from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.survey.sample import Sample
 
 _REPLICATES = 12
@@ -45,8 +46,8 @@ class Styles(ABC):
     habits: str
     scales: tuple[float, ...] = (1.0,)
 
-    def __init__(self, sample: Sample, estimator: Estimator) -> None:
-        self.sample, self.estimator = sample, estimator
+    def __init__(self, sample: Sample, estimator: Estimator, running: Running) -> None:
+        self.sample, self.estimator, self.running = sample, estimator, running
 
     def modelled_items(self) -> Flags:
         """(item,): those that `log_likelihood` can be fitted to."""
@@ -66,13 +67,18 @@ class Styles(ABC):
 
     def among_kept(self, fits: list[Fit], chances: list[Floats]) -> list[Fit]:
         """The networks of the rows that are kept, given each row's chance of that."""
-        refits, information = list(fits), np.ones(len(fits))
-        for g, own in enumerate(chances):
-            if own.min() < 1:
-                refits[g] = self.refit(g, fits[g], own)
-                information[g] = self._information_kept(g, fits[g], own)
+
+        def kept(g: int) -> tuple[Fit, float]:
+            if chances[g].min() >= 1:
+                return fits[g], 1.0
+            return self.refit(g, fits[g], chances[g]), self._information_kept(
+                g, fits[g], chances[g]
+            )
+
+        refits, information = zip(*in_threads(kept, range(len(fits)), self.running), strict=True)
         # Resamples mix the careless rows into every group, and so are too quiet for all of them.
-        return drawn_together(refits, np.full(len(fits), information.min()))
+        others = (sum(information) - np.array(information)) / (len(fits) - 1)
+        return drawn_together(list(refits), np.minimum(information, others))
 
     def _information_kept(self, group: int, fit: Fit, chances: Floats) -> float:
         """The edges' bootstrap variance with all rows, over that with rows kept by their chances.
@@ -106,11 +112,11 @@ def are_unequal(values: Floats, precisions: Floats) -> bool:
 
 def drawn_together(fits: list[Fit], information: Floats) -> list[Fit]:
     """Fits that kept these shares of their information, made as noisy as the resamples again."""
-    sizes, moved = [fit.effective_n for fit in fits], list(fits)
+    sizes, moved = np.array([fit.effective_n for fit in fits]), list(fits)
     for name in ("edges", "debiased", "correlations"):
         if getattr(fits[0], name) is not None:
             values = np.array([getattr(fit, name) for fit in fits])
-            pooled = np.average(np.nan_to_num(values), axis=0, weights=sizes)
+            pooled = defined_mean(values, sizes)
             moved = [
                 replace(fit, **{name: pooled + factor * (own - pooled)})
                 for fit, factor, own in zip(moved, np.sqrt(information), values, strict=True)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.survey.sample import Sample
 
 REST = "rest"
@@ -93,7 +93,18 @@ def contrasts_of(sample: Sample) -> list[Contrast]:
 
 def contrasted(sample: Sample, values: Floats, axis: int = 0) -> Floats:
     """`values` with the groups along `axis` replaced by their contrasts."""
-    return np.stack([contrast.of(values, axis) for contrast in contrasts_of(sample)], axis)
+    contrasts = contrasts_of(sample)
+    if sample.contrast != "rest":
+        return np.stack([contrast.of(values, axis) for contrast in contrasts], axis)
+    # One product, as a pass over the values for each group would take their number squared.
+    matrix = np.array([x.vector for x in contrasts], np.result_type(values, np.float32))
+    return np.moveaxis(np.tensordot(matrix, values, (1, axis)), 0, axis)
+
+
+def unknown_contrasts(sample: Sample, unknown: Flags) -> Flags:
+    """(group, ...) to (contrast, ...): those with a side that is one group, which lacks it."""
+    lone = [np.flatnonzero((x.weights == 1).any(axis=0)) for x in contrasts_of(sample)]
+    return np.array([unknown[groups].any(axis=0) for groups in lone])
 
 
 def both_sides(sample: Sample, values: Floats) -> Floats:

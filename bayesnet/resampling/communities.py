@@ -67,7 +67,7 @@ def difference_p_value(
     """Against `count` resamples in which groups of these sizes and levels share one network."""
     if not (gain := _gain(pooling, observed)):
         return 1.0
-    scheme = choose_scheme(pooling.sample, pooling.settings, observed, rng)
+    scheme = choose_scheme(pooling.sample, pooling.settings, observed, rng, running)
     null = run_blocks(partial(_gains, pooling, scheme), count, _BLOCK, rng, running, "Communities")
     return float(p_values(np.array(gain), np.concatenate(list(null))))
 

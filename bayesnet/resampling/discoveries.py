@@ -9,6 +9,7 @@ from scipy.special import softmax
 from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends
 from bayesnet.resampling.conditional import ConditionalScores, OwnScores
 from bayesnet.resampling.pvalues import false_discovery_p_values, pieces
+from bayesnet.resampling.rest import Rest
 
 _MOST_SUBSTITUTES = 6
 
@@ -31,15 +32,21 @@ class Discoveries:
         The standardised scores, and their p-values under the false-discovery rule.
     """
 
-    def __init__(self, scorers: Sequence[OwnScores], debiased: Floats) -> None:
+    def __init__(
+        self, scorers: Sequence[OwnScores], debiased: Floats, rest: Rest | None = None
+    ) -> None:
         self._each = [(x, seen, x.explain(seen)) for x, seen in zip(scorers, debiased, strict=True)]
         self._scores = np.array([x.scores(seen, how) for x, seen, how in self._each])
         self._null = np.stack([x.null_scores(how) for x, _, how in self._each], axis=1)
+        self._squares = sum((part**2).sum(axis=0) for part in pieces(self._null)) + 1e-300
+        errors = np.sqrt(self._squares / len(self._null))
+        if rest is not None:
+            units = errors / rest.errors[:, None]  # of each contrast's scores, in differences
+            self._scores = rest.own(self._scores / units) * units
+        self.z = self._scores / errors
         # Only negligible edges can be false discoveries, so the rule adapts to their share.
         negligible = float(np.mean([how.negligible for *_, how in self._each]))
         self.adjusted = negligible * false_discovery_p_values(self._scores, self._null)
-        self._squares = sum((part**2).sum(axis=0) for part in pieces(self._null)) + 1e-300
-        self.z = self._scores / np.sqrt(self._squares / len(self._null))
 
     def sets(self, named: Flags, overall_p: Floats, alpha: float) -> list[EdgeSet]:
         """Findings beyond the (contrast, tested edge) `named` ones. No two share an edge.
@@ -87,14 +94,6 @@ def _incidence(n_edges: int) -> Flags:
     items = np.arange(int(np.sqrt(2 * n_edges)) + 1)[:, None]
     first, second = edge_ends(len(items))
     return (items == first) | (items == second)
-
-
-def _item_scores(scores: Floats, null: Floats, touches: Flags) -> tuple[Floats, Floats]:
-    """The length of each item's standardised scores, observed and in the resamples."""
-    variance = (np.einsum("rce,rce->ce", null, null) + scores**2) / (len(null) + 1) + 1e-300
-    sums = touches.T.astype(float)
-    resampled = np.concatenate([part**2 / variance @ sums for part in pieces(null)])
-    return np.sqrt(scores**2 / variance @ sums), np.sqrt(resampled)
 
 
 def _likeliest(log_ratios: Floats, edge: int, candidates: Flags, alpha: float) -> Ints:

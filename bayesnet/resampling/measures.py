@@ -83,7 +83,7 @@ class MeasureTest:
                 measures.of_kind(of_correlations=True),
                 *self._correlations.bootstrap(rng, running), running,
             )  # fmt: skip
-            tails = [[[sample.design.widening(rng)]] for _ in range(count)]
+            tails = [sample.design.widening(rng)[:, None] for _ in range(count)]
             added[..., tied] = own.added
             errors[..., tied] = normal_like(own.errors, count, rng) * tails
         self._added = added.sum(axis=0)

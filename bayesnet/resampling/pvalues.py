@@ -117,13 +117,25 @@ def _holm(p: Floats) -> Floats:
     return np.minimum(adjusted, 1).reshape(p.shape)
 
 
-def familywise_p_values(observed: Floats, null: Floats) -> Floats:
+def familywise_p_values(observed: Floats, null: Floats, clarity: Floats | None = None) -> Floats:
     """Single-step adjustment of (contrast,) statistics by the smallest p-value in each resample.
 
-    Comparing p-values, not statistics, stops the noisiest pair of groups from deciding alone.
+    Comparing p-values, not statistics, stops the noisiest contrast from deciding alone. Each one's
+    largest value has the same p-value, so among many contrasts nothing could be found unless such
+    ties were broken. They go by the (1 + resample, contrast) `clarity`, by default standard scores.
     """
-    shares = shares_as_large(np.abs(np.vstack([observed, null])))
+    values = np.abs(np.vstack([observed, null]))
+    shares = shares_as_large(values)
+    if len(observed) > 1:
+        clarity = standardised(values) if clarity is None else clarity
+        ranks = shares_as_large(clarity.reshape(-1, 1) - clarity.min()).reshape(values.shape)
+        shares += ranks / (2 * len(values))
     return (shares.min(axis=1)[:, None] <= shares[0]).mean(axis=0)
+
+
+def standardised(values: Floats) -> Floats:
+    """Along the first axis."""
+    return (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-300)
 
 
 def shares_as_large(values: Floats) -> Floats:

@@ -11,6 +11,7 @@ from bayesnet.numerics.weighted import standard_scores
 from bayesnet.simulation.networks import plant_differences, random_network, survey_network
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.survey.sample import Item, ItemKind, Sample
+from bayesnet.survey.screening.overlap import Moments
 
 COVARIATES = ("age", "urban")
 _NEIGHBOURS = 3.5  # Of an average item in a sparse network.
@@ -56,12 +57,17 @@ class Study:
                 levels = tuple(str(int(code)) for code in used)
                 kind = "binary" if len(used) == 2 else "ordinal"
             items.append(Item(name, kind, levels))
-        for group, label in enumerate(self.labels):
-            own = answers[self.group == group]
-            answered = np.isfinite(own).astype(float)
-            varies = np.fmax.reduce(own) > np.fmin.reduce(own)
-            if not (varies.all() and (answered.T @ answered).all()):
-                raise InputError(f"Group {label} is too small for all its items to vary together.")
+        moments = Moments.of(answers, self.group)
+        unknown = to_edges(moments.unknown())
+        if len(self.labels) < 3 or (~unknown).sum(axis=0).min() < 2:
+            unknown = np.zeros_like(unknown)
+            for label, constant, joint in zip(
+                self.labels, moments.constant, moments.joint, strict=True
+            ):
+                if constant.any() or not joint.all():
+                    raise InputError(
+                        f"Group {label} is too small for all its items to vary together."
+                    )
         weights = self.weights
         if weights is not None:
             means = np.bincount(self.group, weights) / np.bincount(self.group)
@@ -85,7 +91,8 @@ class Study:
             stratified=strata is not None and bool(strata.any()),
             covariates=self.covariates,
             covariate_names=() if self.covariates is None else COVARIATES,
-        )
+            unknown=unknown if unknown.any() else None,
+        ).contrasted_by("pairs")
 
 
 def draw_study(scenario: Scenario, rng: np.random.Generator) -> Study:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from statistics import median_low
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import chdtrc, chdtri
 
 from bayesnet.numerics.arrays import Floats, Ints
 
@@ -29,6 +31,8 @@ class Design:
         Weights or clusters do so for one group on its own.
     degrees_of_freedom : int
         Of a design-based variance: units less strata, in the worst group.
+    group_freedom : (group,)
+        Each group's own, or the median group's if that is less.
     """
 
     def __init__(self, sample: Sample) -> None:
@@ -41,10 +45,12 @@ class Design:
 
         self._groups = [sample.rows(g) for g in range(len(sample.group_labels))]
         strata = sample.unit_stratum
-        self.degrees_of_freedom = min(
+        freedom = [
             max(len(units) - len(np.unique(strata[units])), len(units) // 2, 1)
             for units in (np.unique(sample.unit[rows]) for rows in self._groups)
-        )
+        ]
+        self.degrees_of_freedom = min(freedom)
+        self.group_freedom: Ints = np.minimum(freedom, median_low(freedom))
         sizes = np.bincount(strata)
         draws = np.maximum(sizes - 1, 0)
         self._units = len(strata)
@@ -79,6 +85,7 @@ class Design:
         drawn = self._first + (rng.random(len(self._first)) * self._choices).astype(int)
         return np.bincount(drawn, minlength=self._units)[self._position] * self._rescale
 
-    def widening(self, rng: np.random.Generator) -> float:
-        """A factor that gives a replicate's deviation the t tails of a variance from few units."""
-        return float(np.sqrt(self.degrees_of_freedom / rng.chisquare(self.degrees_of_freedom)))
+    def widening(self, rng: np.random.Generator) -> Floats:
+        """(group,): factors that give a replicate the t tails of a variance from few units."""
+        tail = chdtrc(self.degrees_of_freedom, rng.chisquare(self.degrees_of_freedom))
+        return np.sqrt(self.group_freedom / chdtri(self.group_freedom, tail))

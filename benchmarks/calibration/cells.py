@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bayesnet.simulation.scenario import Scenario
+from benchmarks.calibration.many_truths import ManyGroups, Parts, unequal
 from benchmarks.calibration.truths import A, B, C, Halves, Haslbeck, RealShaped
 
 DEFAULTS = ("aligned", "posterior")
@@ -18,7 +19,7 @@ class Cell:
     """`draws` is for each of two chains. Cells with one `stream` share their random numbers."""
 
     name: str
-    scenario: Scenario | RealShaped | Halves | Haslbeck
+    scenario: Scenario | RealShaped | Halves | Haslbeck | ManyGroups | Parts
     datasets: int
     engines: tuple[str, ...] = ALL
     permutations: int = 99
@@ -135,7 +136,40 @@ def _artefacts() -> Iterator[Cell]:
         yield _real(f"halves/{survey}/same", Halves(survey), 40, 5)
 
 
+def _many() -> Iterator[Cell]:
+    """Here the engines are contrasts."""
+    fixed, seven, twenty = ("pairs", "rest", "trend"), unequal(7, 150, 600), unequal(20, 40, 400)
+    same: dict[str, tuple[int, ManyGroups | Parts]] = {
+        "7 of nonvoters": (60, ManyGroups("nonvoters", seven)),
+        "7 of gss": (100, ManyGroups("gss", seven)),
+        "7 of anes": (40, ManyGroups("anes", seven)),
+        "7 of gss, two lack an item": (60, ManyGroups("gss", seven, lacking=2)),
+        "7 parts of real gss": (100, Parts("gss", seven)),
+        "20 of gss": (40, ManyGroups("gss", twenty)),
+        "12 of gss, weights": (40, ManyGroups("gss", unequal(12, 100, 600), design="weights")),
+        "12 of gss, clusters": (30, ManyGroups("gss", unequal(12, 200, 600), design="clusters")),
+    }
+    for setting, (datasets, truth) in same.items():
+        contrasts = fixed[len(truth.sizes) > 7 :]
+        yield Cell(f"many/{setting}/same", truth, datasets, (*contrasts, "scores"))
+    scattered = ManyGroups("gss", unequal(20, 150, 600), scatter=0.04)
+    for setting, truth in {
+        "7 of gss, scattered": replace(scattered, sizes=seven),
+        "20 of gss, scattered": scattered,
+        "20 of gss, scatter grows": replace(scattered, fan=2),
+    }.items():
+        yield Cell(f"many/{setting}/same", truth, 60, ("scores",))
+    for setting, truth, contrasts in (
+        ("7 of nonvoters, trend", ManyGroups("nonvoters", seven, 4), fixed),
+        ("7 of gss, trend", ManyGroups("gss", seven, 4), fixed),
+        ("7 of gss, one odd", ManyGroups("gss", unequal(7, 600, 2400), 4, 0.3, odd=5), fixed[:2]),
+        ("20 of gss, scattered trend", replace(scattered, moves=4, by=0.25), ("scores",)),
+    ):
+        yield Cell(f"many/{setting}/differs", truth, 30, contrasts, permutations=199)
+
+
 CELLS = (
+    *_many(),
     *_surveys(),
     *_artefacts(),
     Cell(

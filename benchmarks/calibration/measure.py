@@ -23,6 +23,7 @@ from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
 from bayesnet.survey.sample import Sample
 from benchmarks.calibration.cells import Cell
+from benchmarks.calibration.many import by_contrast
 from benchmarks.calibration.real import compared
 from benchmarks.calibration.tables import Counts, rate
 
@@ -43,6 +44,9 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
     try:
         if isinstance(cell.scenario, Scenario):
             line["engines"] = _by_engine(cell, *_simulated(cell.scenario, rng), posterior, rng)
+        elif cell.name.startswith("many/"):
+            seed = int(rng.integers(2**53))
+            line["engines"] = by_contrast(cell, cell.scenario.draw(data, rng), seed)
         else:
             seed = int(rng.integers(2**53))
             line["engines"] = compared(cell, cell.scenario.draw(data, rng), posterior, seed)

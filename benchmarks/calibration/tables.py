@@ -12,11 +12,12 @@ Counts = dict[str, tuple[float, int]]  # A rate's numerator and denominator.
 _HEADLINE = ("headline", "fragile headline")
 _COLUMNS = {
     "same": (
-        *_HEADLINE, "structure", "global strength", "non-zero edges", "any discovery", "coverage",
+        *_HEADLINE, "structure", "global strength", "non-zero edges", "any discovery",
+        "any edge varies", "coverage",
     ),
     "differs": (
         *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",
-        "called equivalent",
+        "called equivalent", "alike called different",
     ),
 }  # fmt: skip
 _NO_TARGET = {

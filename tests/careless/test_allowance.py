@@ -7,6 +7,7 @@ import pytest
 from bayesnet.careless.allowance import allow
 from bayesnet.families.estimator import fit_groups
 from bayesnet.families.ising.simulator import ising_states
+from bayesnet.numerics.parallel import Running
 from bayesnet.settings import make_settings
 from bayesnet.survey import prepare
 
@@ -32,7 +33,7 @@ def allowed(*groups, **options):
     sample = prepare(frame, "group", items="q*", **options)
     settings = make_settings(sample, 1)
     observed = fit_groups(sample, settings.estimator(sample))
-    return observed, allow(sample, settings, observed)
+    return observed, allow(sample, settings, observed, Running(1))
 
 
 def gap(fits):

@@ -13,6 +13,7 @@ from bayesnet.families.estimator import fit_groups
 from bayesnet.families.latent_normal.estimation.leeway import settle
 from bayesnet.families.skipping import find_skipping
 from bayesnet.numerics.arrays import to_edges
+from bayesnet.numerics.parallel import Running
 from bayesnet.reporting.methods import methods
 from bayesnet.resampling.permutation import choose_scheme
 from bayesnet.settings import make_settings
@@ -116,7 +117,7 @@ def test_null_resamples_have_the_spread_of_real_samples():
     for sample in (draw() for _ in range(8)):
         settings = make_settings(sample, 0, method="permutation")
         estimator = settings.estimator(sample)
-        scheme = choose_scheme(sample, settings, fit_groups(sample, estimator), rng)
+        scheme = choose_scheme(sample, settings, fit_groups(sample, estimator), rng, Running(1))
         null += map(contrast, scheme.draw(rng, 40))
         real += [contrast(fit_groups(draw(), estimator)) for _ in range(40)]
     # Each of 320 draws gives an SD to 4%. Gaps put at random would leave the gate's pair at 60%.

@@ -12,7 +12,7 @@ from bayesnet.families.estimator import fit_groups
 from bayesnet.measures.statistics import global_differences
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
-from bayesnet.resampling.permutation import choose_scheme, differences, permutation_test
+from bayesnet.resampling.permutation import choose_scheme, permutation_test, quantities
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -118,7 +118,11 @@ def test_the_numbers_do_not_depend_on_who_computes_them(design, scheme):
     assert_array_equal(alone.node_adjusted, together.node_adjusted)
 
     here = choose_scheme(
-        sample, Settings("mixed", gamma=0.5, scheme=scheme), fits(sample), np.random.default_rng(0)
+        sample,
+        Settings("mixed", gamma=0.5, scheme=scheme),
+        fits(sample),
+        np.random.default_rng(0),
+        Running(1),
     )
     copies = here, pickle.loads(pickle.dumps(here))
     assert_array_equal(*(next(one.draw(np.random.default_rng(1), 1))[0].edges for one in copies))
@@ -150,12 +154,11 @@ def test_statistics_cover_the_tested_edges_and_the_focus_items():
     sample = replace(study(sizes=[50] * 3).sample(), focus=np.arange(6) < 4, tested=tested)
     edges = np.random.default_rng(4).normal(size=(3, 15))
     made = [SimpleNamespace(edges=own, debiased=own, correlations=None) for own in edges]
-    overall, contrasts, _, _, nodes = (x[0] for x in differences(sample, [made], nodes=True))
-    a, b = edges[1, :2], edges[2, :2]
-    assert_allclose(contrasts[2], a - b)
-    assert_allclose(overall[:2, 2], [abs(a - b).max(), abs(abs(a).sum() - abs(b).sum())])
+    overall, own, _, _, nodes = (x[0] for x in quantities(sample, [made], nodes=True))
+    assert_allclose(own, edges[:, :2])
+    assert_allclose(overall[:, 0], abs(edges[:, :2]).sum(axis=1))
     strength = np.abs(to_matrices(edges, 6)[:, :4, :4]).sum(axis=2)
-    assert_allclose(nodes[1, 0], strength[0] - strength[2])
+    assert_allclose(nodes[:, 0], strength)
 
 
 def test_too_few_permutations_for_holm_get_a_caution():

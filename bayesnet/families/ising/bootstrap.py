@@ -30,7 +30,7 @@ class ScoreBootstrap:
         self._estimator = estimator
         self._design = sample.design
         # A regression partly fits each of a few clusters, so their scores understate the noise.
-        self._few_units = 1 + 1 / sample.design.degrees_of_freedom
+        self._few_units = 1 + 1 / sample.design.group_freedom
         self._groups = groups = [_Group(sample, g) for g in range(len(sample.group_labels))]
         p = len(sample.items)
         free = block_diag(*(group.regressions.free for group in groups))
@@ -52,7 +52,10 @@ class ScoreBootstrap:
         for _ in range(count):
             factors = self._design.replicate(rng)
             widening = self._design.widening(rng) * self._few_units
-            deviations = [widening * group.deviation(factors) for group in self._groups]
+            deviations = [
+                own * group.deviation(factors)
+                for own, group in zip(widening, self._groups, strict=True)
+            ]
             total = np.zeros(self._inverse.shape[:2])
             for group, deviation in zip(self._groups, deviations, strict=True):
                 total[:, group.columns] += deviation - group.score

@@ -13,6 +13,7 @@ from bayesnet.families.ising.simulator import IsingSimulator
 from bayesnet.families.ising.styles import IsingStyles
 from bayesnet.families.scheme import NullScheme
 from bayesnet.numerics.arrays import Ints
+from bayesnet.numerics.parallel import Running
 from bayesnet.survey.sample import Sample
 
 
@@ -42,8 +43,9 @@ class Ising(Family):
         return IsingEstimator(gamma, rule)
 
     def null_scheme(
-        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
-    ) -> NullScheme:
+        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator,
+        running: Running,
+    ) -> NullScheme:  # fmt: skip
         assert isinstance(estimator, IsingEstimator)
         return ising_scheme(sample, estimator)
 

@@ -1,10 +1,13 @@
 """Attentive answers and yea-saying among yes/no items, which have no extremes."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from bayesnet.families.estimator import Fit
 from bayesnet.families.ising.rows import fitted_log_likelihood
 from bayesnet.families.styles import Attention, Styles, are_unequal
+from bayesnet.measures.contrasts import completed
 from bayesnet.numerics.arrays import Floats, Ints, to_edges
 from bayesnet.numerics.weighted import endorsement_rates, kish_scaled
 
@@ -37,7 +40,11 @@ class IsingStyles(Styles):
             readers.append(to_edges((centred.T * weights * rest) @ centred))
             precisions.append(weights @ rest**2 + 1e-9)
         reader = np.sum(readers, axis=0) / np.sum(precisions)
-        levels = np.array([fit.debiased @ reader for fit in fits])
+
+        def levels_of(fits: Iterable[Fit]) -> Floats:
+            return completed(sample, np.array([fit.debiased for fit in fits])) @ reader
+
+        levels = levels_of(fits)
         if not are_unequal(levels, np.array(precisions)):
             return None
         variances = np.zeros(len(fits))
@@ -48,6 +55,5 @@ class IsingStyles(Styles):
                 group.attentive * np.exp(-variance * total**2 / 2)
                 for group, variance, total in zip(groups, variances, totals, strict=True)
             ]
-            tilted = map(self.refit, range(len(fits)), fits, factors)
-            levels = np.array([fit.debiased @ reader for fit in tilted])
+            levels = levels_of(map(self.refit, range(len(fits)), fits, factors))
         return self.among_kept(fits, factors)

@@ -17,6 +17,7 @@ from bayesnet.families.latent_normal.simulator import LatentSimulator
 from bayesnet.families.latent_normal.styles import LatentStyles
 from bayesnet.families.scheme import NullScheme
 from bayesnet.numerics.arrays import Floats, Ints
+from bayesnet.numerics.parallel import Running
 from bayesnet.survey.sample import Sample
 
 _GLASSO = (
@@ -59,12 +60,13 @@ class LatentNormal(Family):
         return estimator.select(np.ma.filled(pooled, np.nan), sum(sizes)).edges
 
     def null_scheme(
-        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator
-    ) -> NullScheme:
+        self, sample: Sample, estimator: Estimator, observed: list[Fit], rng: np.random.Generator,
+        running: Running,
+    ) -> NullScheme:  # fmt: skip
         assert isinstance(estimator, LatentEstimator)
         if sample.design.exchangeable and estimator.skipping is None:
             return AlignedScheme(sample, estimator, rng)
-        return RecentredScheme(sample, estimator, observed, rng)
+        return RecentredScheme(sample, estimator, observed, rng, running)
 
 
 class Polychoric(LatentNormal):

@@ -10,7 +10,8 @@ from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.families.latent_normal.posterior.kernels.rows import box_log_likelihood
 from bayesnet.families.latent_normal.simulator import cut
 from bayesnet.families.styles import Attention, Styles, are_unequal, drawn_together
-from bayesnet.numerics.arrays import Flags, Floats, Ints
+from bayesnet.measures.contrasts import completed
+from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges, to_matrices
 from bayesnet.numerics.weighted import category_shares, kish_scaled
 
 _SIMULATED_ROWS = 8000
@@ -43,7 +44,8 @@ class LatentStyles(Styles):
         self, codes: Floats, categories: Ints, weights: Floats, extremity: Floats
     ) -> list[list[Floats]]:
         """By scale and item: thresholds, stretched about the middle one, that give the shares."""
-        shares = np.nan_to_num(category_shares(codes, categories, weights + 1e-12))
+        with np.errstate(invalid="ignore"):  # for an item that this group was not asked
+            shares = np.nan_to_num(category_shares(codes, categories, weights + 1e-12))
         shares += 0.1 / weights.sum()
         scales = np.array(self.scales)
         by_item = []
@@ -86,7 +88,8 @@ class LatentStyles(Styles):
         precision matrix, so that variance is made equal.
         """
         sizes = np.array([fit.effective_n for fit in fits])
-        matrices = np.array([_matrix(fit) for fit in fits])
+        own = completed(self.sample, to_edges(np.array([_matrix(fit) for fit in fits])))
+        matrices = to_matrices(own, len(self.sample.items)) + np.eye(len(self.sample.items))
         pooled = np.average(matrices, axis=0, weights=sizes)
         loadings = np.linalg.inv(_steadied(pooled, sizes.sum())).sum(axis=1)
         variances = np.maximum(matrices @ loadings @ loadings, 1e-9)

@@ -46,7 +46,11 @@ class LatentEstimator:
     ranked: bool = False
 
     def suited_to(self, groups: Sequence[Rows]) -> "LatentEstimator":
-        each = [sparse_items(x, self.modelled, _kish_counts(x, own)) for x, own, _ in groups]
+        each = [
+            sparse_items(x, self.modelled, _kish_counts(x, own))
+            & (np.fmin.reduce(x) < np.fmax.reduce(x))  # An item that a group lacks is not rare.
+            for x, own, _ in groups
+        ]
         sparse = np.logical_or.reduce(each) if np.any(each) else None
         return replace(self, skipping=find_skipping(groups), sparse=sparse)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesnet.families.estimator import Fit
-from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.families.estimator import Fit, defined_mean
+from bayesnet.families.latent_normal.estimation.correlations import correlate_counts
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator, pair_coverage
 from bayesnet.families.latent_normal.nulls.latent import (
     Margins,
@@ -39,9 +39,14 @@ class AlignedScheme:
         self._margins = [Margins.of(own, estimator.categories) for own in answers]
         self._rooms = [estimator.leeway(own) for own in answers]
 
-        latent = [correlate(own, estimator.categories) for own in answers]
-        pooled = np.average(latent, axis=0, weights=self._sizes)
-        bounds = [margins.bounds(own) for margins, own in zip(self._margins, answers, strict=True)]
+        latent = [correlate_counts(own, estimator.categories) for own in answers]
+        pooled = defined_mean(np.array(latent), np.array(self._sizes))
+        bounds = [
+            margins.bounds(np.where(lacking, np.nan, own))
+            for margins, own, lacking in zip(
+                self._margins, answers, sample.unknown_items, strict=True
+            )
+        ]
         low, high = (np.hstack(side) for side in zip(*bounds, strict=True))
         self._target = low, high, precision_of(pooled)
         self._scores = redraw(starting_scores(low, high), *self._target, rng, _WARM_UP)
@@ -49,11 +54,17 @@ class AlignedScheme:
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         # One draw of the scores gives a valid test. A fresh sweep per block only steadies it.
         scores = redraw(self._scores, *self._target, rng, 1)
-        as_answered_in = [margins.answers(scores) for margins in self._margins]
+        # Cutting everybody at every group's thresholds pays only if each row lands there often.
+        ready = [x.answers(scores) for x in self._margins if count > 2 * len(self._margins)]
+        by_row = scores.T if ready else scores.T.copy()
         for _ in range(count):
             fits = []
             for g, rows in enumerate(self._design.deal(rng)):
-                answers = as_answered_in[g].take(rows, axis=0).astype(float, copy=False)
+                if ready:
+                    given = ready[g].take(rows, axis=0)
+                else:
+                    given = self._margins[g].answers(by_row.take(rows, axis=0).T.copy())
+                answers = given.astype(float, copy=False)
                 answers.reshape(-1)[self._missing[g]] = np.nan
                 matrix = self._estimator.correlate(answers)[0]
                 fits.append(self._estimator.select(matrix, self._sizes[g], self._rooms[g]))
