@@ -33,8 +33,8 @@ def verbatim(*texts: str) -> dict[str, Any]:
 
 
 def ems(text: str) -> float:
-    """Width in Matplotlib's own font, which is wider than most."""
-    return sum(map(_advance, text))
+    """Width in Matplotlib's own font, which is wider than most, with room for hinting."""
+    return 1.04 * sum(map(_advance, text))
 
 
 @cache

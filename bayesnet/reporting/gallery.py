@@ -20,10 +20,11 @@ from bayesnet.reporting import terms
 from bayesnet.reporting.captions import CAPTIONS
 from bayesnet.reporting.figures import plot_check, plot_overview, plot_result
 from bayesnet.reporting.figures.catalogue import taken
-from bayesnet.reporting.figures.options import Pair, contrast_name, ranked_pairs
+from bayesnet.reporting.figures.options import contrast_name, ranked_pairs
 from bayesnet.reporting.fonts import NO_FONT
 from bayesnet.reporting.look import DEFAULT
 from bayesnet.reporting.node_map import lasso_networks
+from bayesnet.reporting.shared import Pair
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.results.base import Written
 

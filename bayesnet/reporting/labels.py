@@ -36,7 +36,8 @@ def short_labels(names: Iterable[str], width: int) -> dict[str, str]:
     Pass all the names, not only those to be shown: what a label may omit depends on the others.
     """
     full = {name: one_line(name) for name in names}
-    brief = without_stems([text for text in full.values() if columns(text) > width])
+    too_long = any(columns(text) > width for text in full.values())
+    brief = without_stems(list(full.values())) if too_long else {}
     labels = {name: clipped(brief.get(text, text), width) for name, text in full.items()}
     uses = Counter(labels.values())
     return {

@@ -21,7 +21,7 @@ _MOST_GROWTH = 1.6  # of the square, to fit given positions without moving any
 def side_for(n: int, radii: Floats) -> float:
     """The side of a square with room for `n` nodes."""
     packed = np.sqrt(n * np.prod(SPACING * radii) / _PACKING)
-    return max(float(packed), min(14.0 + n, _ROOMY_SIDE), 7 * float(radii[0]))
+    return max(float(packed), min(14.0 + n, _ROOMY_SIDE), 6 * float(radii[0]))
 
 
 def spring(pull: Floats, radii: Floats) -> tuple[Floats, float]:

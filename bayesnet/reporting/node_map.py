@@ -16,13 +16,14 @@ from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import DEFAULT, item_texts, positions, read
 from bayesnet.reporting.palette import community_fill
 from bayesnet.reporting.routes import routes
-from bayesnet.reporting.terms import DISCOVERIES, one_line
+from bayesnet.reporting.shared import findings, shared_network
+from bayesnet.reporting.terms import one_line
 from bayesnet.results import Comparison, Network, Posterior, Result
 
 # Lengths are in ems of the label font, so a map fits its labels at any size.
 LINE_HEIGHT = 1.1
-_LARGEST_SIDE_WITH_NAMES = 46.0
-_LONGEST_NAME = 40
+_LARGEST_SIDE_WITH_NAMES = 48.0
+_LONGEST_NAME = 50
 _NO_COMMUNITY = "#ffffff"
 
 Ends = tuple[int, int]
@@ -88,10 +89,9 @@ def _pull(result: Result) -> Floats:
     networks = lasso_networks(result)
     pull = np.abs([network.matrix.to_numpy(float) for network in networks]).mean(axis=0)
     if isinstance(result, Comparison):
-        found = result.edges[result.edges["verdict"].isin(DISCOVERIES)]
-        ends = [networks[0].matrix.index.get_indexer(found[x]) for x in ("item_a", "item_b")]
-        counts = np.zeros_like(pull)
-        np.add.at(counts, tuple(ends), 1)
+        pull = (pull + np.abs(shared_network(result))) / 2
+        found, counts = findings(result), np.zeros_like(pull)
+        np.add.at(counts, (found["i"], found["j"]), 1)
         pull = np.maximum(pull, 0.45 * pull.max() * (counts + counts.T) / (counts.max() or 1))
     return pull
 

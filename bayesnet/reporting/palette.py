@@ -1,16 +1,18 @@
 """Colours that readers with colour blindness can tell apart, from Okabe and Ito's set and Tol's."""
 
+import colorsys
+
 POSITIVE = "#0072b2"
 NEGATIVE = "#cc3311"
 INK = "#222222"
 MUTED = "#6b6b6b"
 FAINT = "#d5d5d5"
 CONTEXT = "#9a9a9a"
-HALO, FRAGILE_HALO = "#ffe680", "#f0c4e0"
+HALO, FRAGILE_HALO = "#ffdf5e", "#f0c4e0"
 
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#222222")
 _MARKERS = "os^DvP"
-_FILLS = ("#eedd88", "#99ddff", "#ffaabb", "#88d5bb", "#f5b399", "#cfdb70", "#a8c5e8", "#dddddd")
+_FILLS = ("#bbe3f7", "#f8ccb8", "#a9e0c8", "#d5c6ee", "#eedd88", "#ffaabb", "#cfdb70", "#dddddd")
 
 # Each verdict has a shape as well as a colour, so that it survives printing in grey.
 VERDICT_STYLES = {
@@ -36,4 +38,8 @@ def series_style(index: int) -> tuple[str, str]:
 
 
 def community_fill(index: int) -> str:
-    return _FILLS[index % len(_FILLS)]
+    """Beyond the safe set, further pale hues, so that no two communities are the same."""
+    if index < len(_FILLS):
+        return _FILLS[index]
+    shade = colorsys.hls_to_rgb(0.382 * index % 1, (0.68, 0.78, 0.9)[index % 3], 0.55)
+    return "#" + bytes(round(255 * part) for part in shade).hex()

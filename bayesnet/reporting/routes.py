@@ -15,6 +15,7 @@ from bayesnet.numerics.arrays import Floats, Ints
 SPACING = 3.0  # between centres that are this far apart, there is always a way
 _CLEARANCE = 1.4, 1.8  # from a centre to a path: the least, and what is given if there is room
 _STEP = 0.3  # between the points of a path; under the clearance less a radius
+_STEEPEST = 0.6
 _ROUNDS = 60
 _TOLERANCE = 0.006  # how far a path may move when points are left out
 
@@ -26,15 +27,15 @@ def routes(centres: Floats, ends: Ints, corner: Floats, ring: bool = False) -> l
     """
     closest = pdist(centres).min()
     clearance = float(np.clip(0.4 * closest, *_CLEARANCE))
-    # An arc any steeper might pass under one node and over a lower one, which leaves no way.
-    steepest = min(np.sqrt(max(closest**2 / (2 * clearance) ** 2 - 1, 0)), 0.8)
     paths, spans = list(centres[ends]), centres[ends[:, 1]] - centres[ends[:, 0]]
     lengths = np.hypot(*spans.T)
-    slopes = np.tile(np.linspace(-steepest, steepest, 13)[:, None], len(ends))
+    slopes = np.tile(np.linspace(-_STEEPEST, _STEEPEST, 13)[:, None], len(ends))
     if ring:
         inward = corner / 2 - centres[ends].mean(axis=1)
         depth = (spans[:, 0] * inward[:, 1] - spans[:, 1] * inward[:, 0]) / lengths
-        slopes = (lengths > 1.4 * closest) * depth[None] / np.hypot(depth, lengths / 2)
+        # Close neighbours would hide a straight edge between them, so the shortest edges loop.
+        bow = lengths / 4 + (1.2 if closest < SPACING else -closest / 4)
+        slopes = 4 * bow / lengths * depth[None] / np.hypot(depth, lengths / 2)
     points = 16 * np.ceil((lengths / _STEP + 1) / 16).astype(int)
     for count in np.unique(points):
         rows = np.flatnonzero(points == count)
@@ -70,8 +71,9 @@ def _bent(
     slopes = slopes[:, rows, None]
     gaps = across - slopes * _arch(along, length)
     cuts = (np.clip(clearance - np.abs(gaps), 0, None) ** 2 * near).sum(axis=-1)
-    tops = start + span / 2 + slopes * length / 4 * normal
-    outside = ((tops < 0.5) | (tops > corner - 0.5)).any(axis=-1)
+    shares = np.linspace(0.2, 0.8, 5)[:, None, None, None]
+    on_arcs = start + shares * span + slopes * _arch(shares * length, length) * normal
+    outside = ((on_arcs < 0.8) | (on_arcs > corner - 0.8)).any(axis=(0, -1))
     best = (cuts + 0.4 * slopes[..., 0] ** 2 + 100 * outside).argmin(axis=0)
     gaps, slopes = (each[best, np.arange(len(rows))] for each in (gaps, slopes))
 
@@ -82,7 +84,9 @@ def _bent(
         squared = clearance**2 - (x[edge] - along[edge, node, None]) ** 2
         reach = np.where(squared > 0, np.sqrt(np.abs(squared)), -np.inf)
         tighter.at(bound, edge, across[edge, node, None] - sign * reach)
-    low[:, [0, -1]] = high[:, [0, -1]] = 0
+    low[:, [0, -1]], high[:, [0, -1]] = low[:, [0, -1]].clip(0), high[:, [0, -1]].clip(max=0)
+    # A steep arc may pass under one node and over a lower one. A straight line never does.
+    stuck = rows[(low > high).any(axis=1) & (slopes[:, 0] != 0)]
     arcs = slopes * _arch(x, length)
     heights = arcs + _least_bent(low - arcs, high - arcs)
 
@@ -91,7 +95,11 @@ def _bent(
     )
     bends = np.sqrt(np.abs(np.diff(heights, 2)) / (8 * _TOLERANCE)).cumsum(axis=1).astype(int)
     kept = np.pad(np.diff(bends, prepend=0) > 0, [(0, 0), (1, 1)], constant_values=True)
-    return {row: path[keep] for row, path, keep in zip(rows.tolist(), paths, kept, strict=True)}
+    found = {row: path[keep] for row, path, keep in zip(rows.tolist(), paths, kept, strict=True)}
+    for row in stuck.tolist():
+        flatter = _bent(centres, ends[[row]], corner, count, clearance, np.zeros((1, 1)))
+        found[row] = flatter.get(0, centres[ends[row]])
+    return found
 
 
 def _arch(x: Floats, length: Floats) -> Floats:

@@ -5,13 +5,14 @@ from matplotlib.axes import Axes
 
 from bayesnet.reporting import terms
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.options import Options, chosen_groups
+from bayesnet.reporting.figures.options import Options, chosen_groups, side_names
 from bayesnet.results import Comparison
 
 
 def plot_centrality(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     table = options.labelled(comparison, comparison.centralities)
     table = table[table["group"].isin(chosen_groups(comparison, options))]
+    table = table.assign(group=table["group"].map(side_names(comparison)))
     return plot_centralities(ax, table, options.measure, comparison.settings.ci_prob, options.top)
 
 

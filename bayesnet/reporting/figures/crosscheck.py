@@ -1,21 +1,18 @@
 """Each edge's permutation evidence against its posterior evidence."""
 
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
 from bayesnet.bayes.summaries import discoveries
 from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.figures.naming import name_points
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
-from bayesnet.reporting.fonts import verbatim
-from bayesnet.reporting.labels import columns
 from bayesnet.results import Comparison
 
 
@@ -54,7 +51,6 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
     ticks = [p for p in (1, 0.5, 0.2, 0.05, 0.01, 1e-3, 1e-4, 1e-5) if p >= 0.9 * smallest]
     ax.set_xticks(-np.log10(ticks), [f"{p:g}" for p in ticks])
     ax.set(xlim=(-0.08, 0.1 - np.log10(smallest)), ylim=(-0.03, 1.13), yticks=np.linspace(0, 1, 6))
-    _name_points(ax, terms.discoveries(edges).head(options.top or 8), edges)
     canvas.describe(
         ax,
         f"Cross-check: {contrast_name(comparison, pair)}",
@@ -62,40 +58,10 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
         f"Posterior probability of a difference beyond {comparison.settings.rope:g}",
     )
     canvas.legend(ax, entries)
+    named = terms.discoveries(edges).head(options.top or 8)
+    name_points(ax, canvas.edge_labels(named, edges), _points(named), _points(edges), 70)
     return ax
 
 
 def _points(edges: pd.DataFrame) -> Floats:
     return np.column_stack([-np.log10(edges["p_adjusted"]), edges["prob_differs"]])
-
-
-def _name_points(ax: Axes, named: pd.DataFrame, edges: pd.DataFrame) -> None:
-    """Put each name in the nearest free place, with a line to its point. Lengths are in points."""
-    scale, size = 72 / ax.figure.dpi, canvas.FONT_SIZE - 1
-    frame = Bbox(ax.bbox.get_points() * scale)
-    dots = ax.transData.transform(_points(edges)) * scale
-    grid = product(range(-96, 97, 16), range(30, -151, -5))
-    places = sorted((at for at in grid if np.hypot(*at) > 14), key=lambda at: np.hypot(*at))
-    taken: list[Bbox] = []
-    for label, point in zip(canvas.edge_labels(named, edges), _points(named), strict=True):
-        width = 0.62 * size * columns(label)
-        x, y = ax.transData.transform(point) * scale
-        for dx, dy in places:
-            left = x + dx + (np.sign(dx) - 1) * width / 2
-            box = Bbox.from_bounds(left, y + dy - size / 2, width, size).padded(3)
-            inside = frame.count_contains(box.get_points()) == 2
-            if inside and not box.count_overlaps(taken) and not box.count_contains(dots):
-                taken.append(box)
-                ax.annotate(
-                    label,
-                    tuple(point),
-                    xytext=(left + width / 2 - x, dy),
-                    textcoords="offset points",
-                    ha="center",
-                    va="center",
-                    fontsize=size,
-                    bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5},
-                    arrowprops={"arrowstyle": "-", "color": palette.MUTED, "lw": 0.4, "shrinkA": 0},
-                    **verbatim(label),
-                )
-                break

@@ -6,22 +6,24 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_hex
+from scipy.cluster.hierarchy import leaves_list, linkage
 
-from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.arrays import Floats, to_edges
 from bayesnet.reporting import palette
 from bayesnet.reporting.figures import views
 from bayesnet.reporting.figures.canvas import Target, typeset
 from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name
-from bayesnet.reporting.figures.shared import findings, shared_network
 from bayesnet.reporting.figures.sheet import Mark, Paragraph, open_sheet
 from bayesnet.reporting.figures.strokes import minimum_guide, round_sizes
 from bayesnet.reporting.fonts import ems
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import by_community
+from bayesnet.reporting.shared import findings, shared_network
 from bayesnet.results import Comparison, Result
 
 _SHADES = LinearSegmentedColormap.from_list("signed", [palette.NEGATIVE, "white", palette.POSITIVE])
+_LONGEST_LIST = 40  # of items that keep the questionnaire's order, if they have no communities
 _FRAGILE = palette.VERDICT_STYLES["fragile"][0]
 
 
@@ -37,7 +39,7 @@ def plot_matrix(comparison: Comparison, ax: Target, options: Options) -> Axes:
             _FRAGILE if row.fragile else colour,
             max(abs(row.effect) / largest, 0.15) ** 0.5,
         )
-        marks[row.i, row.j] = Mark("none" if row.disputed else colour, marker, size, colour)
+        marks[row.i, row.j] = Mark("none" if row.tentative else colour, marker, size, colour)
     changes = views.change_names(comparison, [pair])
     guide: list[tuple[Mark | None, str]] = [(None, "Above: no edge was shown to differ.")]
     if marks:
@@ -45,7 +47,7 @@ def plot_matrix(comparison: Comparison, ax: Target, options: Options) -> Axes:
         for change in filter(set(found["change"]).__contains__, changes):
             guide.append((Mark(*palette.CHANGE_STYLES[change]), changes[change]))
         hollow = Mark("none", "^", outline=palette.INK)
-        guide += [(hollow, views.ONE_METHOD)] * int(found["disputed"].any())
+        guide += [(hollow, "tentative")] * int(found["tentative"].any())
         guide += [(Mark(_FRAGILE, "s"), "fragile")] * int(found["fragile"].any())
     title = contrast_name(comparison, pair, "against")
     heading = f"Below, mean {comparison.settings.family.unit_name}"
@@ -66,6 +68,8 @@ def draw_matrix(
     items = result.sample.focus_items
     communities = [item.community for item in items]
     order, n = by_community(communities), len(items)
+    if n > _LONGEST_LIST and not any(communities):
+        order = leaves_list(linkage(np.abs(weights).max() - np.abs(to_edges(weights)), "average"))
     short = list(short_labels(item_texts(options, items).values(), 44).values())
     rows = columns = [short[i] for i in order]
     if options.labels == "numbers" or max(map(ems, rows)) > 9:
@@ -93,9 +97,13 @@ def draw_matrix(
     pen.ax.imshow(colours, extent=(left, right, bottom, top), interpolation="none")
     pen.ax.set(**limits)
     _rule(pen.ax, grid, cell, [communities[i] for i in order], pen.em)
+    level = max(map(ems, columns)) < cell - 0.3
     for place, (row, column) in enumerate(zip(rows, columns, strict=True)):
         pen.text(left - 0.5, top + (place + 0.5) * cell, row, "right")
-        pen.upright_text(left + (place + 0.5) * cell, top - 0.5, column)
+        if level:
+            pen.text(left + (place + 0.5) * cell, top - 0.9, column, "center")
+        else:
+            pen.upright_text(left + (place + 0.5) * cell, top - 0.5, column)
     if marks:
         cells = np.sort(np.argsort(order)[np.array(list(marks))], axis=1)[:, ::-1]
         sized = [Mark(x.colour, x.marker, 0.85 * cell * x.size, x.outline) for x in marks.values()]
@@ -104,7 +112,8 @@ def draw_matrix(
 
 
 def _shade(shares: Floats | float) -> Floats:
-    return np.asarray(_SHADES(0.5 + np.asarray(shares) / 2))
+    """Faster than in proportion at first, or weak edges would not show."""
+    return np.asarray(_SHADES(0.5 + np.sign(shares) * np.abs(shares) ** 0.75 / 2))
 
 
 def _rule(ax: Axes, corner: Floats, cell: float, blocks: Sequence[str | None], em: float) -> None:

@@ -11,6 +11,7 @@ from bayesnet.reporting.figures.options import (
     chosen_pairs,
     chosen_sides,
     require,
+    side_names,
 )
 from bayesnet.reporting.figures.strokes import View
 from bayesnet.reporting.node_map import map_nodes
@@ -18,7 +19,8 @@ from bayesnet.results import Comparison
 
 
 def plot_networks(comparison: Comparison, ax: Target, options: Options) -> Axes:
-    networks, shown = list(comparison.networks.values()), chosen_groups(comparison, options)
+    networks, names = list(comparison.networks.values()), side_names(comparison)
+    shown = {group: names[group] for group in chosen_groups(comparison, options)}
     return _draw(comparison, ax, options, views.lasso_view(networks, shown, options.minimum))
 
 

@@ -10,11 +10,10 @@ from bayesnet.messages import Option
 from bayesnet.options import FigureOptions
 from bayesnet.reporting import terms
 from bayesnet.reporting.figures.canvas import MINUS, choose
-from bayesnet.reporting.labels import group_labels
+from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import item_texts, relabelled
+from bayesnet.reporting.shared import Pair
 from bayesnet.results import Comparison, Result
-
-Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,8 +116,11 @@ def of_pair(table: pd.DataFrame, pair: Pair) -> pd.DataFrame:
 
 def side_names(comparison: Comparison, width: int = 30) -> dict[str, str]:
     """Of the groups, and of any other side of a contrast."""
-    sides = (side for pair in terms.group_pairs(comparison)[:1] for side in pair)
-    return group_labels(dict.fromkeys([*comparison.sample.group_labels, *sides]), width)
+    pair = terms.group_pairs(comparison)[0]
+    names = {label: terms.group_of(comparison, label) for label in comparison.sample.group_labels}
+    names |= zip(pair, terms.sides(comparison, pair), strict=True)
+    short = short_labels(names.values(), width)
+    return {side: short[name] for side, name in names.items()}
 
 
 def contrast_name(comparison: Comparison, pair: Pair, joint: str = MINUS) -> str:

@@ -10,19 +10,20 @@ from bayesnet.reporting.figures.diagram import draw_diagram
 from bayesnet.reporting.figures.matrix import draw_matrix
 from bayesnet.reporting.figures.options import Options
 from bayesnet.reporting.figures.views import lasso_view
+from bayesnet.reporting.labels import group_labels
 from bayesnet.reporting.node_map import map_nodes
 from bayesnet.results import Network, Posterior
 
 
 def plot_one_network(result: Network | Posterior, ax: canvas.Target, options: Options) -> Axes:
     network = _network(result)
-    view = lasso_view([network], [network.label], options.minimum)
+    view = lasso_view([network], group_labels([network.label], 30), options.minimum)
     return draw_diagram(ax, map_nodes(result, options), view)
 
 
 def plot_one_matrix(result: Network | Posterior, ax: canvas.Target, options: Options) -> Axes:
     network = _network(result)
-    title = lasso_view([network], [network.label], None).panels[0].title
+    title = lasso_view([network], group_labels([network.label], 30), None).panels[0].title
     unit = result.settings.family.unit_name.capitalize()
     return draw_matrix(ax, result, options, network.matrix.to_numpy(), title, unit)
 

@@ -22,7 +22,7 @@ class Stroke:
 
     @property
     def halo_width(self) -> float:
-        return self.width + 0.45
+        return self.width + 0.5
 
 
 Guide = list[tuple[Stroke | None, str]]

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from bayesnet.errors import InputError
 from bayesnet.reporting.figures import canvas
-from bayesnet.reporting.figures.options import Options, chosen_sides, require
+from bayesnet.reporting.figures.options import Options, chosen_sides, require, side_names
 from bayesnet.results import Comparison
 
 _VALUES = ["mean", "low", "high"]
@@ -23,6 +23,7 @@ def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options)
     ]
     table = pd.concat(sides).drop_duplicates(["group", "item", "cut"])
     table = table[table["group"].isin(groups)]
+    table = table.assign(group=table["group"].map(side_names(comparison)))
     gaps = contrasts["post_mean"].abs().groupby(contrasts["item"], sort=False, observed=True).max()
     kept = gaps.nlargest(options.top or 40).index
     items = [name for name in gaps.index if name in kept]

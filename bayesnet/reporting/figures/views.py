@@ -10,20 +10,20 @@ import pandas as pd
 from bayesnet.options import FigureOptions
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import strokes
-from bayesnet.reporting.figures.options import Pair, contrast_name, side_names, sides_of
-from bayesnet.reporting.figures.shared import (
+from bayesnet.reporting.figures.options import contrast_name, side_names, sides_of
+from bayesnet.reporting.figures.strokes import Guide, Panel, Stroke, View
+from bayesnet.reporting.labels import clipped
+from bayesnet.reporting.look import DEFAULT
+from bayesnet.reporting.shared import (
+    Pair,
     above,
     findings,
     group_networks,
     placed,
     shared_network,
 )
-from bayesnet.reporting.figures.strokes import Guide, Panel, Stroke, View
-from bayesnet.reporting.labels import group_labels
-from bayesnet.reporting.look import DEFAULT
 from bayesnet.results import Comparison, Network
 
-ONE_METHOD = "found by one method only"
 _BESIDE_FINDINGS = 0.5  # the opacity that is left to shared edges
 _FRAGILE = Stroke(palette.VERDICT_STYLES["fragile"][0], 0.3, dashed=True)
 _ONE_OF_A_SET = Stroke(palette.INK, 0.08, dashed=True)
@@ -40,22 +40,22 @@ def contrast_views(
     sides = sides_of(comparison, pair)
     if comparison.sampling:
         views = {"posterior": posterior_view(comparison, sides, [pair], look.minimum)} | views
-    if shown := [side for side in pair if side in comparison.networks]:
+    if shown := {x: side_names(comparison)[x] for x in pair if x in comparison.networks}:
         views["networks"] = lasso_view(list(comparison.networks.values()), shown, look.minimum)
     return views
 
 
-def lasso_view(networks: Sequence[Network], shown: Sequence[str], minimum: float | None) -> View:
-    """The groups that are `shown`, on the scale of all `networks`."""
+def lasso_view(networks: Sequence[Network], shown: dict[str, str], minimum: float | None) -> View:
+    """On the scale of all `networks`, those that `shown` gives a name."""
     matrices = {network.label: np.nan_to_num(network.matrix.to_numpy()) for network in networks}
     largest = max(float(np.abs(matrix).max()) for matrix in matrices.values())
-    names, by_label = group_labels(matrices, 28), {x.label: x for x in networks}
+    by_label = {network.label: network for network in networks}
     panels = []
-    for label in shown:
+    for label, name in shown.items():
         weights = above(matrices[label], minimum)
         edges = [(*ends, strokes.signed_stroke(x, largest)) for ends, x in weights.items()]
         empty = "" if matrices[label].any() else ", no edges"
-        panels.append(Panel(_title(names[label], by_label[label], empty), edges))
+        panels.append(Panel(_title(name, by_label[label], empty), edges))
     guide = strokes.weight_guide(networks[0].settings.family.unit_name.capitalize(), largest)
     return View("Lasso networks", panels, guide + strokes.minimum_guide(minimum))
 
@@ -71,10 +71,10 @@ def posterior_view(
         for side, value in ((row.group_a, row.value_a), (row.group_b, row.value_b)):
             if side in own:
                 own[side][row.i, row.j] = _finding_stroke(row, value, largest)
-    names = side_names(comparison, 28)
+    names = side_names(comparison)
     panels = [_panel(_title(names[x], comparison.networks.get(x)), own[x]) for x in sides]
-    guide += _finding_guide(found, "differs")
-    guide.append((None, "Edges with no highlight are drawn at the groups' average."))
+    guide += _finding_guide(found, _differs(comparison))
+    guide.append((None, f"{'Other' if len(found) else 'All'} edges are at the groups' average."))
     return View("Posterior networks", panels, guide)
 
 
@@ -110,7 +110,7 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
         drawn[row.group_a, row.group_b][row.i, row.j] = _ONE_OF_A_SET
     for row in found.itertuples():
         colour = palette.CHANGE_STYLES[row.change][0]
-        stroke = Stroke(colour, max(abs(row.effect) / largest, 0.1), dashed=row.disputed)
+        stroke = Stroke(colour, max(abs(row.effect) / largest, 0.1), dashed=row.tentative)
         drawn[row.group_a, row.group_b][row.i, row.j] = _FRAGILE if row.fragile else stroke
 
     guide: Guide = [(None, "No edge was shown to differ.")]
@@ -122,10 +122,10 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
         ]
         size = strokes.round_sizes(largest)[0]
         guide.append((Stroke(palette.INK, size / largest), f"a difference of {size:g}"))
-    guide += [(Stroke(palette.INK, 0.3, dashed=True), ONE_METHOD)] * int(found["disputed"].any())
+    guide += [(Stroke(palette.INK, 0.3, dashed=True), "tentative")] * int(found["tentative"].any())
     guide += [(_FRAGILE, "fragile")] * int(found["fragile"].any())
     guide += [(_ONE_OF_A_SET, "at least one of these differs")] * (len(in_sets) > 0)
-    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "not shown to differ")] * context
+    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "the groups' average network")] * context
     titles = [contrast_name(comparison, pairs[0], "against")]
     if len(pairs) > 1:
         titles = list(map(side_names(comparison).__getitem__, (group for group, _ in pairs)))
@@ -138,7 +138,7 @@ def change_names(comparison: Comparison, pairs: Sequence[Pair]) -> dict[str, str
     names = {x: f"{x} than in the rest" for x in ("stronger", "weaker")} | {"reversed": "reversed"}
     if len(pairs) == 1:
         names = terms.change_names(comparison, pairs[0])
-    return names | {"": "differs"}
+    return {x: clipped(name, 48) for x, name in names.items()} | {"": "differs"}
 
 
 def least_drawn(comparison: Comparison, minimum: float | None) -> float:
@@ -163,9 +163,13 @@ def _shared_strokes(
     )
 
 
+def _differs(comparison: Comparison) -> str:
+    return "changes" if comparison.sample.has_line else "differs"
+
+
 def _finding_stroke(row: Any, value: float, largest: float) -> Stroke:
     halo = palette.FRAGILE_HALO if row.fragile else palette.HALO
-    return Stroke(strokes.sign_colour(value), abs(value) / (largest or 1), 1, row.disputed, halo)
+    return Stroke(strokes.sign_colour(value), abs(value) / (largest or 1), 1, row.tentative, halo)
 
 
 def _finding_guide(found: pd.DataFrame, differs: str) -> Guide:
@@ -173,8 +177,8 @@ def _finding_guide(found: pd.DataFrame, differs: str) -> Guide:
         return [(None, "No edge was shown to differ.")]
     sample = Stroke(palette.INK, 0.25, halo=palette.HALO)
     kinds = [
-        (~found["fragile"] & ~found["disputed"], sample, differs),
-        (found["disputed"], replace(sample, dashed=True), f"{differs}, by one method only"),
+        (~found["fragile"] & ~found["tentative"], sample, differs),
+        (found["tentative"], replace(sample, dashed=True), "tentative"),
         (found["fragile"], replace(sample, halo=palette.FRAGILE_HALO), "fragile"),
     ]
     return [(stroke, name) for rows, stroke, name in kinds if rows.any()]

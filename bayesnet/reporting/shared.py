@@ -9,9 +9,9 @@ import pandas as pd
 from bayesnet.measures.contrasts import completed
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.reporting import terms
-from bayesnet.reporting.figures.options import Pair
 from bayesnet.results import Comparison
 
+Pair = tuple[str, str]
 _MEANS: WeakKeyDictionary[Comparison, Floats] = WeakKeyDictionary()
 
 
@@ -47,10 +47,9 @@ def findings(comparison: Comparison, pairs: Iterable[Pair] | None = None) -> pd.
     """The rows of `edges` that differ or are fragile, the best established last."""
     edges = comparison.edges
     rows = placed(comparison, edges[edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])], pairs)
-    disputed = rows["verdict"].isin(terms.DISAGREEMENTS) & terms.has_both_engines(comparison)
     fragile = rows["verdict"] == "fragile"
-    rows = rows.assign(fragile=fragile, disputed=disputed)
-    return rows.sort_values(["fragile", "disputed"], ascending=False, kind="stable")
+    rows = rows.assign(fragile=fragile, tentative=~fragile & ~terms.is_firm(comparison, rows))
+    return rows.sort_values(["fragile", "tentative"], ascending=False, kind="stable")
 
 
 def placed(
