@@ -24,11 +24,14 @@ def side_for(n: int, radii: Floats) -> float:
     return max(float(packed), min(14.0 + n, _ROOMY_SIDE), 6 * float(radii[0]))
 
 
-def spring(pull: Floats, radii: Floats) -> tuple[Floats, float]:
-    """Centres at which items with a strong `pull` lie close together, and their square's side."""
+def spring(pull: Floats, notable: Floats, radii: Floats) -> tuple[Floats, float]:
+    """Centres at which items with a strong `pull` lie close together, and their square's side.
+
+    Edges are `notable` from 0 to 1. Those that are tend to be straight, and long enough to see.
+    """
     import networkx as nx
 
-    n = len(pull)
+    n, pull = len(pull), np.maximum(pull, 0.45 * pull.max() * notable)
     if not pull.any() or n < 4:
         return circle(np.arange(n), radii)
     # A slight pull between all pairs keeps an isolated item from flying off and crowding the rest.
@@ -37,11 +40,12 @@ def spring(pull: Floats, radii: Floats) -> tuple[Floats, float]:
     low, high = _MARGIN, side_for(n, radii) / radii - _MARGIN
     centres = low + (places - places.min(axis=0)) / np.ptp(places, axis=0) * (high - low)
     roomy = min(float(np.sqrt(_SPREAD * np.prod(high + low) / n)), 6.0)
+    room = roomy + 3 * notable * min(1, n / (notable.sum() or 1))
     weights = np.triu(pull, 1)
     strong = np.argwhere(weights > max(0.15 * weights.max(), np.sort(weights, axis=None)[-2 * n]))
     for step in range(_STEPS):
         cooling = min(1, 2 * (1 - step / _STEPS))
-        push = _apart(centres, roomy) + _off_edges(centres, strong, weights)
+        push = _apart(centres, room) + _off_edges(centres, strong, weights)
         centres = np.clip(centres + cooling * push, low, high)
     for _ in range(_STEPS):
         centres = np.clip(centres + _apart(centres, 1.03 * SPACING), low, high)
@@ -54,7 +58,10 @@ def circle(order: Ints, radii: Floats) -> tuple[Floats, float]:
     travelled = np.hypot(np.cos(angles) / radii[0], np.sin(angles) / radii[1]).cumsum()
     even = np.interp(np.argsort(order) / len(order) * travelled[-1], travelled, angles)
     places = np.column_stack([np.sin(even), -np.cos(even)])
-    return _fitted(places, len(order), radii, _RING_SPACING)
+    # Edges do pass between nodes that face each other across a narrow ring.
+    gaps, n = pdist(places[order] / radii), len(order)
+    facing = gaps[pdist(np.arange(n)[:, None]) % (n - 1) > 1].min(initial=np.inf)
+    return _fitted(places, n, radii, max(_RING_SPACING, SPACING * gaps.min() / facing))
 
 
 def given(places: Floats, n: int, radii: Floats) -> tuple[Floats, float]:
@@ -85,7 +92,7 @@ def _fitted(places: Floats, n: int, radii: Floats, spacing: float) -> tuple[Floa
     return side / 2 + scale * (places[:n] - places.min(axis=0) - extent / 2), side
 
 
-def _apart(centres: Floats, room: float) -> Floats:
+def _apart(centres: Floats, room: float | Floats) -> Floats:
     distances = np.hypot(*(axis[:, None] - axis for axis in centres.T))
     shortfall = np.clip(room - distances, 0, None) / np.maximum(distances, 1e-9)
     np.fill_diagonal(shortfall, 0)

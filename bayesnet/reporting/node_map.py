@@ -72,7 +72,7 @@ def map_nodes(result: Result, look: FigureOptions = DEFAULT) -> NodeMap:
         tuple(item_texts(look, items).values()),
         look.labels if isinstance(look.labels, str) else None,
         tuple(item.community for item in items),
-        _pull(result).tobytes(),
+        _forces(result).tobytes(),
         positions(look, names),
     )
 
@@ -84,16 +84,14 @@ def lasso_networks(result: Result) -> list[Network]:
     return [result.lasso if isinstance(result, Posterior) else result]
 
 
-def _pull(result: Result) -> Floats:
-    """Edges that differ pull as strong ones do, so that they tend to be short and straight."""
-    networks = lasso_networks(result)
-    pull = np.abs([network.matrix.to_numpy(float) for network in networks]).mean(axis=0)
+def _forces(result: Result) -> Floats:
+    """(2, item, item): each edge's size, and how often it differs as a share of the most often."""
+    pull = np.abs([x.matrix.to_numpy(float) for x in lasso_networks(result)]).mean(axis=0)
+    counts = np.zeros_like(pull)
     if isinstance(result, Comparison):
-        pull = (pull + np.abs(shared_network(result))) / 2
-        found, counts = findings(result), np.zeros_like(pull)
+        pull, found = (pull + np.abs(shared_network(result))) / 2, findings(result)
         np.add.at(counts, (found["i"], found["j"]), 1)
-        pull = np.maximum(pull, 0.45 * pull.max() * (counts + counts.T) / (counts.max() or 1))
-    return pull
+    return np.array([pull, (counts + counts.T) / (counts.max() or 1)])
 
 
 def by_community(communities: Sequence[str | None]) -> Ints:
@@ -107,13 +105,14 @@ def _map(
     texts: tuple[str, ...],
     style: str | None,
     communities: tuple[str | None, ...],
-    pull: bytes,
+    forces: bytes,
     layout: str | tuple[tuple[float, float], ...],
 ) -> NodeMap:
     labels, key = _labels(texts, style)
     n, radii = len(names), _radii(labels)
     if layout == "spring":
-        centres, side = layouts.spring(np.frombuffer(pull).reshape(n, n), radii)
+        pull, notable = np.frombuffer(forces).reshape(2, n, n)
+        centres, side = layouts.spring(pull, notable, radii)
     elif layout == "circle":
         centres, side = layouts.circle(by_community(communities), radii)
     else:

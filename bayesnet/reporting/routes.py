@@ -85,10 +85,12 @@ def _bent(
         reach = np.where(squared > 0, np.sqrt(np.abs(squared)), -np.inf)
         tighter.at(bound, edge, across[edge, node, None] - sign * reach)
     low[:, [0, -1]], high[:, [0, -1]] = low[:, [0, -1]].clip(0), high[:, [0, -1]].clip(max=0)
-    # A steep arc may pass under one node and over a lower one. A straight line never does.
-    stuck = rows[(low > high).any(axis=1) & (slopes[:, 0] != 0)]
     arcs = slopes * _arch(x, length)
     heights = arcs + _least_bent(low - arcs, high - arcs)
+    # A steep arc may pass under one node and over a lower one, which leaves no way or only a kink.
+    # Those edges start again from the straight line, which never does.
+    kinked = np.abs(np.diff(heights, 2)).max(axis=1) > _STEP / 2
+    stuck = rows[((low > high).any(axis=1) | kinked) & (slopes[:, 0] != 0)]
 
     paths = (start[:, None] + (x / length)[..., None] * span[:, None]) + (
         heights[..., None] * normal[:, None]
