@@ -12,7 +12,9 @@ from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.outside import kept_draws
 from bayesnet.families.family import Family
+from bayesnet.families.gaps import Gaps
 from bayesnet.families.predictive import Predictive
+from bayesnet.families.skipping import Skipping
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.results import Comparison
@@ -36,7 +38,7 @@ def whole_networks(result: Comparison, rng: np.random.Generator, running: Runnin
     categories = family.categories(sample.categories)
     if sample.design.simple and (draws["thresholds"].size or not categories.any()):
         return draws
-    likelihood = family.posterior(sample).likelihood()
+    likelihood = family.posterior(sample).likelihood(sample.effective_weights)
     assert likelihood is not None
     edge_prior = edge_prior_for(sample, resolve_priors(None, sample, family.model))
     chains = [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(2)]
@@ -58,11 +60,16 @@ def spaced(draws: Floats, group: int) -> Floats:
     return draws[chain, draw, group].astype(float)
 
 
-def predictives(sample: Sample, family: Family) -> list[Predictive]:
+def predictives(
+    sample: Sample, family: Family, skipping: Skipping | None = None
+) -> list[Predictive]:
     """Each group's."""
     categories, weights = family.categories(sample.categories), sample.effective_weights
     answers = family.modelled(sample).answers
     return [
-        family.predictive(answers[rows], categories, weights[rows], sample.tested)
+        family.predictive(
+            answers[rows], categories, weights[rows], sample.tested,
+            Gaps(answers[rows], skipping) if skipping else None,
+        )
         for rows in sample.group_rows
-    ]
+    ]  # fmt: skip

@@ -1,5 +1,6 @@
 """Prior and posterior predictive checks of answer shares and of each pair of items."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -71,7 +72,9 @@ def check_fit(result: Comparison, rng: np.random.Generator, running: Running) ->
     sample, settings = result.sample, result.settings
     posterior, prior = whole_networks(result, rng, running), kept_draws(result, "prior")
     inflation, by_group, judged = variance_inflation(sample), [], []
-    for g, group in enumerate(predictives(sample, settings.family)):
+    # The posterior allows for a skip pattern even where the lasso was told not to.
+    skipping = replace(settings, pairwise=False).estimator(sample).skipping
+    for g, group in enumerate(predictives(sample, settings.family, skipping)):
         draws = [spaced(posterior[name], g) for name in ("edge_weight", "thresholds")]
         if prior:
             edges = spaced(prior["edge_weight"], g)

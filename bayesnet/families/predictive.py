@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from bayesnet.families.gaps import Gaps
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.numerics.weighted import category_shares, standard_scores
 
@@ -26,25 +27,32 @@ class Predictive(ABC):
     categories: Ints  # 0 for a continuous item
     weights: Floats
     pairs: Flags
+    gaps: Gaps | None = None  # of a skip pattern
 
     @property
     def bands(self) -> Ints:
         return np.where(self.categories > 0, self.categories, len(BAND_NAMES))
 
     def coded(self, answers: Floats) -> Floats:
-        """`answers`, missing where the real ones are, and with continuous items in bands."""
-        missing, continuous = np.isnan(self.answers), self.categories == 0
-        answers = np.where(missing, np.nan, answers)
+        """`answers` with continuous items in bands."""
+        answers, missing, continuous = answers.copy(), np.isnan(answers), self.categories == 0
         bands = np.digitize(standard_scores(answers[:, continuous], self.weights), _BANDS)
         answers[:, continuous] = np.where(missing[:, continuous], np.nan, bands)
         return answers
+
+    def as_collected(self, complete: Floats, rng: np.random.Generator) -> Floats:
+        """`coded`, and missing where the real answers are or where its own gates would skip."""
+        if self.gaps is None:
+            return self.coded(np.where(np.isnan(self.answers), np.nan, complete))
+        self.gaps.punch(answers := complete.astype(float), rng)
+        return self.coded(answers)
 
     def shares(self, codes: Floats) -> Floats:
         return category_shares(codes, self.bands, self.weights)
 
     @abstractmethod
     def replicate(self, edges: Floats, thresholds: Floats, rng: np.random.Generator) -> Floats:
-        """`coded` answers from one draw."""
+        """Answers from one draw, `as_collected`."""
 
     @abstractmethod
     def misfit(

@@ -66,6 +66,19 @@ def test_fit_is_quiet_under_a_weighted_clustered_design():
     assert flagged(result.check_fit()) == []
 
 
+def test_fit_does_not_take_a_skip_pattern_for_misfit():
+    rng = np.random.default_rng(0)
+    scores = rng.standard_normal((2000, 4)) + rng.standard_normal((2000, 1))
+    data = pd.DataFrame(np.digitize(scores, [-1.2, -0.4, 0.4, 1.2]) + 1.0).add_prefix("q")
+    data["group"] = np.repeat(["a", "b"], 1000)
+    data.loc[(data["group"] == "b") & (data["q0"] < 3), "q1"] = np.nan
+    with pytest.warns(bn.BayesnetWarning, match="Who answered q1"):
+        result = bn.compare(data, "group", **QUICK)
+    check = result.check_fit()
+    assert flagged(check) == []
+    assert not check.tables["shares"]["misfit"].any()
+
+
 def test_priors_leave_a_clear_result_alone(result):
     check = result.check_priors()
     assert check.table.empty

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import ndtri
 
 import bayesnet as bn
-from bayesnet.checks.power.population import Gaps
 from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
+from bayesnet.families.gaps import Gaps
 from bayesnet.families.latent_normal.estimation.leeway import settle
 from bayesnet.families.skipping import find_skipping
 from bayesnet.numerics.arrays import to_edges

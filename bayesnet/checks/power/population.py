@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.bayes.design_effects import edge_design_effects
+from bayesnet.families.gaps import Gaps
 from bayesnet.families.simulator import Respondents
-from bayesnet.families.skipping import Skipping
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.weighted import category_shares, standard_scores
+from bayesnet.numerics.weighted import category_shares
 from bayesnet.survey.sample import Sample
-
-_TIE_BREAK = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +19,7 @@ class Population:
 
     network: Floats
     groups: Sequence[Respondents]
-    missing: Sequence["Gaps"] | None = None
+    missing: Sequence[Gaps] | None = None
     design_effect: float = 1.0
 
     def draw(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
@@ -31,33 +29,6 @@ class Population:
         if self.missing is not None:
             self.missing[group].punch(answers, rng)
         return answers
-
-
-class Gaps:
-    """A real group's missing answers, each row's with the answers to the gates that led to them."""
-
-    def __init__(self, answers: Floats, skipping: Skipping | None) -> None:
-        self._missing = np.isnan(answers)
-        self._gates = np.flatnonzero([] if skipping is None else skipping.gates)
-        self._places = self._placed(answers)
-
-    def _placed(self, answers: Floats) -> Floats:
-        return standard_scores(answers[:, self._gates], np.ones(len(answers)))
-
-    def punch(self, answers: Floats, rng: np.random.Generator) -> None:
-        """Give each row, in place, the gaps of a real row that answered the gates most like it."""
-        if len(self._gates):
-            from scipy.spatial import KDTree
-
-            # One more coordinate, small and random, picks among equally near rows.
-            real, made = (
-                np.column_stack([places, _TIE_BREAK * rng.random(len(places))])
-                for places in (self._places, self._placed(answers))
-            )
-            donors = KDTree(real).query(made)[1]
-        else:
-            donors = rng.integers(len(self._missing), size=len(answers))
-        answers[self._missing[donors]] = np.nan
 
 
 def cumulative_shares(sample: Sample, counts: Ints, group: int) -> list[Floats]:

@@ -8,7 +8,6 @@ import pandas as pd
 from bayesnet.checks.power.answer import FEWEST_ROWS, PowerCheck, answer
 from bayesnet.checks.power.curves import Plan, Sizes, possible
 from bayesnet.checks.power.population import (
-    Gaps,
     Population,
     cumulative_shares,
     design_effect,
@@ -16,6 +15,7 @@ from bayesnet.checks.power.population import (
 from bayesnet.comparison.networks import stacked_edges
 from bayesnet.declaring import impossible
 from bayesnet.errors import InputError
+from bayesnet.families.gaps import Gaps
 from bayesnet.families.simulator import even_thresholds
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Flags, Ints, to_edges, to_matrices

@@ -16,7 +16,7 @@ class IsingPredictive(Predictive):
 
     def replicate(self, edges: Floats, thresholds: Floats, rng: np.random.Generator) -> Floats:
         rows, p = self.answers.shape
-        return self.coded(ising_answers(to_matrices(edges, p), thresholds, rows, rng))
+        return self.as_collected(ising_answers(to_matrices(edges, p), thresholds, rows, rng), rng)
 
     def misfit(
         self, codes: Floats, edges: Floats, thresholds: Floats, rng: np.random.Generator

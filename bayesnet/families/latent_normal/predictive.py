@@ -18,7 +18,7 @@ class LatentPredictive(Predictive):
         rows, p = self.answers.shape
         scores = latent_scores(to_matrices(edges, p), rng.standard_normal((rows, p)), rng)
         own = np.split(thresholds, np.maximum(self.categories - 1, 0).cumsum()[:-1])
-        return self.coded(cut(scores, own))
+        return self.as_collected(cut(scores, own), rng)
 
     def misfit(
         self, codes: Floats, edges: Floats, thresholds: Floats, rng: np.random.Generator
