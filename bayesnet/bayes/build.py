@@ -20,8 +20,8 @@ from bayesnet.survey.coding.focus import is_auto
 def build_model(given: ModelCall) -> NetworkModel:
     """The sparse model of `bayesnet.compare` as a ``pm.Model``; of one group without `by`.
 
-    Where the likelihood is a calibrated approximation (a complex design, or more than ten yes/no
-    items), its first stage is run here, with `rng`.
+    Under a complex design, or with more than ten yes/no items, the likelihood is the calibrated
+    approximation, whose density any sampler can use. Its first stage is run here, with `rng`.
 
     Returns
     -------
@@ -56,5 +56,5 @@ def build_model(given: ModelCall) -> NetworkModel:
     resolved = resolve_priors(given.priors, sample, settings.model)
     warn_of(sample.notes)
     stream = np.random.default_rng(settings.seed)
-    likelihood, _ = sparse_likelihood(sample, settings, stream, Running())
+    likelihood, _ = sparse_likelihood(sample, settings, stream, Running(), tempered=False)
     return assemble_model(sample, settings.family, edge_prior_for(sample, resolved), likelihood)

@@ -17,8 +17,9 @@ from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.misfit import misfit_effects
 from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.tempering import temperatures
 from bayesnet.families.posterior import Likelihood
-from bayesnet.families.posterior.model import WIDE_SD
+from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
 from bayesnet.families.posterior.normal import NormalLikelihood
 from bayesnet.numerics.arrays import Floats, edge_ends
 from bayesnet.numerics.parallel import Running
@@ -39,9 +40,13 @@ class WideFit:
 
 
 def fit_wide(
-    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
-) -> WideFit:
-    """Each group on its own, with a wide prior on every edge, calibrated to design and misfit."""
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
+    *, tempered: bool = True,
+) -> WideFit:  # fmt: skip
+    """Each group on its own, with a wide prior on every edge, calibrated to design and misfit.
+
+    A `tempered` likelihood is preferred where it fits. Only `NetworkStep` can sample one.
+    """
     model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
     posterior, covariates = settings.family.posterior(sample), _standard_covariates(sample, rng)
     transition, nodes = posterior.wide_transition(covariates, rng)
@@ -67,25 +72,40 @@ def fit_wide(
         description += ", with design-based variances"
         if threshold_index(sample, model):
             apply_design_effects(draws["thresholds"], threshold_design_effects(sample, model))
-    # The prior is taken out to first order only, so the square of its share is added as noise.
-    shares = 1 - shrunk / edges.std(axis=(0, 1))
-    blurred = shapes * (1 + np.mean(shares**2, axis=1)[:, None, None] * np.eye(p))
-    likelihood = posterior.exact_likelihood() or NormalLikelihood(
-        edges, effects, blurred, description
-    )
+    likelihood = posterior.exact_likelihood()
+    if likelihood is None and tempered and sample.covariates is None:
+        likelihood = _tempered_likelihood(posterior, effects, shrunk**2)
+    if likelihood is None:
+        # The prior is taken out to first order only, so the square of its share is added as noise.
+        shares = 1 - shrunk / edges.std(axis=(0, 1))
+        blurred = shapes * (1 + np.mean(shares**2, axis=1)[:, None, None] * np.eye(p))
+        likelihood = NormalLikelihood(edges, effects, blurred, description)
     roots = np.sqrt(misfit_effects(posterior, fitted[:, among_items], covariates, rng)).T
     apply_design_effects(edges, effects * roots[:, :, None] * roots[:, None])
     return WideFit(draws, convergence, likelihood, shapes, posterior.corrections)
 
 
 def sparse_likelihood(
-    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
-) -> tuple[Likelihood, Convergence]:
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
+    *, tempered: bool = True,
+) -> tuple[Likelihood, Convergence]:  # fmt: skip
     """What the sparse fit is run on. Only an approximate likelihood needs the wide fit first."""
     if exact := settings.family.posterior(sample).exact_likelihood():
         return exact, Convergence()
-    wide = fit_wide(sample, settings, rng, running)
+    wide = fit_wide(sample, settings, rng, running, tempered=tempered)
     return wide.likelihood, wide.convergence
+
+
+def _tempered_likelihood(
+    posterior: PosteriorModel, effects: Floats, variances: Floats
+) -> Likelihood | None:
+    sample = posterior.sample
+    if (divisors := temperatures(effects, variances)) is None:
+        return None
+    likelihood = posterior.likelihood(sample.effective_weights / divisors[sample.group])
+    if likelihood is not None:
+        likelihood.description = posterior.pseudo_likelihood
+    return likelihood
 
 
 def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:

@@ -12,6 +12,7 @@ from bayesnet.bayes.misfit import misfit_effects
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.summaries import prob_differs
+from bayesnet.bayes.tempering import temperatures
 from bayesnet.bayes.wide import fit_wide, sparse_likelihood
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
@@ -100,7 +101,8 @@ def test_misfit_effects_of_a_scale_mixture_have_their_closed_form():
     assert effects.mean(axis=1) == pytest.approx([1, 8.5 / 2.5**2], abs=0.06)
 
 
-def test_nearly_equal_weights_give_nearly_the_unweighted_answer():
+@pytest.mark.parametrize("tempered", [True, False])
+def test_nearly_equal_weights_give_nearly_the_unweighted_answer(tempered):
     """Taken alone, each difference is 2.6 standard errors, and has a probability of about 0.4."""
     rng, p, n = np.random.default_rng(0), 10, 800
     networks = np.full((2, 45), 0.104)
@@ -113,11 +115,47 @@ def test_nearly_equal_weights_give_nearly_the_unweighted_answer():
     for sample in (plain, weighted):
         settings = make_settings(sample, draws=400, chains=2)
         priors = resolve_priors({"present_rate": 1, "differs_rate": 0.1}, sample, settings.model)
-        likelihood, _ = sparse_likelihood(sample, settings, rng, Running(1))
+        likelihood, _ = sparse_likelihood(sample, settings, rng, Running(1), tempered=tempered)
         draws, _ = refit_sparse(sample, settings, priors, likelihood, rng, Running(1))
         found.append(prob_differs(sample, settings.rope, draws["edge_weight"])[0])
     assert found[1][[0, 44]].min() > 0.7
     np.testing.assert_allclose(*found, atol=0.12)
+
+
+@pytest.mark.parametrize(
+    ("own", "between", "odd_edge", "expected"),
+    [
+        (0.9, 0, 1, [1, 1]),
+        (1.4, 0, 1, [1.4, 1.4]),
+        (1, 0.2, 1, [1, 1]),
+        (1, -0.2, 1, [1.2, 1.2]),
+        (1, 0.3, 1, None),
+        (1.6, 0, 1, None),
+        (1, 0, 1.5, None),
+    ],
+)
+def test_tempering_is_only_for_designs_whose_variances_it_reaches(own, between, odd_edge, expected):
+    effects = np.tile(np.array([[own, between], [between, own]], float), (100, 1, 1))
+    effects[0] *= odd_edge
+    found = temperatures(effects, np.ones((2, 100)))
+    assert found is None if expected is None else found == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", ["ordinal", "ising"])
+def test_a_weighted_likelihood_counts_a_row_of_weight_two_twice(model):
+    rng = np.random.default_rng(0)
+    scenario = Scenario((1500, 1500), items=4, model=model, missing_rate=0.1)
+    sample = draw_study(scenario, rng).sample()
+    counts = 1 + (sample.answers[:, 0] == sample.answers[:, 1])
+    rows = np.repeat(np.arange(3000), counts)
+    repeated = replace(sample, answers=sample.answers[rows], group=sample.group[rows])
+    settings, means = make_settings(sample, draws=150, chains=2), []
+    priors = resolve_priors({"present_rate": 1, "differs_rate": 1}, sample, settings.model)
+    for each, weights in ((sample, counts), (repeated, np.ones(len(rows)))):
+        likelihood = settings.family.posterior(each).likelihood(weights)
+        draws, _ = refit_sparse(each, settings, priors, likelihood, rng, Running(1))
+        means.append(draws["edge_weight"].mean(axis=(0, 1)))
+    np.testing.assert_allclose(*means, atol=0.01 * settings.family.unit)
 
 
 def test_the_overall_probability_is_uniform_when_only_untested_edges_differ():

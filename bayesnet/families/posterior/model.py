@@ -15,9 +15,10 @@ WIDE_SD = 1.5  # of an edge in the wide fit, where a family's transition reads t
 
 @dataclass(frozen=True, eq=False)
 class PosteriorModel(ABC):
-    """A family's model of one sample. `approximation` describes its inexact likelihood."""
+    """A family's model of one sample."""
 
-    approximation: ClassVar[str]
+    approximation: ClassVar[str]  # the two inexact likelihoods, in words
+    pseudo_likelihood: ClassVar[str]
     corrections: ClassVar[str]  # what is done to the wide fit, for the methods paragraph
     assumes_spread: ClassVar[bool]  # whether real answers can vary more than their means imply
     sample: Sample
@@ -25,11 +26,12 @@ class PosteriorModel(ABC):
 
     def exact_likelihood(self) -> Likelihood | None:
         """The answers' own likelihood, where the design has one that can be computed."""
-        return self.likelihood() if self.sample.design.simple else None
+        simple = self.sample.design.simple
+        return self.likelihood(self.sample.effective_weights) if simple else None
 
     @abstractmethod
-    def likelihood(self) -> Likelihood | None:
-        """Of the items alone, with rows taken as independent. None if it cannot be computed."""
+    def likelihood(self, weights: Floats) -> Likelihood | None:
+        """Of the items alone, each row's raised to its weight. None if it cannot be computed."""
 
     @abstractmethod
     def wide_transition(

@@ -20,18 +20,20 @@ class IsingLikelihood(Likelihood):
 
     description = "the exact likelihood of an Ising model"
 
-    def __init__(self, answers: Floats, row_starts: Ints) -> None:
+    def __init__(self, answers: Floats, row_starts: Ints, weights: Floats | None = None) -> None:
         p, sizes = answers.shape[1], np.diff(row_starts)
+        weights = np.ones(len(answers)) if weights is None else weights
         group = np.repeat(np.arange(len(sizes)), sizes)
         incomplete = np.isnan(answers).any(axis=1)
         self._rows = np.nan_to_num(answers[incomplete])
         self._missing = np.nonzero(np.isnan(answers[incomplete]))
-        complete = [answers[(group == g) & ~incomplete] for g in range(len(sizes))]
+        complete = [(group == g) & ~incomplete for g in range(len(sizes))]
         patterns, self._pattern_pairs = _patterns(p)
         self._data = IsingArrays(
             patterns,
-            np.array([rows.T @ rows for rows in complete]),
-            sizes.astype(float),
+            np.array([answers[rows].T * weights[rows] @ answers[rows] for rows in complete]),
+            np.bincount(group, weights, len(sizes)).astype(float),
+            weights[incomplete],
             group[incomplete],
             np.column_stack(self._missing).copy(),
             np.searchsorted(group[incomplete][self._missing[0]], np.arange(len(row_starts))),
@@ -78,7 +80,8 @@ class IsingLikelihood(Likelihood):
             filled = pm.Bernoulli("filled", 0.5, dims="missing_answer")
             rows = pt.as_tensor(self._rows)[self._missing].set(filled)
             pattern = (rows @ 2.0 ** np.arange(len(data.patterns))).astype("int64")
-            density += energies[data.row_group, pattern].sum() + len(data.missing) * np.log(2)
+            density += energies[data.row_group, pattern] @ data.row_weights
+            density += len(data.missing) * np.log(2)
         return density
 
 

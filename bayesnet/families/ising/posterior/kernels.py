@@ -27,7 +27,8 @@ class IsingArrays(NamedTuple):
     patterns: Floats  # (item, 2^items) of 0 and 1
     complete: Floats  # (group, item, item): both-yes counts in complete rows
     sizes: Floats  # (group,)
-    row_group: Ints  # of the incomplete rows
+    row_weights: Floats  # of the incomplete rows
+    row_group: Ints
     missing: Ints  # (missing answer, 2): incomplete row and item
     missing_starts: Ints  # (group + 1,)
 
@@ -43,7 +44,7 @@ def _count_endorsements(data: IsingArrays, rows: Floats, counts: Floats) -> None
         g = data.row_group[i]
         for j in range(p):
             for k in range(j, p):
-                counts[g, j, k] += rows[i, j] * rows[i, k]
+                counts[g, j, k] += data.row_weights[i] * rows[i, j] * rows[i, k]
 
 
 @helper

@@ -15,14 +15,14 @@ MAX_ENUMERATED_ITEMS = 10
 
 class IsingPosterior(PosteriorModel):
     approximation = "a calibrated multivariate normal approximation to the Ising pseudo-likelihood"
+    pseudo_likelihood = "the Ising likelihood, weighted to the design's effective size"
     corrections = ""
     assumes_spread = False
 
-    def likelihood(self) -> Likelihood | None:
-        sample = self.sample
-        if len(sample.items) > MAX_ENUMERATED_ITEMS or sample.weights is not None:
+    def likelihood(self, weights: Floats) -> Likelihood | None:
+        if len(self.categories) > MAX_ENUMERATED_ITEMS:
             return None
-        return IsingLikelihood(sample.answers, sample.row_starts)
+        return IsingLikelihood(self.sample.answers, self.sample.row_starts, weights)
 
     def wide_transition(
         self, covariates: Floats, rng: np.random.Generator

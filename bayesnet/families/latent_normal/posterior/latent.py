@@ -117,11 +117,12 @@ class LatentLikelihood(Likelihood):
             pt.log(pt.where(inner, high - low, 1)),
             side * position + pt.softplus(position) + pt.softplus(-position),
         )
-        density = jacobian.sum() - 0.5 * codes.size * np.log(2 * np.pi)
+        counts = data.weights[answers.columns].astype(float)
+        density = (jacobian - 0.5 * np.log(2 * np.pi)).sum(axis=0) @ counts
         for matrix, part in zip(precisions, answers.rows, strict=True):
             values = latent[:, part]
-            density += 0.5 * (part.stop - part.start) * pt.linalg.slogdet(matrix)[1]
-            density -= 0.5 * (values * (matrix @ values)).sum()
+            density += 0.5 * counts[part].sum() * pt.linalg.slogdet(matrix)[1]
+            density -= 0.5 * (values * (matrix @ values)).sum(axis=0) @ counts[part]
         corners = pt.stack([pt.linalg.cholesky(matrix)[-1, -1] for matrix in precisions])
         return density + pt.where(pt.isnan(corners.sum()), -np.inf, 0.0)
 

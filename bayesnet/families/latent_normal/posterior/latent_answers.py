@@ -19,7 +19,8 @@ _CLUSTER_CORRELATION = 0.35
 class LatentAnswers:
     """Group g's latent vector has precision ``I - P[g]``, so P holds the partial correlations.
 
-    With `weights`, sweeps are those of a weighted pseudo-posterior, which has no PyMC density.
+    With `weights`, sweeps are those of a pseudo-posterior: each row's latents are drawn as if it
+    counted once, and all else given the weighted rows. No one density has both conditionals.
     """
 
     def __init__(

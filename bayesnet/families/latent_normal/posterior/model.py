@@ -18,6 +18,7 @@ class LatentPosterior(PosteriorModel):
     """Draws do not hold a continuous item's mean and SD, so the group's own stand in for them."""
 
     approximation = "a multivariate normal approximation to the latent-normal likelihood"
+    pseudo_likelihood = "a latent-normal pseudo-likelihood at the design's effective size"
     corrections = (
         "Its draws were corrected to first order for the shrinkage of its Wishart prior, and "
         "widened by a sandwich estimate (White, 1982) where the answers varied more than latent "
@@ -25,20 +26,20 @@ class LatentPosterior(PosteriorModel):
     )
     assumes_spread = True
 
-    def likelihood(self) -> Likelihood:
-        return LatentLikelihood(self._laid_out(np.empty((len(self.sample.answers), 0))))
+    def likelihood(self, weights: Floats) -> Likelihood:
+        return LatentLikelihood(self._laid_out(np.empty((len(weights), 0)), weights))
 
     def wide_transition(
         self, covariates: Floats, rng: np.random.Generator
     ) -> tuple[Transition, int]:
         # Partial correlations given covariates are a block of those among items and covariates.
-        answers = self._laid_out(covariates)
+        answers = self._laid_out(covariates, self.sample.effective_weights)
         return DenseNetworks(answers), len(answers.categories)
 
-    def _laid_out(self, covariates: Floats) -> LatentAnswers:
+    def _laid_out(self, covariates: Floats, weights: Floats) -> LatentAnswers:
         sample, categories = self.sample, np.pad(self.categories, (0, covariates.shape[1]))
         answers = np.hstack([sample.answers, covariates])
-        return LatentAnswers(answers, categories, sample.row_starts, sample.effective_weights)
+        return LatentAnswers(answers, categories, sample.row_starts, weights)
 
     def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:
         """An item's answers act as its latent values plus noise, which the residuals inherit."""
