@@ -5,17 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import pandas as pd
-
-from bayesnet.measures.statistics import OVERALL
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import joined
-from bayesnet.reporting import gallery, numbers, tables, terms
+from bayesnet.reporting import gallery, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
 from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.node_map import map_nodes
+from bayesnet.reporting.prose import glossary
 from bayesnet.reporting.sheets import Sheet, excerpt, packed, sheet
 from bayesnet.results import Check, Comparison
 
@@ -32,7 +30,8 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "answer": told,
         "parts": {part.key: part for part in told.parts},
         "explain": partial(explanation, comparison),
-        "choices": _choices(comparison) if len(pairs) > 1 else [],
+        "selectable": len(pairs) > 1,
+        "verdicts": glossary.verdicts(comparison),
         "shown_for": partial(_shown_for, pairs),
         "pictures": gallery.comparison_pictures(comparison, look),
         "nodes": nodes,
@@ -47,26 +46,6 @@ def _subject(comparison: Comparison) -> str:
     if comparison.sample.has_line:
         return f"trend with {terms.score_name(comparison)}"
     return joined(map(terms.group_name, comparison.networks), 5)
-
-
-def _choices(comparison: Comparison) -> list[tuple[str, str]]:
-    """Each contrast's name, and its own answer."""
-    contrasts = comparison.contrasts
-    decider = OVERALL if OVERALL in comparison.tests.index else "structure"
-    outcomes = {
-        "differs": "Taken as wholes, these networks differ",
-        "fragile": "The overall difference here is fragile, so it is not established",
-        "undecided": "No overall difference was found here, which does not show that there is none",
-    }
-    rows = contrasts[contrasts["test"] == decider].set_index(["group_a", "group_b"])
-    choices = []
-    for pair in terms.group_pairs(comparison):
-        row, text = rows.loc[pair], ""
-        if pd.notna(row["p_adjusted"]):
-            p = numbers.equation("adjusted p", terms.shown_p(comparison, row["p_adjusted"]))
-            text = f"{outcomes[row['verdict']]} ({p})."
-        choices.append((" v ".join(terms.sides(comparison, pair)), text))
-    return choices
 
 
 def _shown_for(pairs: list[tuple[str, str]], pictures: Sequence[gallery.Picture]) -> dict[str, str]:

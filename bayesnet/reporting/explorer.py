@@ -1,14 +1,16 @@
-"""What the script needs to draw the interactive network of any comparison that is selected."""
+"""What the script needs to name and draw any comparison that is selected."""
 
 from collections.abc import Hashable
 from typing import Any, TypeVar
 
 from bayesnet.options import FigureOptions
 from bayesnet.reporting import terms
+from bayesnet.reporting.captions import CAPTIONS
 from bayesnet.reporting.figures.strokes import Panel, Stroke, View
 from bayesnet.reporting.figures.views import contrast_views
 from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import LINE_HEIGHT, NodeMap
+from bayesnet.reporting.prose.whether import of_each_contrast
 from bayesnet.results import Comparison
 
 Key = TypeVar("Key", bound=Hashable)
@@ -31,20 +33,22 @@ def explorer_data(comparison: Comparison, nodes: NodeMap, look: FigureOptions) -
         ends = tuple(_number(edges, (int(i), int(j))) for i, j, _ in drawn)
         return _number(panels, (panel.title, ends, tuple(stroke_number(x) for *_, x in drawn)))
 
-    def described(view: View) -> dict[str, Any]:
+    def described(kind: str, view: View) -> dict[str, Any]:
         guide = [(stroke and stroke_number(stroke), text) for stroke, text in view.guide]
-        return {"name": view.name, "panels": list(map(panel_number, view.panels)), "guide": guide}
+        numbered = list(map(panel_number, view.panels))
+        return {"kind": kind, "name": view.name, "panels": numbered, "guide": guide}
 
     choices: dict[str, tuple[str, str] | None] = {"all": pairs[0]}
     if len(pairs) > 1:
         choices = {"all": None, **{str(place): pair for place, pair in enumerate(pairs)}}
     views = {
-        choice: [described(view) for view in contrast_views(comparison, pair, look).values()]
+        choice: [described(*each) for each in contrast_views(comparison, pair, look).items()]
         for choice, pair in choices.items()
     }
     paths = nodes.svg_paths(list(edges))
     return {
-        "pairs": pairs,
+        "choices": _choices(comparison) if len(pairs) > 1 else [],
+        "captions": {kind: CAPTIONS[kind][1] for kind in ("posterior", "difference", "networks")},
         "items": _items(comparison, nodes, look),
         "side": round(nodes.side, 2),
         "radii": nodes.radii.round(2).tolist(),
@@ -60,6 +64,14 @@ def explorer_data(comparison: Comparison, nodes: NodeMap, look: FigureOptions) -
 
 def _number(known: dict[Key, int], key: Key) -> int:
     return known.setdefault(key, len(known))
+
+
+def _choices(comparison: Comparison) -> list[dict[str, Any]]:
+    choices = []
+    for pair, answer in of_each_contrast(comparison).items():
+        sides = terms.sides(comparison, pair)
+        choices.append({"pair": pair, "sides": sides, "name": " v ".join(sides), "answer": answer})
+    return choices
 
 
 def _items(comparison: Comparison, nodes: NodeMap, look: FigureOptions) -> list[dict[str, Any]]:

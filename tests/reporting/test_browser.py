@@ -164,7 +164,7 @@ def test_the_table_keeps_to_findings_and_sorts_by_number(visit, three, three_fil
     found = findings(three)
     assert sorted(edges_in(column(page, 1))) == sorted(zip(found.item_a, found.item_b, strict=True))
     for descending in (False, True):
-        table.get_by_role("button", name="in a").click()
+        table.get_by_role("button", name="first").click()
         values = [float(cell) for cell in column(page, 5)]
         assert min(values) < 0 and values == sorted(values, reverse=descending)
     assert table.get_by_role("button", name="Bayes factor").count() == 0
@@ -202,7 +202,7 @@ def test_print_holds_every_finding_whatever_is_selected(visit, three, three_file
     printed = {(*edges_in([x.split("\t")[0]])[0], *x.split("\t")[1].split(" v ")) for x in rows}
     found = findings(three)[["item_a", "item_b", "group_a", "group_b"]]
     assert len(found) > 25 and printed == set(found.itertuples(index=False))
-    assert page.locator("img:visible").count() == page.locator("img").count()
+    assert page.locator("img:visible").count() == page.locator("img[data-name]").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 690
 
 
@@ -227,6 +227,8 @@ def test_one_selection_drives_the_page_and_back_restores_it(visit, three_file):
     page.select_option("#comparison", label="Centre v Right")
     assert groups_shown() == [{"Centre", "Right"}] * 5
     page.fill("#edge-table [type=search]", "Q11Q-Q12Q")
+    assert page.locator("#networks img:visible").count() == 3
+    assert "Centre" in page.inner_text("#edge-table .live thead")
     page.click(f"{ROWS} button")
     assert "undecided" in page.inner_text("#card") and "Left" not in page.inner_text("#card")
     for leave in (page.reload, lambda: (page.goto("about:blank"), page.go_back())):
@@ -255,7 +257,7 @@ def test_the_network_and_the_table_lead_to_each_other(visit, two_file):
             return [x, y];
         }""",
     )
-    page.mouse.move(*middle)
+    page.mouse.move(*middle, steps=2)
     for expected in ("How about =1+1?", "<i>右</i>", "+0.48", "differs"):
         assert expected in page.inner_text("#card")
     page.mouse.click(*middle)

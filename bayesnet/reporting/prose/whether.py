@@ -91,6 +91,22 @@ def differing(told: Telling, test: str) -> str | None:
     return f"Of {len(rows)} pairs of groups, {len(found)} {verb}: {listed}."
 
 
+def of_each_contrast(comparison: Comparison) -> dict[tuple[str, str], str]:
+    """What its own overall test says, for a reader who selects it. Empty where there was none."""
+    outcomes = {
+        "differs": "Taken as wholes, these two networks differ ({}).",
+        "fragile": "The overall difference here ({}) is fragile, so it is not established.",
+        "undecided": "No overall difference was found here ({}). That does not show that there is "
+        "none.",
+    }
+    told, rows = Telling(comparison, True), comparison.contrasts
+    answers = dict.fromkeys(terms.group_pairs(comparison), "")
+    for row in rows[rows["test"] == _decider(comparison)].dropna(subset="p_adjusted").itertuples():
+        p = told.p(row.p_adjusted, "adjusted p")
+        answers[row.group_a, row.group_b] = outcomes[row.verdict].format(p)
+    return answers
+
+
 def _ruled_out(comparison: Comparison) -> str | None:
     """What a study that found nothing still shows."""
     edges, settings = comparison.edges, comparison.settings

@@ -2,6 +2,8 @@
 const PNG_SCALE = 300 / 96;
 const PNG_PIXELS = 16e6; // the largest canvas that a phone allows
 
+const fileStem = (...parts) => parts.join(" ").toLowerCase().match(/[\p{L}\p{N}_]+/gu).join("-");
+
 function save(blob, name) {
   const link = element("a", { href: URL.createObjectURL(blob), download: name });
   link.click();

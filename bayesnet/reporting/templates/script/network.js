@@ -2,8 +2,9 @@
 const LISTED_ROWS = 4;
 
 class Explorer {
-  constructor(study) {
-    Object.assign(this, study);
+  constructor(drawing) {
+    const { items, edges, views, panels } = drawing;
+    Object.assign(this, { drawing, items, edges, views, panels });
     this.svg = byId("network");
     this.place = new Map(this.items.map((item, index) => [item.name, index]));
     this.chosen = []; // the places of one item, or of an edge's two
@@ -14,13 +15,17 @@ class Explorer {
     this.svg.append(this.links, ...this.nodes);
 
     const endsAt = (event) => event.target.closest("[data-ends]")?.dataset.ends.split(",").map(Number);
-    for (const type of ["pointerover", "focusin"]) {
-      this.svg.parentElement.addEventListener(type, (event) => this.describe(endsAt(event) ?? this.chosen));
-    }
+    const preview = (event) => {
+      const ends = endsAt(event) ?? this.chosen;
+      if (String(ends) !== String(this.described)) this.describe(ends);
+    };
+    // Not "pointerover", which also fires when the page scrolls under a pointer at rest.
+    this.svg.addEventListener("pointermove", (event) => (event.movementX || event.movementY) && preview(event));
+    this.svg.parentElement.addEventListener("focusin", preview);
     this.svg.addEventListener("pointerleave", () => this.describe(this.chosen));
     this.svg.addEventListener("click", (event) => this.choose(endsAt(event) ?? []));
     this.svg.addEventListener("keydown", (event) => this.press(event, endsAt(event)));
-    byId("drawing").append(figureTools("network", () => this.picture()));
+    byId("drawing").append(figureTools("network", () => drawing.picture(this.view, [this.panel]).source));
   }
 
   connect(sheet) {
@@ -37,20 +42,10 @@ class Explorer {
     return names.map((name) => this.place.get(name)).sort((a, b) => a - b);
   }
 
-  node({ label, lines, centre: [x, y], fill }, index) {
-    const text = (line, row) => shape("text", { x, y: y + 0.35 + (row - (lines.length - 1) / 2) * this.lineHeight }, line);
-    const spoken = [...new Set([lines.join(" "), label])].join(": ");
-    const [rx, ry] = this.radii;
-    const outline = shape("ellipse", { cx: x, cy: y, rx, ry, fill, stroke: "#555", "stroke-width": 0.07 });
+  node(item, index) {
+    const spoken = [...new Set([item.lines.join(" "), item.label])].join(": ");
     const attributes = { class: "node", "data-ends": index, role: "button", tabindex: -1, "aria-label": spoken };
-    return shape("g", { ...attributes, "text-anchor": "middle" }, outline, ...lines.map(text));
-  }
-
-  line(d, stroke) {
-    const [colour, opacity, dashed, halo, width, haloWidth] = this.strokes[stroke];
-    const style = { stroke: colour, "stroke-width": width, "stroke-opacity": opacity };
-    const dashes = dashed ? `${2.2 * Math.max(width, 0.2)} ${1.1 * Math.max(width, 0.2)}` : null;
-    return [halo && shape("path", { d, stroke: halo, "stroke-width": haloWidth }), shape("path", { d, ...style, "stroke-dasharray": dashes })];
+    return shape("g", attributes, ...this.drawing.node(item));
   }
 
   draw() {
@@ -61,13 +56,13 @@ class Explorer {
       const [i, j, d] = this.edges[edge];
       const label = `${this.items[i].label} with ${this.items[j].label}`;
       const attributes = { class: "link", "data-ends": [i, j], role: "button", tabindex: -1, "aria-label": label };
-      return shape("g", attributes, shape("path", { d, class: "target" }), ...this.line(d, this.panel.strokes[index]));
+      return shape("g", attributes, shape("path", { d, class: "target" }), ...this.drawing.line(d, this.panel.strokes[index]));
     });
     this.links.replaceChildren(...links);
     if (!this.svg.querySelector("[tabindex='0']")) this.nodes[0].tabIndex = 0;
     byId("views").replaceChildren(...views.map((view) => this.switches(view)));
     byId("legend").replaceChildren(
-      ...this.legend().map(([sample, text]) =>
+      ...this.drawing.legend(this.view).map(([sample, text]) =>
         element("li", {}, sample && shape("svg", { viewBox: "0 -0.7 3 1.4", "aria-hidden": true }, sample), text),
       ),
     );
@@ -84,15 +79,6 @@ class Explorer {
       return button(this.panels[panel].title, show, { "aria-pressed": view === this.view && this.panels[panel] === this.panel });
     });
     return element("div", { role: "group", "aria-label": view.name }, element("span", {}, view.name), ...buttons);
-  }
-
-  legend() {
-    const stroke = (index) => index !== null && shape("g", {}, ...this.line("M0 0H3", index));
-    const disc = (fill) => shape("circle", { cx: 1.5, r: 0.6, fill, stroke: "#555", "stroke-width": 0.07 });
-    return [
-      ...this.view.guide.map(([index, text]) => [stroke(index), text]),
-      ...this.communities.map(([name, fill]) => [disc(fill), name]),
-    ];
   }
 
   shapeOf(ends) {
@@ -138,6 +124,7 @@ class Explorer {
   }
 
   describe(ends) {
+    this.described = ends;
     const touches = (link) => ends.every((end) => link.dataset.ends.split(",").includes(String(end)));
     for (const marked of all(".marked", this.svg)) marked.classList.remove("marked");
     const links = ends.length === 1 ? [...this.links.children].filter(touches) : [this.shapeOf(ends)];
@@ -173,10 +160,12 @@ class Explorer {
   edgeFacts(ends) {
     const { sheet } = this;
     const rows = (this.rowsOf.get(String(ends)) ?? []).filter((row) => sheet.isSelected(row));
-    const columns = sheet.columns.slice(1).filter((column) => !column.extra);
-    const whole = (row) =>
-      element("dl", {}, ...columns.flatMap(({ heading, cells }) => [element("dt", {}, heading), element("dd", {}, cells[row])]));
-    const short = (row) => element("p", {}, columns.filter((column) => !column.numeric && column.cells[row]).map(({ cells }) => cells[row]).join("; "));
+    const columns = sheet.shownColumns().slice(1).filter((column) => !column.extra);
+    const filledIn = (row) => columns.filter((column) => column.cells[row]);
+    const term = (column, row) => [element("dt", {}, headingOf(column)), element("dd", {}, column.cells[row])];
+    const whole = (row) => element("dl", {}, ...filledIn(row).flatMap((column) => term(column, row)));
+    const words = (row) => filledIn(row).flatMap((column) => (column.numeric ? [] : column.cells[row]));
+    const short = (row) => element("p", {}, words(row).join("; "));
     const absent = sheet.total > sheet.rows.length ? "Not a finding; the exports have its row if it was tested." : "Not tested.";
     const remarks = [
       !rows.length && absent,
@@ -187,23 +176,5 @@ class Explorer {
       ...rows.slice(0, LISTED_ROWS).map(rows.length > 1 ? short : whole),
       ...remarks.filter(Boolean).map((text) => element("p", { class: "aside" }, text)),
     ];
-  }
-
-  // The panel as a file of its own, with its title and legend.
-  picture() {
-    const entries = [...this.legend(), ...this.key.map((line) => [null, line])];
-    const pitch = Math.min(this.side, 5 + 0.6 * Math.max(0, ...entries.map(([, text]) => text.length)));
-    const across = Math.floor(this.side / pitch);
-    const legend = entries.map(([sample, text], index) => {
-      const transform = `translate(${(index % across) * pitch} ${this.side + 1.5 * (1 + Math.floor(index / across))})`;
-      return shape("g", { transform }, sample, shape("text", { x: sample ? 3.6 : 0, y: 0.35 }, text));
-    });
-    const [width, height] = [this.side + 2, this.side + 5 + 1.5 * Math.ceil(entries.length / across)];
-    const frame = { viewBox: `-1 -3 ${width} ${height}`, width: 16 * width, height: 16 * height };
-    const title = shape("text", { y: -1.2, "font-size": 1.2 }, `${this.view.name}: ${this.panel.title}`);
-    const drawn = [...this.svg.cloneNode(true).children];
-    const svg = shape("svg", { ...frame, "font-size": 1, "font-family": "sans-serif" }, title, ...drawn, ...legend);
-    for (const target of all(".target", svg)) target.remove();
-    return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
   }
 }

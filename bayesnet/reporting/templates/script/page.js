@@ -24,19 +24,19 @@ function unpack(holder) {
   return new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-// The comparison that the page shows, by its place in `pairs`; null is all of them.
+// The comparison that the page shows, by its place in `choices`; null is all of them.
 // It lives in the history entry alone, so Back and a reload cannot leave parts that disagree.
 const selection = {
-  pairs: [],
+  choices: [],
   index: null,
   watchers: [],
 
-  get pair() {
-    return this.pairs[this.index];
+  get choice() {
+    return this.choices[this.index];
   },
 
   indexOf(first, second) {
-    return this.pairs.findIndex(([a, b]) => a === first && b === second);
+    return this.choices.findIndex(({ pair: [a, b] }) => a === first && b === second);
   },
 
   watch(watcher) {
@@ -45,7 +45,7 @@ const selection = {
   },
 
   choose(index) {
-    if (index === this.index || this.pairs.length < 2) return;
+    if (index === this.index || !this.choices.length) return;
     history.pushState({ comparison: index }, "");
     this.restore();
   },
@@ -54,23 +54,25 @@ const selection = {
     // A link within the page makes an entry with no state, which keeps what was selected.
     if (!history.state) history.replaceState({ comparison: this.index }, "");
     const { comparison } = history.state;
-    const index = this.pairs.length > 1 && this.pairs[comparison] ? comparison : null;
+    const index = this.choices[comparison] ? comparison : null;
     if (index === this.index) return;
     this.index = index;
     for (const watcher of this.watchers) watcher();
   },
 };
 
-function setUpSelection(pairs) {
+function setUpSelection(choices) {
   const menu = byId("comparison");
-  if (!menu) return;
-  selection.pairs = pairs;
+  menu.append(...choices.map(({ name }, value) => element("option", { value }, name)));
+  selection.choices = choices;
   selection.restore();
   addEventListener("popstate", () => selection.restore());
   menu.addEventListener("change", () => selection.choose(menu.value === "all" ? null : Number(menu.value)));
   selection.watch(() => {
     menu.value = selection.index ?? "all";
     document.body.classList.toggle("selected", selection.index !== null);
+    byId("selected-name").textContent = selection.choice?.name;
+    byId("selected-answer").textContent = selection.choice?.answer;
     for (const part of all("[data-for]")) {
       part.classList.toggle("elsewhere", !part.dataset.for.split(" ").includes(menu.value));
     }
@@ -108,6 +110,7 @@ const overflowing = new ResizeObserver((entries) => {
   }
 });
 
-function watchOverflow() {
-  for (const box of all(".scroll, .scroll > *")) overflowing.observe(box);
+function scroller(content, box = element("div", { class: "scroll" }, content)) {
+  for (const each of [content, box]) overflowing.observe(each);
+  return box;
 }

@@ -6,8 +6,13 @@ async function start() {
   const sheets = await Promise.all(holders.map((holder) => unpacked.get(source(holder))));
   const study = byId("study") && (await unpack(byId("study")));
 
-  setUpSelection(study?.pairs);
-  const explorer = study && new Explorer(study);
+  const drawing = study && new Drawing(study);
+  const explorer = study && new Explorer(drawing);
+  for (const content of all(".scroll > *")) scroller(content, content.parentElement);
+  if (study?.choices.length) {
+    setUpSelection(study.choices);
+    selection.watch(() => byId("selected-networks").replaceChildren(...drawing.figures()));
+  }
   const items = new Map(study?.items.map((item) => [item.name, { ...item, drawn: true }]));
   holders.forEach((holder, index) => {
     const sheet = new Sheet(holder, sheets[index], items, explorer?.reveal.bind(explorer));
@@ -16,7 +21,6 @@ async function start() {
   setUpDownloads();
   document.body.classList.add("ready");
   setUpNavigation();
-  watchOverflow();
 }
 
 start();

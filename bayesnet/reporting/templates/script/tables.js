@@ -7,6 +7,9 @@ const SEARCHED_FROM = 30;
 const EDGE_TABLE = "edge-table";
 const collator = new Intl.Collator("en", { numeric: true });
 
+// Once a comparison is selected, its two sides have names.
+const headingOf = (column) => selection.choice?.sides[["value_a", "value_b"].indexOf(column.key)] ?? column.heading;
+
 class Sheet {
   // `items` maps an item's name to its label and question. `follow` is called with a row's edge.
   constructor(holder, data, items, follow) {
@@ -22,8 +25,7 @@ class Sheet {
     });
     const tools = element("p", { class: "tools" }, this.status, this.more, "Download", download);
     this.meanings = element("p", { class: "aside" });
-    const scroller = element("div", { class: "scroll" }, this.table);
-    holder.append(element("div", { class: "live" }, this.controls(), scroller, this.meanings, tools));
+    holder.append(element("div", { class: "live" }, this.controls(), scroller(this.table), this.meanings, tools));
     selection.watch(() => this.render());
   }
 
@@ -48,7 +50,7 @@ class Sheet {
 
   isSelected(row) {
     const { group_a, group_b, group } = this.facts;
-    const { pair } = selection;
+    const pair = selection.choice?.pair;
     if (pair && group_a && group_b) return group_a[row] === pair[0] && group_b[row] === pair[1];
     return !pair || !group || pair.includes(group[row]);
   }
@@ -92,7 +94,7 @@ class Sheet {
   }
 
   shownColumns() {
-    const named = (column) => column.key === "group_a" && selection.pair;
+    const named = (column) => column.key === "group_a" && selection.choice;
     return this.columns.filter((column) => (!column.extra || this.allColumns?.checked) && !named(column));
   }
 
@@ -118,7 +120,7 @@ class Sheet {
   tally(shown, matching) {
     const noun = this.findingsOnly?.checked || this.brief ? "finding" : "row";
     const kind = `${this.search?.value.trim() ? "matching " : ""}${noun}${matching === 1 ? "" : "s"}`;
-    const whose = selection.pair && (this.facts.group_a || this.facts.group) ? ` for ${byId("comparison").selectedOptions[0].text}` : "";
+    const whose = selection.choice && (this.facts.group_a || this.facts.group) ? ` for ${selection.choice.name}` : "";
     const absent = this.total - this.rows.length;
     const cut = absent && noun === "row" ? ` Another ${counted(absent)}, none a finding, are in the exports only.` : "";
     if (shown === this.total && !this.search && !whose) return "";
@@ -128,7 +130,7 @@ class Sheet {
   heading(column) {
     const order = this.sorted?.column === column ? (this.sorted.sign > 0 ? "ascending" : "descending") : null;
     const attributes = { role: "columnheader", scope: "col", class: column.numeric ? "number" : null, "aria-sort": order };
-    return element("th", attributes, button(column.heading || "name", () => this.sortBy(column)));
+    return element("th", attributes, button(headingOf(column) || "name", () => this.sortBy(column)));
   }
 
   cell(column, row, place) {
@@ -145,7 +147,7 @@ class Sheet {
     }
     if (column.key === "verdict") return element("td", { role: "cell", class: "verdict" }, text && element("span", {}, text));
     // A card has no headings above it, and "weaker" needs its "in Democrats".
-    if (column.numeric) return element("td", { role: "cell", class: "number", "data-heading": column.heading }, text);
+    if (column.numeric) return element("td", { role: "cell", class: "number", "data-heading": headingOf(column) }, text);
     const ending = column.key === "change" && column.heading !== "change" ? column.heading : null;
     return element("td", { role: "cell", "data-ending": ending }, text);
   }
