@@ -46,6 +46,11 @@ class Measures:
         """(..., edge) to (..., statistic), each on the scale of its link."""
         return np.stack([x.link[0](x.function(edges, self.sample)) for x in self.statistics], -1)
 
+    def of_networks(self, edges: Floats, correlations: Floats) -> Floats:
+        """As `linked`, where each statistic takes the one that it is of."""
+        kinds = self.of_kind(False).linked(edges), self.of_kind(True).linked(correlations)
+        return self.merged(*kinds)
+
     def unlinked(self, values: Floats) -> Floats:
         each = zip(self.statistics, np.moveaxis(values, -1, 0), strict=True)
         return np.stack([np.clip(x.link[1](own), *x.bounds) for x, own in each], -1)

@@ -74,7 +74,7 @@ class MeasureTest:
         shares = sizes / sizes.sum()
         edges, correlations = self._networks(observed)
         means = np.nan_to_num(np.ma.masked_invalid(resampled).mean(axis=0).filled(np.nan))
-        pooled = self._linked(shares @ edges, shares @ correlations)
+        pooled = self._measures.of_networks(shares @ edges, shares @ correlations)
         added = added_by_noise(pooled, means, shares)
         errors = np.nan_to_num(resampled - means)
         if observed[0].correlations is None:  # Its resamples have none, so the design's stand in.
@@ -87,7 +87,7 @@ class MeasureTest:
             added[..., tied] = own.added
             errors[..., tied] = normal_like(own.errors, count, rng) * tails
         self._added = added.sum(axis=0)
-        values = self._linked(edges, correlations) - self._added
+        values = self._measures.of_networks(edges, correlations) - self._added
         added[0] = 0  # The pool stays put, as it does in the resamples.
         null = measures.unlinked(shares @ values + errors + doubts(added, count, rng))
 
@@ -100,10 +100,6 @@ class MeasureTest:
     def _networks(self, fits: list[Fit]) -> list[Floats]:
         both = np.array([fit.debiased for fit in fits]), self._correlations.of(fits)
         return [completed(self._sample, each) for each in both]
-
-    def _linked(self, edges: Floats, correlations: Floats) -> Floats:
-        kinds = (self._measures.of_kind(tied) for tied in (False, True))
-        return self._measures.merged(*map(Measures.linked, kinds, (edges, correlations)))
 
     def _unlikeness(self, differences: Floats) -> Floats:
         """(..., likeness, contrast): root mean squares, for similarity less any mere rescaling."""
@@ -123,7 +119,9 @@ class MeasureTest:
         """`differences` are the fits' own, as the edges' tests take them."""
         sample, null, names = self._sample, self._null, likenesses(self._sample)
         edges, correlations = self._networks(fits)
-        values = self._measures.unlinked(self._linked(edges, correlations) - self._added)
+        values = self._measures.unlinked(
+            self._measures.of_networks(edges, correlations) - self._added
+        )
         signed = values.shape[1]
         seen = np.nan_to_num(np.column_stack([x.own(values) for x in contrasts_of(sample)]))
         seen = np.vstack([seen, self._unlikeness(differences)])

@@ -6,6 +6,7 @@ from typing import Any
 
 from bayesnet.simulation.scenario import Scenario
 from benchmarks.calibration.many_truths import ManyGroups, Parts, unequal
+from benchmarks.calibration.measured import ROWS, Measured, TwoNetworks
 from benchmarks.calibration.truths import A, B, C, Halves, Haslbeck, RealShaped
 
 DEFAULTS = ("aligned", "posterior")
@@ -19,7 +20,7 @@ class Cell:
     """`draws` is for each of two chains. Cells with one `stream` share their random numbers."""
 
     name: str
-    scenario: Scenario | RealShaped | Halves | Haslbeck | ManyGroups | Parts
+    scenario: Scenario | RealShaped | Halves | Haslbeck | ManyGroups | Parts | Measured
     datasets: int
     engines: tuple[str, ...] = ALL
     permutations: int = 99
@@ -168,8 +169,35 @@ def _many() -> Iterator[Cell]:
         yield Cell(f"many/{setting}/differs", truth, 30, contrasts, permutations=199)
 
 
+def _measures() -> Iterator[Cell]:
+    """Here the engines are what is counted, and the columns are the measures."""
+    two, several = (800, 250), unequal(8, 150, 600)
+    surveys = ("nonvoters", "bfi-15", "gss", "anes")
+    settings = {
+        **{f"same-{x}": Measured(ManyGroups(x, two)) for x in surveys},
+        "design-weights": Measured(ManyGroups("gss", (1200, 400), design="weights")),
+        "design-clusters": Measured(ManyGroups("gss", (1200, 400), design="clusters")),
+        "design-pairs": Measured(RealShaped("gss", 500, design="pairs")),
+        **{f"real-{x}": Measured(Parts(x, two)) for x in ("bfi-15", "gss", "anes")},
+        **{f"shuffled-{x}": Measured(TwoNetworks(x, two, "shuffled")) for x in surveys},
+        **{f"differ-own-{x}": Measured(TwoNetworks(x, two, "own")) for x in surveys},
+        **{f"differ-looser-{x}": Measured(TwoNetworks(x, two, "looser")) for x in surveys[1::2]},
+    }  # fmt: skip
+    for contrast in ("rest", "trend", "scores"):
+        settings[f"{contrast}-anes"] = Measured(ManyGroups("anes", several), contrast)
+        scatter = 0.03 * (contrast == "scores")
+        settings[f"{contrast}-gss"] = Measured(
+            ManyGroups("gss", several, scatter=scatter), contrast
+        )
+    settings["rest-one-odd"] = Measured(ManyGroups("gss", several, 4, odd=5), "rest")
+    settings["trend-moved"] = Measured(ManyGroups("gss", several, 4), "trend")
+    for setting, truth in settings.items():
+        yield Cell(f"measures/{setting}/measured", truth, 40, ROWS, draws=150, posterior_every=2)
+
+
 CELLS = (
     *_many(),
+    *_measures(),
     *_surveys(),
     *_artefacts(),
     Cell(

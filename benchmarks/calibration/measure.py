@@ -24,6 +24,7 @@ from bayesnet.simulation.study import draw_study
 from bayesnet.survey.sample import Sample
 from benchmarks.calibration.cells import Cell
 from benchmarks.calibration.many import by_contrast
+from benchmarks.calibration.measured import Measured
 from benchmarks.calibration.real import compared
 from benchmarks.calibration.tables import Counts, rate
 
@@ -42,7 +43,12 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
     line: dict[str, Any] = {"cell": cell.name, "index": index, "engines": {}}
     posterior = (index + 1) % cell.posterior_every == 0
     try:
-        if isinstance(cell.scenario, Scenario):
+        if isinstance(cell.scenario, Measured):
+            events = cell.scenario.events(
+                data, cell.permutations, posterior * cell.draws or None, rng
+            )
+            line["engines"] = {x: {y: rate(own[y]) for y in own} for x, own in events.items()}
+        elif isinstance(cell.scenario, Scenario):
             line["engines"] = _by_engine(cell, *_simulated(cell.scenario, rng), posterior, rng)
         elif cell.name.startswith("many/"):
             seed = int(rng.integers(2**53))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.calibration import measured
 from benchmarks.calibration.cells import CELLS
 
 Counts = dict[str, tuple[float, int]]  # A rate's numerator and denominator.
@@ -19,12 +20,14 @@ _COLUMNS = {
         *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",
         "called equivalent", "alike called different",
     ),
+    "measured": measured.COLUMNS,
 }  # fmt: skip
 _NO_TARGET = {
+    "measured": (),
     "same": ("fragile headline",),
     "differs": (*_HEADLINE, "structure", "power", "fragile"),
 }
-_TITLES = {"same": "one true network", "differs": "planted differences"}
+_TITLES = {"same": "one true network", "differs": "planted differences", "measured": "each"}
 _COVERAGE, _UNDER_ARTEFACTS = 0.93, 0.1
 
 
@@ -66,7 +69,7 @@ def render(lines: Iterable[dict[str, Any]], pooled: bool = False) -> str:
     for (section, truth, setting, engine, limit), runs in runs_of.items():
         entries = [
             _entry(
-                column,
+                engine if truth == "measured" else column,
                 [run[column] for run in runs if column in run],
                 None if column in _NO_TARGET[truth] else limit,
             )

@@ -165,7 +165,8 @@ def drawn_answers(
     n, p = noise.shape
     counts = np.array([len(below) + 1 for below in group.shares])
     if group.is_binary:
-        answers = _yes_no_answers(network, 1 - np.concatenate(group.shares), n, rng)
+        states, mass = yes_no_states(network, 1 - np.concatenate(group.shares))
+        answers = states[rng.choice(len(states), n, p=mass)]
     else:
         scores = latent_scores(network, noise, rng)
         if artefact == "yea-saying":
@@ -186,16 +187,14 @@ def drawn_answers(
     return answers
 
 
-def _yes_no_answers(
-    couplings: Floats, rates: Floats, size: int, rng: np.random.Generator
-) -> Floats:
-    """Exactly, with the intercepts that give these rates."""
+def yes_no_states(couplings: Floats, rates: Floats) -> tuple[Floats, Floats]:
+    """Every answer pattern and its probability, with the intercepts that give these rates."""
     intercepts = centred_intercepts(couplings, rates)
     states, mass = ising_states(couplings, intercepts)
     for item in list(range(len(rates))) * 60:
         mass *= np.exp(states[:, item] * (logit(rates[item]) - logit(mass @ states[:, item])))
         mass /= mass.sum()
-    return states[rng.choice(len(states), size, p=mass)]
+    return states, mass
 
 
 @dataclass(frozen=True)
