@@ -14,7 +14,7 @@ from bayesnet.bayes.summaries import intervals
 from bayesnet.measures.contrasts import completed, contrasted, contrasts_of, with_scatter
 from bayesnet.measures.likeness import SIMILARITY, from_gap, gaps, is_faint, likenesses, moments
 from bayesnet.measures.multiplicity import step_down
-from bayesnet.measures.noise import Measures, corrected, doubts, normal_like
+from bayesnet.measures.noise import Measures, corrected, normal_like
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
@@ -54,14 +54,10 @@ def posterior_measures(
     errors = flat[:: max(len(flat) // _MEASURED, 1)] - estimates.astype(flat.dtype)
     replicates = settings.family.correlations(sample, settings.estimator(sample))
     of_edges = corrected(measures.of_kind(False), estimates, errors, running)
-    of_rows = corrected(measures.of_kind(True), *replicates.bootstrap(rng, running), running)
-    tails = [sample.design.widening(rng)[:, None] for _ in range(_DRAWS)]
+    of_rows = replicates.measured(measures, rng, running)
     linked = measures.merged(of_edges.values, of_rows.values)
-    draws = measures.merged(
-        normal_like(of_edges.errors, _DRAWS, rng), normal_like(of_rows.errors, _DRAWS, rng) * tails
-    )
-    draws += linked + doubts(measures.merged(of_edges.added, of_rows.added), _DRAWS, rng)
-    values, draws = measures.unlinked(linked), measures.unlinked(draws)
+    deviations = measures.merged(*(x.deviations(_DRAWS, rng) for x in (of_edges, of_rows)))
+    values, draws = measures.unlinked(linked), measures.unlinked(linked + deviations)
 
     tilted = with_scatter(sample, draws, rng, 1)
     differences = contrasted(sample, tilted, 1).mT

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -149,6 +150,13 @@ def _notes(result: Comparison) -> Iterator[Note]:
                 f"The statistic {name!r} is the same in every group. It is given unshrunk "
                 "networks, in which no edge is exactly 0.",
             )
+    if (lacking := result.sample.unknown) is not None:
+        groups = joined(compress(result.sample.group_labels, map(any, lacking)), 5)
+        yield Note(
+            "repaired",
+            f"In the measures of whole networks, the edges that cannot be estimated in {groups} "
+            "were taken from the other groups.",
+        )
     if opposed := list(_opposed_items(result)):
         message = Message(
             "Ties within and between communities are summed with their signs, so they partly "

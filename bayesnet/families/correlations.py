@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from bayesnet.families.estimator import Estimator, Fit
+from bayesnet.measures.noise import Corrected, Measures, corrected
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.survey.sample import Sample
 
-_REPLICATES = 200
+_REPLICATES, _FEWER, _MANY_ROWS = 200, 50, 10_000  # Fewer widen an interval by about 2%.
 
 
 class Correlations(ABC):
@@ -34,7 +37,14 @@ class Correlations(ABC):
         """(group, edge), with 0 for NaN."""
         return np.nan_to_num([self.of_fit(g, fit) for g, fit in enumerate(fits)])
 
-    def bootstrap(self, rng: np.random.Generator, running: Running) -> tuple[Floats, Floats]:
+    def measured(self, measures: Measures, rng: np.random.Generator, running: Running) -> Corrected:
+        """Those of the `measures` that are of correlations, with errors from the design."""
+        found = corrected(measures.of_kind(True), *self._bootstrap(rng, running), running)
+        # A t interval on each group's degrees of freedom, for variances from few clusters.
+        widening = stdtrit(self.sample.design.group_freedom, 0.975) / ndtri(0.975)
+        return replace(found, errors=found.errors * widening[:, None])
+
+    def _bootstrap(self, rng: np.random.Generator, running: Running) -> tuple[Floats, Floats]:
         """The (group, edge) estimates, and how far each replicate of the design moves them."""
         sample, groups = self.sample, list(enumerate(self.sample.group_rows))
         weights = sample.effective_weights
@@ -45,5 +55,6 @@ class Correlations(ABC):
             moved = [self.of_rows(g, drawn[rows]) for g, rows in groups] - estimates
             return np.nan_to_num(moved).astype(np.float32)
 
-        errors = in_threads(deviation, rng.spawn(_REPLICATES), running)
+        count = _REPLICATES if len(weights) < _MANY_ROWS else _FEWER
+        errors = in_threads(deviation, rng.spawn(count), running)
         return np.nan_to_num(estimates), np.array(errors)

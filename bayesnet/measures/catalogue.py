@@ -17,7 +17,7 @@ from bayesnet.options import Functions
 from bayesnet.survey.sample import Sample
 
 CONSTRAINT = "constraint"
-_measure = partial(Statistic, kind="measure")
+_of_sizes = partial(Statistic, kind="measure", counts_sizes=True)
 
 
 def measures_of(sample: Sample, rope: float, own: Functions | None = None) -> Measures:
@@ -26,30 +26,30 @@ def measures_of(sample: Sample, rope: float, own: Functions | None = None) -> Me
     # An eigenvalue of the correlations that is smaller than this is mostly noise.
     floor = min(2 * p / min(map(sample.effective_size, range(len(sample.group_labels)))), 0.1)
     measures = [
-        _measure(
+        _of_sizes(
             CONSTRAINT, "Constraint", "mean absolute correlation",
             lambda x, sample: np.abs(tested(x, sample)).mean(axis=-1),
             of_correlations=True, bounds=(0, 1),
         ),
-        _measure(
+        _of_sizes(
             "density", "Density", f"share of edges stronger than {rope:g}",
             lambda x, sample: (np.abs(tested(x, sample)) > rope).mean(axis=-1), bounds=(0, 1),
         ),
     ]  # fmt: skip
     if shown > 2 and np.array_equal(sample.tested, sample.focus_edges):
         measures += [
-            _measure(
+            _of_sizes(
                 "path_length", "Path length", "average shortest path between items",
                 lambda x, sample: path_length(tested(x, sample), shown), link=(np.log, np.exp),
             ),
-            _measure(
+            _of_sizes(
                 "clustering", "Clustering", "typical size of the edge between an item's neighbours",
                 lambda x, sample: clustering(tested(x, sample), shown), bounds=(0, np.inf),
             ),
-            _measure(
+            Statistic(
                 "predictability", "Predictability", "mean share of an item that the others explain",
                 lambda x, sample: explained(x, p, floor)[..., sample.focus].mean(axis=-1),
-                of_correlations=True, bounds=(0, 1),
+                kind="measure", of_correlations=True, bounds=(0, 1),
             ),
         ]  # fmt: skip
     measures += _blocks(sample)

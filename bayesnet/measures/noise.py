@@ -56,34 +56,51 @@ class Measures:
         return np.stack([np.clip(x.link[1](own), *x.bounds) for x, own in each], -1)
 
 
-def added_by_noise(of_pooled: Floats, of_null: Floats, shares: Floats) -> Floats:
-    """(2, group, statistic): the pooled network's own noise's part, and the rest of each group's.
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """What noise adds to linked values: the pooled network's own noise, and each group's besides.
 
-    `of_null` has each group's mean under the null. With `shares` that follow precision, the average
-    group has as many times the pool's noise as there are groups. The line through those two points
-    gives the value with no noise.
+    `in_pool` is (statistic,), and `beyond_pool` is (group, statistic).
     """
-    beyond_pool = of_null - of_pooled
-    return np.stack(np.broadcast_arrays(shares @ beyond_pool / (len(shares) - 1), beyond_pool))
 
+    in_pool: Floats
+    beyond_pool: Floats
 
-def doubts(added: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """(draw, group, statistic) errors of a correction. They cancel between equally noisy groups.
+    @classmethod
+    def of(cls, of_pooled: Floats, of_null: Floats, shares: Floats) -> "Correction":
+        """`of_null` has each group's mean under the null.
 
-    The pool's part is extrapolated along the noise's variance. Its SD is how far that is from
-    extrapolating along the noise's SD, as suits a measure that folds small edges over.
-    """
-    in_pool, beyond_pool = rng.standard_normal((2, count, 1, added.shape[-1]), np.float32)
-    return added.shape[1] ** 0.5 * added[0] * in_pool + _DOUBT * added[1] * beyond_pool
+        With `shares` that follow precision, the average group has as many times the pool's noise as
+        there are groups. The line through those two points gives the value with no noise.
+        """
+        beyond_pool = of_null - of_pooled
+        return cls(shares @ beyond_pool / (len(shares) - 1), beyond_pool)
+
+    @property
+    def total(self) -> Floats:
+        return self.in_pool + self.beyond_pool
+
+    def errors(self, count: int, rng: np.random.Generator) -> Floats:
+        """(draw, group, statistic). They cancel between equally noisy groups."""
+        return _DOUBT * self.beyond_pool * rng.standard_normal((count, 1, len(self.in_pool)))
 
 
 @dataclass(frozen=True, eq=False)
 class Corrected:
-    """Linked (group, statistic) `values`, what was `added_by_noise`, and draws of `errors`."""
+    """Linked (group, statistic) `values`, and (draw, group, statistic) sampling `errors`.
+
+    `level_error` (statistic,) is the SD of an error that all groups' values share.
+    """
 
     values: Floats
-    added: Floats
+    correction: Correction
     errors: Floats
+    level_error: Floats
+
+    def deviations(self, count: int, rng: np.random.Generator) -> Floats:
+        """Any number of draws of all three errors together."""
+        level = self.level_error * rng.standard_normal((count, 1, len(self.level_error)))
+        return normal_like(self.errors, count, rng) + self.correction.errors(count, rng) + level
 
 
 def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Running) -> Corrected:
@@ -102,12 +119,28 @@ def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Ru
         return [measures.linked(x + errors[:, group]) for x in (estimates[group], centre)]
 
     own, null = np.stack(in_threads(measure, range(len(estimates)), running), axis=2)
-    added = added_by_noise(measures.linked(pooled), null.mean(axis=0), shares.mean(axis=1))
-    values = measures.linked(estimates) - added.sum(axis=0)
-    return Corrected(values, added, own - own.mean(axis=0))
+    of_pooled = measures.linked(pooled)
+    correction = Correction.of(of_pooled, null.mean(axis=0), shares.mean(axis=1))
+    # The line could as well run along the noise's SD as along its variance. And where sizes count,
+    # the edges that even the pool cannot tell from zero may be zero.
+    kept = np.maximum(1 - centre.var(axis=0) / (pooled**2 + 1e-300), 0)
+    if_sparse = [
+        x.link[0](x.function(kept * pooled, sample)) if x.counts_sizes else np.nan
+        for x in measures.statistics
+    ]
+    level_error = np.fmax(
+        len(estimates) ** 0.5 * np.abs(correction.in_pool),
+        np.abs(of_pooled - correction.in_pool - np.array(if_sparse)) / 2,
+    )
+    values = measures.linked(estimates) - correction.total
+    return Corrected(values, correction, own - own.mean(axis=0), level_error)
 
 
 def normal_like(deviations: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """`count` normal draws with the covariance of some (draw, ...) `deviations` from a mean."""
-    mixing = rng.standard_normal((count, len(deviations)), np.float32)
-    return np.tensordot(mixing, (deviations / (len(deviations) - 1) ** 0.5).astype("f4"), 1)
+    """`count` draws with the covariance of some (draw, ...) `deviations` from their mean.
+
+    They are normal, but for the t tails of a covariance that was estimated.
+    """
+    freedom = len(deviations) - 1
+    mixing = rng.standard_normal((count, freedom + 1)) / rng.chisquare(freedom, (count, 1)) ** 0.5
+    return np.tensordot(mixing.astype(np.float32), deviations.astype(np.float32), 1)

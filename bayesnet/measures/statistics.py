@@ -34,6 +34,8 @@ class Statistic:
         As in `Comparison.tests`.
     of_correlations : bool
         Whether `function` takes the items' correlations in place of edges.
+    counts_sizes : bool
+        Whether it takes edges by their sizes, so that noise counts where there is no edge.
     link : pair of functions
         To the scale on which noise adds about the same to any network's value, and back.
     bounds : tuple of float
@@ -48,6 +50,7 @@ class Statistic:
     of_sizes: OfEdges | None = None
     kind: Kind = "test"
     of_correlations: bool = False
+    counts_sizes: bool = False
     link: Link = (np.asarray, np.asarray)
     bounds: tuple[float, float] = (-np.inf, np.inf)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.families.estimator import Fit
-from bayesnet.measures.contrasts import completed, contrasted, contrasts_of
+from bayesnet.measures.contrasts import completed, contrasts_of
 from bayesnet.measures.likeness import (
     DISTANCE,
     SIMILARITY,
@@ -17,10 +17,12 @@ from bayesnet.measures.likeness import (
     moments,
 )
 from bayesnet.measures.multiplicity import step_down
-from bayesnet.measures.noise import Measures, added_by_noise, corrected, doubts, normal_like
+from bayesnet.measures.noise import Correction, Measures, normal_like
 from bayesnet.numerics.arrays import Floats, to_edges
 from bayesnet.numerics.parallel import Running
+from bayesnet.resampling.contrasted import Contrasted
 from bayesnet.resampling.pvalues import p_values, pieces
+from bayesnet.resampling.rest import Rest
 from bayesnet.settings import Settings
 
 
@@ -32,7 +34,7 @@ class TestedMeasures:
     ----------
     values : (group, measure)
     effects, statistics, scores, p, adjusted : (row, contrast)
-        `scores` are the `statistics` in standard errors, with their signs.
+        `scores` are what is tested, in standard errors and with its sign.
     omnibus_p : (row,)
         Adjusted for the contrasts alone.
     null : dict of (resample, contrast)
@@ -75,26 +77,22 @@ class MeasureTest:
         edges, correlations = self._networks(observed)
         means = np.nan_to_num(np.ma.masked_invalid(resampled).mean(axis=0).filled(np.nan))
         pooled = self._measures.of_networks(shares @ edges, shares @ correlations)
-        added = added_by_noise(pooled, means, shares)
-        errors = np.nan_to_num(resampled - means)
+        correction, errors = Correction.of(pooled, means, shares), np.nan_to_num(resampled - means)
         if observed[0].correlations is None:  # Its resamples have none, so the design's stand in.
             tied = [each.of_correlations for each in measures.statistics]
-            own = corrected(
-                measures.of_kind(of_correlations=True),
-                *self._correlations.bootstrap(rng, running), running,
-            )  # fmt: skip
-            tails = [sample.design.widening(rng)[:, None] for _ in range(count)]
-            added[..., tied] = own.added
-            errors[..., tied] = normal_like(own.errors, count, rng) * tails
-        self._added = added.sum(axis=0)
-        values = self._measures.of_networks(edges, correlations) - self._added
-        added[0] = 0  # The pool stays put, as it does in the resamples.
-        null = measures.unlinked(shares @ values + errors + doubts(added, count, rng))
+            own = self._correlations.measured(measures, rng, running)
+            correction.in_pool[tied] = own.correction.in_pool
+            correction.beyond_pool[:, tied] = own.correction.beyond_pool
+            errors[..., tied] = normal_like(own.errors, count, rng)
+        self._added = correction.total
+        values = measures.of_networks(edges, correlations) - self._added
+        null = measures.unlinked(shares @ values + errors + correction.errors(count, rng))
+        self._contrasted = Contrasted(sample, measures.unlinked(values), null, seed)
 
         pattern = (shares @ edges)[sample.tested]
         self._scalings = np.linalg.qr(np.column_stack([np.ones(len(pattern)), pattern]))[0]
         unlike = np.concatenate([self._unlikeness(part) for part in pieces(differences)])
-        self._null = np.concatenate([contrasted(sample, null, 1).mT, unlike], axis=1)
+        self._null = np.concatenate([self._contrasted.null.mT, unlike], axis=1)
         self._noise = self._noise_moments(np.mean(unlike[:, -1] ** 2, axis=0), sizes)
 
     def _networks(self, fits: list[Fit]) -> list[Floats]:
@@ -116,15 +114,18 @@ class MeasureTest:
         return total * products / products[0]
 
     def judge(self, fits: list[Fit], differences: Floats) -> TestedMeasures:
-        """`differences` are the fits' own, as the edges' tests take them."""
+        """`differences` are the fits' debiased ones, (contrast, tested edge)."""
         sample, null, names = self._sample, self._null, likenesses(self._sample)
         edges, correlations = self._networks(fits)
         values = self._measures.unlinked(
             self._measures.of_networks(edges, correlations) - self._added
         )
         signed = values.shape[1]
-        seen = np.nan_to_num(np.column_stack([x.own(values) for x in contrasts_of(sample)]))
-        seen = np.vstack([seen, self._unlikeness(differences)])
+        whole = np.vstack([self._contrasted.of(values).T, self._unlikeness(differences)])
+        if sample.contrast == "rest":
+            errors = (rest := Rest(sample)).errors[:, None]
+            differences = errors * rest.own_together(differences / errors)
+        seen = np.vstack([self._contrasted.tested(values).T, self._unlikeness(differences)])
         # The observed row counts as one more resample, which keeps it exchangeable with the rest.
         scores = np.nan_to_num(np.concatenate([seen[None], null]))
         scores[:, signed:] -= scores[:, signed:].mean(axis=0)
@@ -139,8 +140,8 @@ class MeasureTest:
         sizes = np.abs(scores)
         return TestedMeasures(
             values=values,
-            effects=np.vstack([contrasted(sample, values).T, *(alike[name] for name in names)]),
-            statistics=np.abs(seen),
+            effects=np.vstack([whole[:signed], *(alike[name] for name in names)]),
+            statistics=np.abs(whole),
             scores=scores[0],
             p=p_values(sizes[0], sizes[1:]),
             adjusted=step_down(sizes[0], sizes[1:]),

@@ -191,7 +191,7 @@ class _Resamples:
                 sets = found.sets(named | contrasts.edges.blank, adjusted[-1], settings.alpha)
             else:
                 edge_adjusted = adjusted_p_values(seen.edges, null.edges, settings.adjust)
-            measures = self._measures.judge(fits, seen.debiased) if self._measures else None
+            measures = self._measures.judge(fits, whole.debiased) if self._measures else None
         by_name = dict(zip(global_tests(), by_test, strict=True))
         return PermutationResult(
             null=Null(

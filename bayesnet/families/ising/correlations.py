@@ -13,7 +13,7 @@ from bayesnet.numerics.arrays import Floats, to_edges
 from bayesnet.survey.sample import Sample
 
 _RIDGE = 1 / 2.5**2  # on a change in log odds, for rates that a group's rows cannot reach
-_MAX_STEPS, _TOLERANCE = 30, 0.02
+_MAX_STEPS, _TOLERANCE = 30, 0.2  # The tolerance is in standard errors of the rates.
 
 
 class IsingCorrelations(Correlations):
@@ -68,7 +68,7 @@ class IsingCorrelations(Correlations):
             gap = (self._rates - means[:p]) * varies - ridge * tilt
             step = np.linalg.solve(covariance[:p, :p] + ridge * np.eye(p), gap)
             # The step's length in SDs of the rows' log weights: a long one overshoots.
-            if (length := np.sqrt(abs(step @ gap))) < _TOLERANCE:
+            if (length := np.sqrt(abs(step @ gap))) < _TOLERANCE / np.sqrt(weights.sum()):
                 break
             tilt += step / max(length, 1)
         return covariance, tilt
