@@ -1,5 +1,7 @@
 """Tables as CSV and Excel files in which a label can never run as a formula."""
 
+import io
+import math
 import re
 from contextlib import ExitStack
 from pathlib import Path
@@ -71,36 +73,36 @@ def _disarmed(value: Any) -> Any:
 
 
 def write_workbook(tables: dict[str, pd.DataFrame], path: PathLike, source: Path | None) -> None:
-    from openpyxl import Workbook
-    from openpyxl.utils import get_column_letter
+    """Built in memory, so that a full disk can fail only the one last write."""
+    from xlsxwriter import Workbook
 
     for name, table in tables.items():
         if len(table) > _EXCEL_ROWS:
             raise InputError(f"{name} has {len(table):,} rows, too many for Excel. Export to CSV.")
     with replacing(path, source) as scratch:
-        book = Workbook(write_only=True)
-        for name, table in tables.items():
-            sheet = book.create_sheet(name[:_SHEET_NAME_LENGTH])
-            sheet.freeze_panes = "A2"
-            rows = _rows(table)
-            for number, column in enumerate(zip(*rows[:200], strict=True), 1):
-                longest = max((len(cell) for cell in column if isinstance(cell, str)), default=0)
-                width = min(max(longest + 2, 11), 80)
-                sheet.column_dimensions[get_column_letter(number)].width = width
-            for row in rows:
-                sheet.append([_excel_cell(sheet, value) for value in row])
-        book.save(scratch)
+        content = io.BytesIO()
+        with Workbook(content, {"in_memory": True}) as book:
+            for name, table in tables.items():
+                _fill(book.add_worksheet(name[:_SHEET_NAME_LENGTH]), _rows(table))
+        scratch.write_bytes(content.getbuffer())
 
 
-def _excel_cell(sheet: Any, value: Any) -> Any:
-    from openpyxl.cell import WriteOnlyCell
+def _fill(sheet: Any, rows: list[list[Any]]) -> None:
+    sheet.freeze_panes(1, 0)
+    for at, column in enumerate(zip(*rows[:200], strict=True)):
+        longest = max((len(cell) for cell in column if isinstance(cell, str)), default=0)
+        sheet.set_column(at, at, min(max(longest + 2, 11), 80))
+    for number, row in enumerate(rows):
+        for at, value in enumerate(row):
+            # Excel has no infinity, and would show an empty cell.
+            if isinstance(value, bool | int | float) and not math.isinf(value):
+                sheet.write(number, at, value)
+            elif value not in (None, ""):
+                _write_text(sheet, number, at, without_controls(str(value)))
 
-    if isinstance(value, float) and np.isinf(value):
-        value = str(value)  # Excel has no infinity, and would show an empty cell
-    if not isinstance(value, str):
-        return value
-    if not value:
-        return None
-    cell = WriteOnlyCell(sheet, without_controls(str(value)))
-    cell.data_type = "s"
-    return cell
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>"):  # XlsxWriter would take it for its own markup.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text)

@@ -1,3 +1,5 @@
+import gc
+
 import networkx as nx
 import numpy as np
 import openpyxl
@@ -89,3 +91,22 @@ def test_a_comparison_is_one_graph_with_every_group(comparison, tmp_path):
 def test_graphml_survives_a_control_character(tmp_path):
     made_comparison(["a\x0bb", "c"], method="permutation").to_graphml(tmp_path / "x.graphml")
     assert list(nx.read_graphml(tmp_path / "x.graphml")) == ["a b", "c"]
+
+
+def test_text_that_looks_like_a_workbooks_markup_stays_text(tmp_path):
+    write_table(pd.DataFrame({"label": ["<r><t>x</t></r>"]}), tmp_path / "t.xlsx", None)
+    assert openpyxl.load_workbook(tmp_path / "t.xlsx").active["A2"].value == "<r><t>x</t></r>"
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_gives_one_error_and_no_traceback(comparison, tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        with pytest.raises(InputError, match="the disk has room"):
+            comparison.to_excel(tmp_path / "x.xlsx")
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(tmp_path.iterdir())
