@@ -285,6 +285,13 @@ class ReportCall(FigureOptions):
 
 
 @dataclass(frozen=True)
+class TableCall(Options):
+    path: Annotated[str | os.PathLike[str], About("A file that ends in .docx, .tex or .md.")]
+    _: KW_ONLY
+    labels: Annotated[Labels | None, About("What to call the items, as in figures.")] = None
+
+
+@dataclass(frozen=True)
 class CompareCall(RunOptions, PriorOptions, MeasureOptions, MethodOptions, SurveyOptions):
     """Groups"""
 

@@ -22,7 +22,8 @@ def check(arguments: Namespace) -> None:
     if given := _given(arguments):
         from bayesnet.reporting.look import read
 
-        if not (arguments.figure or arguments.report or getattr(arguments, "positions", None)):
+        outputs = ["figure", "report", "positions", *["table"] * (list(given) == ["labels"])]
+        if not any(getattr(arguments, name, None) for name in outputs):
             raise InputError(f"{values.flag(next(iter(given)))} needs --figure or --report.")
         read(FigureOptions(**given))
     if words := getattr(arguments, "plot", None):
@@ -41,6 +42,8 @@ def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], o
         "report": partial(result.report, **given),
         "figure": partial(_write_figure, result, FigureOptions(**given), words),
     }
+    if hasattr(result, "to_table"):
+        writers["table"] = partial(result.to_table, labels=given.get("labels"))
     if hasattr(result, "layout"):
         writers["positions"] = partial(_write_positions, result, FigureOptions(**given))
     return writers

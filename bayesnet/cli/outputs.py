@@ -25,17 +25,18 @@ OUTPUTS = {
     "report": Output((".html", ".htm"), "One offline HTML file."),
     "csv": Output((".csv", ".xlsx"), "The table or, for one comparison, a folder of its tables."),
     "excel": Output((".xlsx",), "A workbook with a sheet for each table."),
+    "table": Output((".docx", ".tex", ".md"), "The findings for a paper, as .docx, .tex or .md."),
     "graphml": Output((".graphml", ".xml"), "The networks, for Gephi or igraph."),
     "figure": Output((".png", ".svg", ".pdf"), "The main figure, as .png, .svg or .pdf."),
     "positions": Output((".csv",), "Where figures put the items, to give to --layout."),
     "data": Output((".csv", ".xlsx"), "The simulated poll itself, as .csv or .xlsx."),
 }
 WRITES = {
-    "compare": ("save", "report", "csv", "excel", "graphml", "figure", "positions"),
-    "overview": ("save", "report", "csv", "figure"),
+    "compare": ("save", "report", "table", "csv", "excel", "graphml", "figure", "positions"),
+    "overview": ("save", "report", "table", "csv", "figure"),
     "estimate": ("save", "report", "csv", "graphml", "figure", "positions"),
     "inspect": ("csv",),
-    "report": ("report", "csv", "excel", "graphml", "figure", "positions"),
+    "report": ("report", "table", "csv", "excel", "graphml", "figure", "positions"),
     "demo": tuple(OUTPUTS),
 }
 

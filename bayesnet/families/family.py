@@ -34,6 +34,8 @@ class Family(ABC):
         Words for the printed answer and the figures.
     estimation : str
         A phrase for the methods paragraph, in which ``{rule}`` is filled in.
+    criterion_source, missing_answers : str
+        For it too: whose EBIC this is, and a sentence on what is done about missing answers.
     """
 
     model: str
@@ -43,6 +45,8 @@ class Family(ABC):
     unit_name: str
     description: str
     estimation: str
+    criterion_source: str
+    missing_answers: str
     threshold_title: str
     threshold_axis: str
     simulator: Simulator

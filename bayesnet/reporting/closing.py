@@ -1,20 +1,36 @@
 """What ends every report: the notes, the methods and the items."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from bayesnet.options import FigureOptions
 from bayesnet.reporting import context, methods, tables
 from bayesnet.reporting.tables import Table
-from bayesnet.results import Network, Result
+from bayesnet.results import Network, Overview, Result
+from bayesnet.survey.sample import Note
 
 
-def closing(result: Result) -> dict[str, Any]:
-    paragraphs = methods.methods(result)
+def closing(result: Result | Overview, look: FigureOptions) -> dict[str, Any]:
+    paragraphs = methods.methods(result, look)
+    results = list(result.comparisons.values()) if isinstance(result, Overview) else [result]
     return {
-        "notes": context.gravest_first(result.notes),
+        "notes": context.gravest_first(_notes(results)),
         "methods": paragraphs,
         "references": methods.references(paragraphs),
-        "questions": _items(result),
+        "questions": _common([_items(each) for each in results]),
     }
+
+
+def _notes(results: Sequence[Result]) -> Iterator[Note]:
+    """One that not all of an overview's comparisons have says whose it is."""
+    for result in results:
+        for note in result.notes:
+            is_shared = all(note in other.notes for other in results)
+            yield note if is_shared else Note(note.kind, f"By {result.sample.by}: {note.message}")
+
+
+def _common(each: list[Table]) -> Table:
+    return Table([x for x in each[0].columns if x.key or all(x in y.columns for y in each)])
 
 
 def _items(result: Result) -> Table:

@@ -38,7 +38,7 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "study": packed(explorer_data(comparison, nodes, look)),
         "sheets": _sheets(comparison),
         "checks": [_check(check, look) for check in comparison.checks],
-        "ending": closing(comparison),
+        "ending": closing(comparison, look),
     }
 
 

@@ -63,20 +63,3 @@ def node_findings(comparison: Comparison) -> list[str]:
 def _sentence(listed: str, verdicts: pd.Series, why: str) -> str:
     opening = "Fragile, so not counted" if (verdicts == "fragile").any() else "In doubt"
     return f"{opening}: {listed}. {'It' if len(verdicts) == 1 else 'Each'} {why}."
-
-
-def method(comparison: Comparison) -> str | None:
-    """For the methods paragraph."""
-    if comparison.careless is None:
-        return None
-    return (
-        "Estimates use all answers as given. To check that findings were about attitudes, we "
-        "fitted in each group a mixture of attentive respondents, respondents who gave one answer "
-        f"throughout, and random ones. {careless_shares(comparison)} "
-        "We then weighted rows by their "
-        "probability of being attentive, removed differences between the groups in "
-        f"{comparison.settings.family.styles.habits}, and referred the differences that were left, "
-        "shrunk for the information lost, to resamples of the answers as given. A finding that "
-        "did not survive is reported as fragile. Yea-saying was not held against a finding if the "
-        "items all pointed one way."
-    )

@@ -3,13 +3,12 @@
 from typing import Any
 
 from bayesnet.options import FigureOptions
-from bayesnet.phrases import joined
-from bayesnet.reporting import comparison_report, gallery, summary, tables, terms
+from bayesnet.reporting import comparison_report, gallery, overview_report, summary, tables
 from bayesnet.reporting.blocks import templates
 from bayesnet.reporting.closing import closing
 from bayesnet.reporting.look import DEFAULT
 from bayesnet.reporting.sheets import sheet
-from bayesnet.results import Comparison, Network, Overview, Posterior, Result
+from bayesnet.results import Comparison, Network, Overview, Posterior
 from bayesnet.results.base import Written
 from bayesnet.storage.atomic import PathLike, check_writable, replacing
 from bayesnet.storage.characters import without_controls
@@ -29,32 +28,16 @@ def _page(result: Written, look: FigureOptions) -> tuple[str, dict[str, Any]]:
     if isinstance(result, Comparison):
         return "report.html", comparison_report.content(result, look)
     if isinstance(result, Overview):
-        title = f"Network comparisons by {joined(map(terms.one_line, result.comparisons), 5)}"
-        parts = [
-            _part(result, look),
-            *(_part(x, look, f"By {by}") for by, x in result.comparisons.items()),
-        ]
+        return "overview.html", overview_report.content(result, look)
+    assert isinstance(result, Network | Posterior)
+    if isinstance(result, Network):
+        title, edges = "Lasso network", tables.lasso_edges(result)
     else:
-        title = "Lasso network" if isinstance(result, Network) else "Posterior network"
-        parts = [_part(result, look)]
-    return "page.html", {"title": title, "parts": parts}
-
-
-def _part(result: Written, look: FigureOptions, heading: str = "") -> dict[str, Any]:
-    """A printed answer with its figures, its tables in full, and what closes a report."""
-    whole = {}
-    match result:
-        case Network():
-            whole = {"edges": tables.lasso_edges(result), "centrality": tables.central(result)}
-        case Posterior():
-            whole = {"edges": tables.posterior_edges(result), "centrality": tables.central(result)}
-        case Comparison():
-            whole = {"findings": tables.edge_table(result, terms.discoveries(result.edges))}
-    ending = closing(result) if isinstance(result, Result) else None
-    return {
-        "heading": heading,
-        "sections": summary.sections(result)[: -1 if ending else None],  # which has every note
+        title, edges = "Posterior network", tables.posterior_edges(result)
+    return "page.html", {
+        "title": title,
+        "sections": summary.sections(result)[:-1],  # The ending has every note.
         "pictures": gallery.leading_pictures(result, look),
-        "tables": whole,
-        "closing": ending,
+        "tables": {"edges": edges, "centrality": tables.central(result)},
+        "ending": closing(result, look),
     }

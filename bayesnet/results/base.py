@@ -17,7 +17,7 @@ from bayesnet import __version__
 from bayesnet.declaring import takes
 from bayesnet.errors import BayesnetWarning, InputError
 from bayesnet.messages import Option
-from bayesnet.options import ReportCall
+from bayesnet.options import ReportCall, TableCall
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from bayesnet.storage.atomic import PathLike
     from bayesnet.survey.sample import Note, Sample
 
-_CITED = ("numpy", "scipy", "pandas", "numba", "pymc", "arviz")
+_CITED = ("numpy", "scipy", "pandas", "numba", "networkx", "pymc", "arviz")
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +151,29 @@ class Written(Printed):
         from bayesnet.reporting.report import write_report
 
         write_report(self, given.path, given)
+
+
+class Tabled(Written):
+    """Has findings to print in a paper."""
+
+    @takes(TableCall)
+    def to_table(self, given: TableCall) -> None:
+        """Write the findings as tables for a paper: Word, LaTeX or Markdown, by the path's ending.
+
+        Returns
+        -------
+        None
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([300, 300], items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=50, rng=1)
+        >>> result.to_table("findings.docx", labels={"q1": "Trust"})
+        """
+        from bayesnet.reporting.paper import write_tables
+
+        write_tables(self, given)
 
 
 _version = cache(version)

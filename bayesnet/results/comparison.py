@@ -13,7 +13,7 @@ from bayesnet.declaring import takes
 from bayesnet.errors import InputError
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.options import PilotCall, PriorsCall, RunOptions, StabilityCall
-from bayesnet.results.base import Check, Result, Sampling, Written, warn_of
+from bayesnet.results.base import Check, Result, Sampling, Tabled, warn_of
 from bayesnet.results.network import Network
 from bayesnet.settings import make_running, seed_from
 
@@ -77,7 +77,7 @@ def _no_measures() -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison(Result):
+class Comparison(Result, Tabled):
     """Two or more groups' networks, compared by `bayesnet.compare`. Print it for the answer.
 
     Differences are group a minus group b. The columns of an engine that was not run hold NaN,
@@ -536,7 +536,7 @@ class Comparison(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Overview(Written):
+class Overview(Tabled):
     """Comparisons of one survey by several columns, from `bayesnet.overview`.
 
     Attributes

@@ -13,6 +13,7 @@ from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described
 from bayesnet.checks.kinds import CHECKS
 from bayesnet.messages import Message, Option
 from bayesnet.settings import Settings
+from bayesnet.survey.handling import Handling
 from bayesnet.survey.sample import Item, Note, Sample
 
 FORMAT_VERSION = 3
@@ -22,7 +23,7 @@ RECORDS: dict[str, Any] = {
     for kind in (
         results.Comparison, results.Overview, results.Network, results.Posterior, results.Census,
         results.Null, results.Sampling, results.Communities, *CHECKS.values(), Settings, Sample,
-        Item, Note, Option, Priors, Beta, LogNormal, NotSaved,
+        Handling, Item, Note, Option, Priors, Beta, LogNormal, NotSaved,
     )
 }  # fmt: skip
 _UNSAVED = ("source", "index")

@@ -21,10 +21,12 @@ from bayesnet.survey.coding.covariates import covariate_matrix, is_numeric
 from bayesnet.survey.coding.crossing import cross, grouping_columns
 from bayesnet.survey.coding.groups import assign_groups, unnamed
 from bayesnet.survey.coding.items import code_columns
+from bayesnet.survey.coding.notes import taken_as_missing
 from bayesnet.survey.coding.rows import Rows
 from bayesnet.survey.coding.selection import given_twice, named_items
 from bayesnet.survey.coding.table import Table
 from bayesnet.survey.findings import Finding, Fix
+from bayesnet.survey.handling import Handling
 from bayesnet.survey.limits import check_size
 from bayesnet.survey.reading.files import as_frame
 from bayesnet.survey.review import Review
@@ -162,10 +164,24 @@ def draft_sample(review: Review, asked: Request) -> Sample:
             [c.take(kept) for c in held_columns], review.options, notes
         )
         sample = replace(sample, covariates=matrix, covariate_names=titles)
+    changed = dict.fromkeys([*review.notes(), *(x for x in notes if x.kind == "repaired")])
+    handling = Handling(
+        len(table), rows.in_groups - len(kept), tuple(rows.lost),
+        *taken_as_missing(coded, table.codebook), named, asked.items is None,
+        tuple(map(_in_first_person, changed)),
+    )  # fmt: skip
     sample = focus.keyed(
-        replace(sample, notes=(*notes, *_size_notes(sample))), table, asked.reverse
+        replace(sample, handling=handling, notes=(*notes, *_size_notes(sample))),
+        table,
+        asked.reverse,
     )
     return with_contrast(sample, asked.contrast, rows, scores, asked.groups is not None)
+
+
+def _in_first_person(note: Note) -> str:
+    """Notes of changes begin with their verb."""
+    text = str(note.message)
+    return text if note.kind == "caution" else f"We {text[0].lower()}{text[1:]}"
 
 
 def _paired_order(ids: Ints, answers: Floats, group: Ints) -> Ints:

@@ -11,6 +11,7 @@ import numpy as np
 from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_matrices
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.design import Design
+from bayesnet.survey.handling import Handling
 
 ItemKind = Literal["binary", "ordinal", "continuous"]
 ContrastKind = Literal["pairs", "rest", "trend", "scores"]
@@ -85,6 +86,8 @@ class Sample:
         That table's row labels. They may name people, so they are never saved.
     simulated : bool
         Whether the table came from the package's simulator.
+    handling : Handling or None
+        Exclusions, missing codes and the design's columns. Older saved files have none.
     from_matrix : bool
         Whether only the items' correlations were given, so that there are no rows.
     """
@@ -117,6 +120,7 @@ class Sample:
     banded: bool = False
     unknown: Flags | None = None
     from_matrix: bool = False
+    handling: Handling | None = None
 
     @property
     def names(self) -> list[str]:

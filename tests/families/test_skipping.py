@@ -132,7 +132,9 @@ def test_corrections_are_told_once_and_can_be_turned_off(scores, tmp_path):
     run = {"method": "permutation", "permutations": 39, "n_jobs": 1, "rng": 1}
     bn.compare(data, "g", **run).save(tmp_path / "result.nc", answers=False)
     result, told = bn.load(tmp_path / "result.nc"), "Who answered q3 depended on the answers to q2"
-    assert sum(told in note.message for note in result.notes) == 1 and told in methods(result)[0]
+    assert sum(told in note.message for note in result.notes) == 1 and told in " ".join(
+        methods(result)
+    )
     assert "bootstrap" in result.null.scheme
 
     asked = data[1500:]
@@ -150,7 +152,7 @@ def test_yes_no_items_with_a_skip_pattern_are_bootstrapped(scores):
     answers[(np.arange(1200) >= 600) & (answers[:, :2].sum(axis=1) == 0), 2] = np.nan
     data = framed(answers).assign(g=np.repeat(["a", "b"], 600))
     result = bn.compare(data, "g", method="permutation", permutations=19, n_jobs=1, rng=1)
-    assert "bootstrap" in result.null.scheme and "answers to q1 and q2" in methods(result)[0]
+    assert "bootstrap" in result.null.scheme and "answers to q1 and q2" in " ".join(methods(result))
 
 
 def test_planned_studies_skip_as_the_pilot_did(scores):

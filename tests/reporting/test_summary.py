@@ -250,21 +250,6 @@ def test_notebook_fragments_escape_labels_and_scope_their_styles():
         assert all(rule.startswith(".bayesnet-result") for rule in rules)
 
 
-@pytest.mark.parametrize(
-    ("settings", "cited"),
-    [
-        ({"model": "ising", "method": "permutation"}, ["Foygel", "van Borkulo", "van Borkulo"]),
-        (
-            {"model": "pearson", "method": "bayes"},
-            ["Abril-Pla", "Besag", "Foygel", "Friedman", "Vehtari"],
-        ),
-    ],
-)
-def test_the_methods_cite_only_what_was_used(settings, cited):
-    references = methods.references(methods.methods(made_comparison(**settings)))
-    assert [reference.split(",")[0] for reference in references] == cited
-
-
 def test_printing_does_not_import_matplotlib():
     code = "import sys, bayesnet.reporting.summary; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

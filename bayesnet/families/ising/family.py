@@ -29,6 +29,11 @@ class Ising(Family):
         "an Ising network by nodewise lasso logistic regression with the {rule} rule "
         "(van Borkulo et al., 2014), with edges in log odds"
     )
+    criterion_source = "Barber & Drton, 2015"
+    missing_answers = (
+        "Missing answers were taken to be missing at random, and filled in for the lasso's "
+        "regressions by chained imputation within each group."
+    )
     threshold_title, threshold_axis = "Intercepts", "Log odds of the high answer, all others low"
     simulator = IsingSimulator()
     styles = IsingStyles

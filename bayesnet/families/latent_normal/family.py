@@ -20,10 +20,7 @@ from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.parallel import Running
 from bayesnet.survey.sample import Sample
 
-_GLASSO = (
-    "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from {}, using "
-    "all who answered each pair of items"
-)
+_GLASSO = "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from {}"
 
 
 class LatentNormal(Family):
@@ -35,6 +32,11 @@ class LatentNormal(Family):
     description = "partial correlations from polychoric, polyserial and Pearson correlations"
     estimation = _GLASSO.format(
         "polychoric (Olsson, 1979), polyserial or Pearson correlations, as each pair needed"
+    )
+    criterion_source = "Foygel & Drton, 2010"
+    missing_answers = (
+        "Nobody was dropped for a missing answer: each correlation used all who answered both "
+        "items, and the mean of those counts was the lasso's sample size."
     )
     threshold_title = "Thresholds"
     threshold_axis = "Latent scale; further right means lower answers"
@@ -114,10 +116,7 @@ class GivenCorrelations(Pearson):
 
     model = "given_correlations"
     description = "partial correlations from a given correlation matrix"
-    estimation = (
-        "a partial-correlation network by the graphical lasso (Friedman et al., 2008) from that "
-        "matrix"
-    )
+    estimation = _GLASSO.format("that matrix")
 
     def suits(self, kinds: set[str], correlation: str) -> bool:
         return not kinds

@@ -38,14 +38,19 @@ def tally(blanked: Counter[str]) -> str:
     return listed(f"{quoted(x) if x else 'rare values'} ({n:,})" for x, n in blanked.most_common())
 
 
+def taken_as_missing(coded: Sequence[Coded], codebook: Codebook) -> tuple[str, int]:
+    """The `tally` of such answers, and how many more the file itself declares missing."""
+    blanked = sum((each.blanked for each in coded), Counter[str]())
+    return tally(blanked), sum(codebook.blanked.get(each.name, 0) for each in coded)
+
+
 def _missing_notes(coded: Sequence[Coded], codebook: Codebook) -> list[Note]:
     notes = []
-    blanked = sum((each.blanked for each in coded), Counter[str]())
-    if blanked:
-        answers = tally(blanked)
+    answers, declared = taken_as_missing(coded, codebook)
+    if answers:
         items = counted(sum(bool(each.blanked) for each in coded), "item")
         notes.append(Note("read", f"Taken as missing in {items}: {answers}."))
-    if declared := sum(codebook.blanked.get(each.name, 0) for each in coded):
+    if declared:
         answers = counted(declared, "answer")
         notes.append(Note("read", f"The whole file declares {answers} to these items missing."))
     return notes

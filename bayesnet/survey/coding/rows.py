@@ -24,6 +24,7 @@ class Rows:
         self.lost: list[str] = []
         self.kept: Ints = np.argsort(group, kind="stable")[(group < 0).sum() :]
         self.group: Ints = group[self.kept]
+        self.in_groups = len(self.kept)
 
     @property
     def contrast(self) -> ContrastKind:
