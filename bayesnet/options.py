@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from bayesnet.bayes.priors import Priors
 
+Label = str | float
 Names = str | Sequence[str]
 Answers = str | float | Sequence[str | float]
 PerItem = Answers | Mapping[str, Answers]
@@ -351,6 +352,15 @@ class StabilityCall(RunOptions):
     measures: Annotated[
         Names | None, About("The centralities. By default, strength and expected influence.")
     ] = None
+
+
+@dataclass(frozen=True)
+class PairCall(RunOptions, MeasureOptions):
+    first: Annotated[Label, About("A group's label.")]
+    second: Annotated[Label, About("Another, which is subtracted from it.")]
+    _: KW_ONLY
+    method: Annotated[str | None, About("The engines to run. By default, the result's.")] = None
+    priors: Annotated[PriorsLike, About("The prior on edges. By default, the result's.")] = None
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def stability(
     if measures is not None:  # An unknown measure is refused before the long work.
         measures = list(centralities(refits.estimate, len(names), sample.communities, measures))
 
-    block, levels = block_size(len(sample.items)), len(DROPPED)
+    block, levels = block_size(len(sample.items), len(observed)), len(DROPPED)
     arrays, failed = {"estimate": refits.estimate}, np.zeros(len(sample.group_labels), int)
     for name, work, count, size in (
         ("bootstrap", refits.bootstrap, resamples, block),
@@ -128,7 +128,7 @@ class _Refits:
                 else:
                     fit = self._fit(g, rows, own[rows], size)
                 resample[g] = fit.edges[self._shown]
-                failed[g] += _failed(fit)
+                failed[g] += self._failed(g, fit)
         return networks, failed
 
     def drop_cases(self, rng: np.random.Generator, count: int) -> tuple[Floats, Ints]:
@@ -140,7 +140,7 @@ class _Refits:
             rows = np.flatnonzero(rng.permutation(total)[self._units[g]] < kept[level])
             fit = self._fit(g, rows, None, None)
             networks[resample, level, g] = fit.edges[self._shown]
-            failed[g] += _failed(fit)
+            failed[g] += self._failed(g, fit)
         return networks, failed
 
     def _fit(self, group: int, rows: Ints, factors: Floats | None, size: float | None) -> Fit:
@@ -149,7 +149,7 @@ class _Refits:
             weights = factors if weights is None else weights * factors
         return self._estimator.fit(answers, weights, covariates, effective_n=size)
 
-
-def _failed(fit: Fit) -> bool:
-    """An empty network is a fair outcome of the lasso, not a failure."""
-    return not fit.converged or (fit.degenerate and bool(fit.edges.any()))
+    def _failed(self, group: int, fit: Fit) -> bool:
+        """An empty network is a fair outcome of the lasso, and an item never asked no failure."""
+        lacks = self._sample.unknown is not None and self._sample.unknown[group].any()
+        return not fit.converged or (fit.degenerate and bool(fit.edges.any()) and not lacks)

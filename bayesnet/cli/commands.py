@@ -80,6 +80,10 @@ def report(arguments: Namespace) -> int:
         kind = type(result).__name__.lower()
         raise InputError(f"--{lacking[0]} does not apply to this saved {kind}. Leave it out.")
     check_outputs(arguments, csv_is_folder=isinstance(result, bn.Comparison))
+    if arguments.pair:
+        if not isinstance(result, bn.Comparison):
+            raise InputError("--pair needs a saved comparison. Leave it out.")
+        result = result.pair(*arguments.pair)
     return _show_and_write(result, arguments)
 
 

@@ -99,6 +99,8 @@ def _add_outputs(add: Any, command: str) -> None:
     if command in ("compare", "demo"):
         text = f"Any of {', '.join(CHECKS)}."
         add("--checks", nargs="+", action="extend", choices=CHECKS, metavar="CHECK", help=text)
+    if command == "report":
+        add("--pair", nargs=2, metavar="GROUP", help="First compare these two groups on their own.")
     for name in WRITES[command]:
         short = ["-o"] * ((command, name) == ("report", "report"))
         add(flag(name), *short, metavar="PATH", help=OUTPUTS[name].help)

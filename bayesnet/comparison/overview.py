@@ -34,12 +34,17 @@ def overview_samples(given: OverviewCall) -> dict[str, Sample]:
             Option("groups"), f" names {stray[0]!r}, which is not a grouping column. Use ",
             Option("by", columns + stray), ".",
         )  # fmt: skip
+    by_split = given.contrast if isinstance(given.contrast, Mapping) else {}
+    if not by_split.keys() <= set(map(crossed_name, splits)):
+        by_split = {}  # They are groups' scores.
     covariates, samples = table.matching(given.covariates, "covariates"), {}
     for split in splits:
         held = [name for name in covariates if name not in split]
         own = {column: groups[column] for column in split if column in groups} or None
         options = given.those_of(DataOptions)
         options.update(groups=own if split[1:] else groups.get(split[0]), covariates=held or None)
+        if by_split:
+            options["contrast"] = by_split.get(crossed_name(split))
         samples[crossed_name(split)] = prepare(frame, split, set_aside=columns, **options)
     return samples
 

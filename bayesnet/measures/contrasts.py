@@ -80,7 +80,8 @@ def contrasts_of(sample: Sample) -> list[Contrast]:
         high, low = (sample.scores[g] for g in places)
         by_score = sample.banded or sample.contrast == "scores"
         first, second = (
-            f"trend at {f'{sample.scores[g]:.6g}' if by_score else labels[g]}" for g in places
+            f"trend at {sample.shown_score(sample.scores[g]) if by_score else labels[g]}"
+            for g in places
         )
         return [Contrast((first, second), _line_weights(sample, [high, low]), (high, low))]
     if sample.contrast == "rest":

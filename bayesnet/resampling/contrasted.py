@@ -1,9 +1,12 @@
 """From the groups' values, observed and resampled, to a contrast and its null distribution."""
 
+from functools import cached_property
+
 import numpy as np
 
 from bayesnet.measures.contrasts import contrasted, contrasts_of, unknown_contrasts
 from bayesnet.numerics.arrays import Flags, Floats
+from bayesnet.resampling.pvalues import pieces
 from bayesnet.resampling.rest import Rest
 from bayesnet.survey.sample import Sample
 
@@ -56,7 +59,13 @@ class Contrasted:
         """As `of`, but of a group's difference from the rest only what is its own."""
         if self._sample.contrast != "rest":
             return self.of(values)
-        return Rest(self._sample).own(self.of(values), self.null.mean(axis=0, dtype=float))
+        return Rest(self._sample).own(self.of(values), *self._moments)
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        mean = self.null.mean(axis=0, dtype=float)
+        squares = sum(((part - mean) ** 2).sum(axis=0) for part in pieces(self.null))
+        return mean, np.sqrt(squares / len(self.null))
 
     def _defined(self, values: Floats, axis: int) -> Floats:
         """One group's undefined value must not spoil a sum of many. It counts as their mean."""

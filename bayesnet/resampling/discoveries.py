@@ -42,7 +42,7 @@ class Discoveries:
         errors = np.sqrt(self._squares / len(self._null))
         if rest is not None:
             units = errors / rest.errors[:, None]  # of each contrast's scores, in differences
-            self._scores = rest.own(self._scores / units) * units
+            self._scores = rest.own(self._scores / units, 0.0, errors / units) * units
         self.z = self._scores / errors
         # Only negligible edges can be false discoveries, so the rule adapts to their share.
         negligible = float(np.mean([how.negligible for *_, how in self._each]))

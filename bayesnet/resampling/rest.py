@@ -6,10 +6,13 @@ difference that it showed on the way. The most distant group's is never changed.
 """
 
 import numpy as np
+from scipy.special import ndtri
 
 from bayesnet.measures.contrasts import nearer_zero
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.survey.sample import Sample
+
+_CHANCE = 0.05
 
 
 class Rest:
@@ -21,14 +24,20 @@ class Rest:
         self._variances = 1 / np.array(sizes)[:, None]
         self.errors = self._errors(np.ones(self._shares.shape, bool))[:, 0]
 
-    def own(self, differences: Floats, centre: Floats | float = 0.0) -> Floats:
-        """(group, ...), each quantity by itself. `centre` is the mean under the null."""
+    def own(self, differences: Floats, centre: Floats | float, spread: Floats) -> Floats:
+        """(group, ...), each quantity by itself, given its mean and SD under the null.
+
+        A group leaves only if it lies further out than the most distant one would by chance.
+        """
+        bars = -ndtri(_CHANCE / (2 * len(differences))) * spread.reshape(len(spread), -1)
         flat = (differences - centre).reshape(len(differences), -1, 1)
-        return nearer_zero(differences, centre + self._least(flat).reshape(differences.shape))
+        least = self._least(flat, (bars / self.errors[:, None]) ** 4).reshape(differences.shape)
+        return nearer_zero(differences, centre + least)
 
     def own_together(self, scores: Floats) -> Floats:
         """(group, quantity) standard scores, of which a group's distance is judged as a whole."""
-        return self._least((scores * self.errors[:, None])[:, None])[:, 0] / self.errors[:, None]
+        errors = self.errors[:, None]
+        return self._least((scores * errors)[:, None], 0 * errors)[:, 0] / errors
 
     def _errors(self, inside: Flags) -> Floats:
         shares = self._shares * inside
@@ -36,7 +45,7 @@ class Rest:
         others = (squares.sum(axis=0) - squares) / (shares.sum(axis=0) - shares) ** 2
         return np.sqrt(self._variances + others)
 
-    def _least(self, differences: Floats) -> Floats:
+    def _least(self, differences: Floats, bars: Floats) -> Floats:
         """(group, unit, quantity): groups leave each unit's average in an order of its own."""
         values, errors = differences * (1 - self._shares[..., None]), self.errors[:, None]
         inside = np.ones(differences.shape[:2], bool)
@@ -47,7 +56,10 @@ class Rest:
         least, smallest = differences.copy(), distances(differences)
         latest = smallest
         for _ in range((len(values) - 1) // 2):
-            inside[np.where(inside, latest, -1).argmax(axis=0), np.arange(len(inside.T))] = False
+            furthest = np.where(inside, latest, -1).argmax(axis=0), np.arange(len(inside.T))
+            if not (leaves := latest[furthest] > bars[furthest]).any():
+                break
+            inside[furthest] = ~leaves
             shares = (self._shares * inside)[..., None]
             parts = shares * values
             others = (parts.sum(axis=0) - parts) / (shares.sum(axis=0) - shares)

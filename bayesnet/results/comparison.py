@@ -12,7 +12,7 @@ import pandas as pd
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
 from bayesnet.measures.statistics import OVERALL
-from bayesnet.options import PilotCall, PriorsCall, RunOptions, StabilityCall
+from bayesnet.options import PairCall, PilotCall, PriorsCall, RunOptions, StabilityCall
 from bayesnet.results.base import Check, Result, Sampling, Tabled, warn_of
 from bayesnet.results.network import Network
 from bayesnet.settings import make_running, seed_from
@@ -179,6 +179,32 @@ class Comparison(Result, Tabled):
     def differs(self) -> bool:
         """The headline: whether the networks differ, by one test at level `alpha`; not fragile."""
         return self.verdict == "differs"
+
+    @takes(PairCall)
+    def pair(self, given: PairCall) -> Comparison:
+        """Two of the groups, compared on their own with this result's settings.
+
+        Both engines run again on those groups' answers. Nothing is borrowed from the other groups,
+        and nothing is adjusted for having picked this pair among many.
+
+        Returns
+        -------
+        Comparison
+
+        Examples
+        --------
+        >>> import bayesnet as bn
+        >>> data, _ = bn.simulate([100] * 7, items=4, rng=1)
+        >>> result = bn.compare(data, "group", method="permutation", permutations=20, rng=1)
+        >>> list(result.pair("g5", "g2").networks)
+        ['g5', 'g2']
+        """
+        from bayesnet.comparison.pair import compare_pair
+
+        self._require_answers()
+        result = compare_pair(self, given)
+        warn_of([note for note in result.notes if note not in self.notes], result.sampling)
+        return result
 
     def careless_rows(self) -> pd.DataFrame:
         """Each respondent's probability of having answered carelessly.
@@ -411,7 +437,8 @@ class Comparison(Result, Tabled):
         """What could a study like this one find? By default, at this one's own group sizes.
 
         Simulated studies have the mean of the groups' networks, and this study's answer levels,
-        missing answers and design effect. Of three groups or more, the two smallest are used.
+        missing answers and design effect. Of three groups or more it takes the two smallest, the
+        smallest against the rest, or the two ends of a trend. It does not apply to scores.
 
         Returns
         -------

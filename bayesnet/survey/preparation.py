@@ -117,7 +117,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     if "pair_by" in column:
         ids = column["pair_by"].take(kept)
         order = _paired_order(ids.index, answers, group)
-        kept, answers = kept[order], answers[order]
+        kept = rows.kept = kept[order]
+        answers = answers[order]
         person = design.match_people(ids.take(order), group, rows.labels, notes)
     elif "cluster" not in column:
         notes += design.unpaired_ids(table, kept, group)
@@ -159,6 +160,8 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         sample = replace(
             sample, weights=design.scale_weights(weight, group, named["weights"], notes)
         )
+    if rows.by and rows.banded:  # Levels that move within a band would pass for correlation.
+        held_columns.insert(0, rows.by)
     if held_columns:
         matrix, titles = covariate_matrix(
             [c.take(kept) for c in held_columns], review.options, notes

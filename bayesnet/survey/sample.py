@@ -1,5 +1,6 @@
 """The checked, coded form of a survey, which every later stage trusts."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -185,6 +186,11 @@ class Sample:
         if self.unknown is None:
             return np.zeros((len(self.group_labels), len(self.items)), bool)
         return to_matrices(~self.unknown, len(self.items)).sum(axis=-1) == 0
+
+    def shown_score(self, score: float) -> str:
+        """To about a thousandth of the scores' range."""
+        digits = 2 - math.floor(math.log10(max(self.scores) - min(self.scores)))
+        return f"{round(score, max(digits, 0)) + 0.0:.12g}"
 
     def contrasted_by(
         self, contrast: ContrastKind, scores: Iterable[float] = (), score_name: str = ""

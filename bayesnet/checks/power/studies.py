@@ -17,6 +17,7 @@ from bayesnet.declaring import impossible
 from bayesnet.errors import InputError
 from bayesnet.families.gaps import Gaps
 from bayesnet.families.simulator import even_thresholds
+from bayesnet.measures.contrasts import completed, contrasts_of
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Flags, Ints, to_edges, to_matrices
 from bayesnet.options import PilotCall, PowerCall
@@ -26,6 +27,7 @@ from bayesnet.simulation.scenario import Scenario
 from bayesnet.survey.sample import Sample
 
 _MOST_ROWS, _LEAST_ALPHA = 200_000, 0.001
+_LARGEST_REST = 5  # A larger one is slow to simulate, and takes under 9% off a standard error.
 
 
 def stated_power(given: PowerCall) -> PowerCheck:
@@ -54,14 +56,15 @@ def pilot_power(
     """Power for the network, levels, missing answers and design of a pilot or a study."""
     settings = observed[0].settings
     counts = np.bincount(sample.group)
-    groups = np.resize(np.sort(np.argsort(counts, kind="stable")[:2]), 2).tolist()
-    pair = _checked_sizes(counts[groups].tolist() if given.sizes is None else given.sizes)
+    groups, sizes, share, stands_for = _two_for_all(sample)
+    pair = _checked_sizes(sizes if given.sizes is None else given.sizes)
     among = _candidates(given.edge, sample.names, sample.tested)
     if settings.alpha < _LEAST_ALPHA:
         raise impossible("alpha", settings.alpha, f"Power needs at least {_LEAST_ALPHA}.")
 
     family, estimator = settings.family, settings.estimator(sample)
-    network = to_matrices(np.average(stacked_edges(observed), 0, counts), len(sample.items))
+    edges = completed(sample, stacked_edges(observed))
+    network = to_matrices(np.average(edges, 0, counts), len(sample.items))
     shares = [cumulative_shares(sample, family.categories(sample.categories), g) for g in groups]
     missing = [Gaps(sample.answers[sample.rows(g)], estimator.skipping) for g in groups]
     population = Population(
@@ -75,15 +78,45 @@ def pilot_power(
         assumptions.append("Follow-up items keep the pilot's skip pattern.")
     if population.design_effect != 1:
         assumptions.append(f"The design multiplies variances by {population.design_effect:.2f}.")
-    alpha = settings.alpha
-    if len(counts) > 2:
-        # One group's edge shows in g - 1 of the g (g - 1) / 2 contrasts that are adjusted together.
-        alpha *= 2 / len(counts)
-        a, b = (sample.group_labels[g] for g in groups)
-        assumptions.append(f"It is for the smallest of the {len(counts)} groups, {a} and {b}.")
+    alpha = max(settings.alpha * share, _LEAST_ALPHA)
     plan = Plan(population, family, estimator, sample.tested, among, alpha, settings.rope, given)
     differences = _checked_differences(given.difference, plan)
-    return answer(plan, pair, differences, " ".join(assumptions), rng)
+    return answer(plan, pair, differences, " ".join([*assumptions, stands_for]), rng)
+
+
+def _two_for_all(sample: Sample) -> tuple[list[int], list[int], float, str]:
+    """The two groups that are simulated, their sizes, their share of alpha, and a sentence."""
+    counts, labels = np.bincount(sample.group), sample.group_labels
+    if sample.contrast == "scores":
+        raise InputError(
+            "With scores the groups are the units, so power depends on their number and scatter, "
+            "not on people. Ask it of a comparison with ", Option("contrast", "trend"), ", or of "
+            "a pair().",
+        )  # fmt: skip
+    order = np.lexsort((counts, sample.unknown_items.any(axis=1)))
+    groups = np.resize(np.sort(order[:2]), 2).tolist()
+    if len(counts) < 3:
+        return groups, counts[groups].tolist(), 1.0, ""
+    if sample.contrast == "pairs":
+        a, b = (labels[g] for g in groups)
+        said = f"It is for the smallest of the {len(counts)} groups, {a} and {b}."
+        # One group's edge shows in g - 1 of the g (g - 1) / 2 contrasts that are adjusted together.
+        return groups, counts[groups].tolist(), 2 / len(counts), said
+    contrast = contrasts_of(sample)[0 if sample.has_line else order[0]]
+    if sample.has_line:
+        size = max(round(2 / float(np.sum(contrast.vector**2 / counts))), FEWEST_ROWS)
+        said = (
+            f"A difference is a steady change from end to end of the trend, for which the "
+            f"{len(counts)} groups are worth two of {size:,}. Scale them all in proportion."
+        )
+        return groups, [size, size], 1.0, said
+    own = int(counts[order[0]])
+    rest = min(round(1 / float(np.sum(contrast.weights[1] ** 2 / counts))), _LARGEST_REST * own)
+    said = (
+        f"It is for the smallest of the {len(counts)} groups, {labels[order[0]]}, against the "
+        f"rest, which count as one group at most {_LARGEST_REST} times as large."
+    )
+    return order[:2].tolist(), [own, rest], 1 / len(counts), said
 
 
 def _checked_sizes(sizes: int | Sequence[int] | None) -> Sizes:

@@ -39,7 +39,9 @@ def _line(comparison: Comparison) -> Iterator[str]:
     sample, name = comparison.sample, terms.one_line(comparison.sample.score_name)
     if sample.banded:
         yield f"Each band was placed at its mean {name}."
-    span = f"from {min(sample.scores):.6g} to {max(sample.scores):.6g}"
+    span = (
+        f"from {sample.shown_score(min(sample.scores))} to {sample.shown_score(max(sample.scores))}"
+    )
     along = (
         "in equal steps, in their order" if sample.scores_are_ranks else f"against {name}, {span}"
     )

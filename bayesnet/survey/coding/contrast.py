@@ -62,7 +62,7 @@ def with_contrast(
             scores, name = _column_scores(sample, scored.take(rows.kept)), scored.name
         sample = sample.contrasted_by("scores", scores, str(name or "score"))
     _check_line(sample)
-    return replace(sample, notes=(*sample.notes, _line_note(sample)))
+    return replace(sample, notes=(*sample.notes, line_note(sample)))
 
 
 def _trend_scores(sample: Sample, by: Column, is_listed: bool) -> tuple[Floats, bool]:
@@ -155,17 +155,15 @@ def _check_line(sample: Sample) -> None:
         )  # fmt: skip
 
 
-def _line_note(sample: Sample) -> Note:
+def line_note(sample: Sample) -> Note:
     pairs = sorted(zip(sample.scores, sample.group_labels, strict=True))
     if sample.scores_are_ranks:
         order = " < ".join(label for _, label in pairs)
         return Note("design", f"The trend takes the groups as equal steps, in the order {order}.")
+    ends = " to ".join(
+        sample.shown_score(score) + f" ({label})" * (as_number(label) != score)
+        for score, label in (pairs[0], pairs[-1])
+    )
     cut = f"{sample.by} was cut into {len(pairs)} bands, each placed at its mean. " * sample.banded
-    ends = (
-        f"{x:.6g}" + f" ({label})" * (as_number(label) != x) for x, label in (pairs[0], pairs[-1])
-    )
     units = " The groups are the units of inference." * (sample.contrast == "scores")
-    return Note(
-        "design",
-        f"{cut}Slopes are per unit of {sample.score_name}, from {' to '.join(ends)}.{units}",
-    )
+    return Note("design", f"{cut}Slopes are per unit of {sample.score_name}, from {ends}.{units}")

@@ -1,0 +1,27 @@
+"""Two of a result's groups, compared on their own."""
+
+from dataclasses import replace
+from typing import Any
+
+from bayesnet.bayes.priors import NotSaved, resolve_priors
+from bayesnet.comparison.run import run_comparison
+from bayesnet.errors import InputError
+from bayesnet.messages import Option
+from bayesnet.options import PairCall
+from bayesnet.results import Comparison
+from bayesnet.settings import make_running, seed_from
+from bayesnet.survey.subset import two_groups
+
+
+def compare_pair(result: Comparison, given: PairCall) -> Comparison:
+    sample, settings = two_groups(result.sample, given.first, given.second), result.settings
+    seed = settings.seed if given.rng is None else seed_from(given.rng)
+    method: Any = given.method or settings.method  # The settings check it.
+    settings = replace(settings, method=method, seed=seed)
+    stated = None if settings.method == "permutation" else given.priors or result.priors
+    if any(isinstance(x, NotSaved) for x in getattr(stated, "__dict__", {}).values()):
+        raise InputError(
+            "The saved file does not hold all its priors. Give ", Option("priors"), "."
+        )
+    priors = resolve_priors(stated, sample, settings.model)
+    return run_comparison(sample, settings, priors, make_running(given), given.statistics)
