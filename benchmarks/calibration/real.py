@@ -46,8 +46,12 @@ def compared(cell: Cell, study: Study, posterior: bool, seed: int) -> dict[str, 
     }
     if posterior:
         sure = tests.at["overall", "prob_differs"] >= 1 - cell.alpha
+        covered = (edges["effect_low"] <= truth) & (truth <= edges["effect_high"])
         counts["posterior"] = findings("bayes", direction) | {
             "headline": rate(sure and verdict != "fragile"),
+            "coverage of findings": rate(
+                covered[~edges["verdict"].isin(["undecided", "equivalent"])]
+            ),
             "coverage": rate(
                 ((edges["post_low"] <= truth) & (truth <= edges["post_high"])).to_numpy()
             ),

@@ -18,7 +18,7 @@ _COLUMNS = {
     ),
     "differs": (
         *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",
-        "called equivalent", "alike called different",
+        "coverage of findings", "called equivalent", "alike called different",
     ),
     "measured": measured.COLUMNS,
 }  # fmt: skip

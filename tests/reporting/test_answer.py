@@ -1,0 +1,128 @@
+"""Read the printed answer as a stranger would, and hold each number and direction to the tables."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayesnet.comparison.effects import lasso_effects, posterior_effects
+from bayesnet.comparison.tables import with_test_verdicts, with_verdicts
+from bayesnet.reporting.answer import answer
+from bayesnet.reporting.blocks import as_text
+from tests.made_records import made_comparison
+
+NUMBER = r"[+-]?\d+(?:\.\d+)?"
+FOUND = ["both", "permutation_only", "bayes_only"]
+made = cache(made_comparison)
+
+
+@st.composite
+def comparisons(draw):
+    """Invented evidence of any strength and sign, put through the real rules."""
+    groups = draw(st.sampled_from([("left", "right"), ("left", "mid", "right")]))
+    method = draw(st.sampled_from(["both", "both", "permutation", "bayes"]))
+    base, rng = made(5, groups, method=method), np.random.default_rng(draw(st.integers(0, 10**6)))
+    share = draw(st.sampled_from([0, 0.1, 0.6]))
+    weights = rng.normal(0, 0.2, (len(groups), 10)) * rng.choice([0.01, 1], (len(groups), 10))
+    levels = rng.normal(1, 0.3, len(base.centralities))
+    tables = {"centralities": base.centralities.assign(post_mean=levels)}
+    for name, values in (("edges", weights), ("nodes", levels.reshape(len(groups), -1))):
+        a, b = (values[side].ravel() for side in np.triu_indices(len(groups), 1))
+        table = getattr(base, name).assign(estimate_a=a, estimate_b=b, difference=a - b)
+        if base.null:
+            table["p_adjusted"] = np.where(rng.random(len(a)) < share, 0.01, 0.4)
+        if base.sampling:
+            reach = rng.uniform(0.02, 0.3, len(a))
+            table = table.assign(post_mean=a - b, post_low=a - b - reach, post_high=a - b + reach)
+            table["prob_differs"] = np.where(rng.random(len(a)) < share, 0.98, 0.2)
+        tables[name] = table
+    if base.sampling:
+        tables = posterior_effects(tables, base.sample, base.settings, None, weights[None, None])
+    else:
+        tables = lasso_effects(tables, base.settings)
+    tables |= {name: with_verdicts(tables[name], 0.05) for name in ("edges", "nodes")}
+    tables["edges"]["set"] = base.edges["set"]
+    tests, differs = base.tests.copy(), draw(st.booleans())
+    tests.loc["overall", "p_value" if base.null else "prob_differs"] = (
+        (0.01 if differs else 0.3) if base.null else (0.99 if differs else 0.5)
+    )
+    return replace(base, tests=with_test_verdicts(tests, 0.05), **tables)
+
+
+def assert_shown(texts, values):
+    for text, value in zip(texts, values, strict=True):
+        assert float(text) == pytest.approx(value, abs=0.501 * 10 ** -len(text.partition(".")[2]))
+
+
+def assert_direction(word, first, second):
+    assert {
+        "stronger": abs(first) > abs(second),
+        "weaker": abs(first) < abs(second),
+        "reversed": first * second < 0,
+        "higher": first > second,
+        "lower": first < second,
+    }[word]
+
+
+def row_of(table, **keys):
+    keys = {key: value for key, value in keys.items() if value}
+    (row,) = table[(table[list(keys)] == list(keys.values())).all(axis=1)].itertuples()
+    return row
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(comparisons())
+def test_every_number_and_direction_is_the_tables(comparison):
+    edges, printed = comparison.edges, str(comparison)
+    flat, found = " ".join(printed.split()), edges[edges["verdict"].isin(FOUND)]
+    is_firm = (found["verdict"] == "both") | (comparison.settings.method != "both")
+    firm = found[is_firm & comparison.differs]
+    assert "-0.00 " not in flat and "-0.00]" not in flat and "nan" not in flat
+    assert ("The networks differ" in flat) == comparison.differs
+
+    tally = re.search(r"Of \d+ (?:edges|comparisons).*?\. ", flat)[0]
+    counts = [re.search(rf"(\d+) {words}", tally) for words in ("differ", "(more )?may")]
+    assert [int(x[1]) if x else 0 for x in counts] == [len(firm), len(found) - len(firm)]
+    if named := re.search(r"most clearly in how (\w+) and (\w+)", flat):
+        assert len(firm.query("item_a == @named[1] and item_b == @named[2]"))
+    assert bool(named) == bool(len(firm))
+
+    rows = re.findall(
+        rf"^(q\d) +(q\d) +(?:(left|mid) +(mid|right) +)?(\w+) +([a-z]*) *({NUMBER}) +({NUMBER}) +"
+        rf"({NUMBER})(?: \[({NUMBER}), ({NUMBER})\])?",
+        printed,
+        re.MULTILINE,
+    )
+    assert len(rows) == (min(len(found), 5) or 3)
+    for item_a, item_b, group_a, group_b, verdict, word, *sizes in rows:
+        row = row_of(edges, item_a=item_a, item_b=item_b, group_a=group_a, group_b=group_b)
+        values = [row.value_a, row.value_b, row.effect, row.effect_low, row.effect_high]
+        assert_shown(filter(None, sizes), [x for x in values if not np.isnan(x)])
+        assert float(sizes[0]) - float(sizes[1]) == pytest.approx(float(sizes[2]), abs=0.0101)
+        assert (verdict == "differs") == (row.Index in firm.index)
+        assert bool(word) == (verdict in ("differs", "tentative")) == (row.Index in found.index)
+        if word:
+            assert_direction(word, row.value_a, row.value_b)
+            assert not sizes[3] or float(sizes[3]) * float(sizes[4]) > 0
+
+    if bound := re.search(rf"beyond ({NUMBER}) in any", flat):
+        assert_shown([bound[1]], [edges[["post_low", "post_high"]].abs().max(axis=None)])
+    assert bool(bound) == bool(comparison.sampling and not comparison.differs)
+
+    told = " ".join(as_text([part.blocks for part in answer(comparison).parts]).split())
+    central = re.findall(
+        rf"The (strength|expected influence)(?: \([a-z ]+\))? of (q\d) is (\w+) in (\w+) than in "
+        rf"(\w+) \(({NUMBER}) against ({NUMBER})",
+        told,
+    )
+    assert len(central) == min(comparison.nodes["verdict"].isin(FOUND).sum(), 3)
+    for measure, item, word, group_a, group_b, *sizes in central:
+        keys = dict(measure=measure.replace(" ", "_"), item=item, group_a=group_a, group_b=group_b)
+        row = row_of(comparison.nodes, **keys)
+        assert row.verdict in FOUND and not row.effect_low <= 0 <= row.effect_high
+        assert_shown(sizes, [row.value_a, row.value_b])
+        assert_direction(word, row.value_a, row.value_b)
