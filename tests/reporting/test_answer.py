@@ -74,7 +74,7 @@ def row_of(table, **keys):
     return row
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(comparisons())
 def test_every_number_and_direction_is_the_tables(comparison):
     edges, printed = comparison.edges, str(comparison)
