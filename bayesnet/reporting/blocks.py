@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _NARROWEST, _WIDEST = 60, 100
 _MARKS = {"note": "- ", "caveat": "! "}
 # The spaces in "p = 0.02" and "+0.1 [-0.1, +0.3]", where a line should not end.
-_INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-]?[\d.]+, ")
+_INSIDE_NUMBER = re.compile(r" (?:<=|[=<>]) (?=\d)| \[[+-]?[\d.]+, |adj\. p")
 
 
 @dataclass(frozen=True)

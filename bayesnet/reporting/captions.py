@@ -29,7 +29,7 @@ CAPTIONS = {
     "forest": (
         "Edge differences with their intervals",
         "The edges with the most evidence of a difference, beside each side's value. They were "
-        "picked for standing out, so their sizes tend to be overstated.",
+        "picked for standing out, so their sizes may be somewhat overstated.",
     ),
     "crosscheck": (
         "The two methods' evidence for each edge",

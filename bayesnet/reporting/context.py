@@ -45,7 +45,7 @@ def group_size(network: Network, weighted: bool) -> str:
 def groups(comparison: Comparison) -> str:
     sample, networks = comparison.sample, comparison.networks.values()
     by, items = f" by {terms.one_line(sample.by)}" * bool(sample.by), int(sample.focus.sum())
-    if len(networks) > _MOST_LISTED or sample.banded:
+    if len(networks) > _MOST_LISTED or sample.has_line:
         sizes = [network.n for network in networks]
         kind = "bands" if sample.banded else "groups"
         each = f"{min(sizes):,} to {max(sizes):,}" if len(set(sizes)) > 1 else f"{sizes[0]:,}"

@@ -44,7 +44,7 @@ def _edges(comparison: Comparison) -> list[str]:
         )
     return [
         f"{where.tally(comparison)} {glossary.verdicts(comparison)}",
-        f"Each difference is the first value minus the second, before rounding. {sizes}",
+        f"Each difference is {terms.subtraction(comparison)}, before rounding. {sizes}",
     ]
 
 
@@ -61,11 +61,28 @@ def _engines(comparison: Comparison) -> list[str]:
 
 
 def _tests(comparison: Comparison) -> list[str]:
+    tests = comparison.tests
+    defined = tests[tests["kind"].isin(["measure", "likeness"])].itertuples()
     return [
+        " ".join(f"{row.label}: {row.meaning}." for row in defined),
         "The overall test alone decides the headline. Structure (the largest edge difference) and "
         "global strength (the sum of absolute edges) are the network comparison test's, for "
-        "comparison with published work. Their statistics come from the lasso, which shrinks a "
-        "smaller group harder, so they are not effect sizes."
+        "comparison with published work. Their test statistics come from the lasso, which shrinks "
+        "a smaller group harder, so those are not effect sizes.",
+    ]
+
+
+def _measures(comparison: Comparison) -> list[str]:
+    return [
+        "Each group's own value is corrected for what sampling noise adds at its size. Groups' "
+        "intervals can overlap although they differ, so judge by the differences above."
+    ]
+
+
+def _sets(comparison: Comparison) -> list[str]:
+    return [
+        "In each row at least one edge differs, but the data do not say which. Treat these as "
+        "weaker evidence than a named edge."
     ]
 
 
@@ -109,6 +126,8 @@ _SECTIONS: dict[str, Callable[[Comparison], list[str]]] = {
     "edges": _edges,
     "engines": _engines,
     "tests": _tests,
+    "measures": _measures,
+    "sets": _sets,
     "centrality": _centrality,
     "careless": _careless,
     "convergence": _convergence,

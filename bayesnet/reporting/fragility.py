@@ -35,10 +35,10 @@ def careless_shares(comparison: Comparison) -> str | None:
 
 
 def edge_findings(told: Telling) -> list[str]:
-    """A sentence for each reason that edges and sets have."""
+    """A sentence for each reason that edges and sets have. On one screen, findings come first."""
     edges, sets = told.comparison.edges, told.comparison.sets
     if not told.full and len(told.findings):
-        sets = sets[sets["verdict"] != "fragile"]
+        edges, sets = (table[table["verdict"] != "fragile"] for table in (edges, sets))
     edges, sentences = terms.by_evidence(edges[edges["reason"] != ""]), []
     for why in filter(None, pd.concat([edges["reason"], sets["reason"]]).unique()):
         own, rough = (table[table["reason"] == why] for table in (edges, sets))

@@ -35,6 +35,11 @@ def decimals_for(value: float, figures: int = 2) -> int:
     return max(figures - 1 - int(f"{value:.{figures - 1}e}".partition("e")[2]), 0)
 
 
+def decimals_for_measure(*values: float) -> int:
+    """Three significant figures of the largest value."""
+    return decimals_for(max(map(abs, values)), 3)
+
+
 def percent(share: float) -> str:
     return f"{100 * share:g}%"
 

@@ -10,8 +10,8 @@ from bayesnet.measures.statistics import OVERALL, global_tests
 from bayesnet.reporting import numbers, terms
 from bayesnet.results import Comparison, Network, Posterior, Result
 
-_LONG_WORD = 12
-_BOUNDS = {"post_mean": ("post_low", "post_high")}
+_LONG_WORD, _LISTED_EDGES = 12, 6
+_BOUNDS = {"post_mean": ("post_low", "post_high"), "value": ("low", "high")}
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,19 @@ def number_column(heading: str, values: Any, show: Any = numbers.signed) -> Colu
 
 
 def interval_column(
-    heading: str, table: pd.DataFrame, name: str = "post_mean", digits: int | None = None
+    heading: str, table: pd.DataFrame, name: str = "post_mean", more_digits: int = 0
 ) -> Column:
     ends = _BOUNDS.get(name, (f"{name}_low", f"{name}_high"))
     mean, low, high = table[[name, *ends]].to_numpy(float).T.tolist()
-    decimals = _decimals(table) if digits is None else [digits] * len(table)
+    decimals = [digits + more_digits for digits in _decimals(table)]
     cells = list(map(numbers.interval, mean, low, high, decimals))
     return Column(heading, cells, mean, bounds=None if np.isnan(low).all() else (low, high))
 
 
 def _decimals(table: pd.DataFrame) -> list[int]:
+    if "test" in table:
+        sizes = table.filter(["value", "value_a", "value_b", "effect"]).abs().max(axis=1)
+        return [numbers.decimals_for_measure(size) for size in sizes]
     return [terms.decimals(name) for name in table.get("measure", [""] * len(table))]
 
 
@@ -119,18 +122,20 @@ def group_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Colum
 
 
 def size_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
-    """Each side's value and their difference; with a line, its slope too."""
+    """Each side's value and their difference. A line reads from low to high, and has a slope."""
     first, second = side_headings(comparison)
     shown = {
         "value_a": _value_column(first, rows, "value_a"),
         "value_b": _value_column(second, rows, "value_b"),
-        "effect": interval_column(with_level(comparison, "difference"), rows, "effect"),
     }
-    if "slope" in rows:
-        digits = max(numbers.decimals_for(rows["slope"].abs().max()), 2)
-        heading = with_level(comparison, f"slope {terms.per_unit(comparison)}")
-        shown["slope"] = interval_column(heading, rows, "slope", digits)
-    return shown
+    if not comparison.sample.has_line:
+        heading = with_level(comparison, "difference")
+        return shown | {"effect": interval_column(heading, rows, "effect")}
+    heading = with_level(comparison, f"slope {terms.per_unit(comparison)}")
+    return dict(reversed(shown.items())) | {
+        "effect": interval_column(with_level(comparison, "end to end"), rows, "effect"),
+        "slope": interval_column(heading, rows, "slope", terms.slope_decimals(comparison)),
+    }
 
 
 def difference_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, Column]:
@@ -161,9 +166,10 @@ def difference_columns(comparison: Comparison, rows: pd.DataFrame) -> dict[str, 
             shown["bf_difference"] = number_column(
                 "Bayes factor", rows["bf_difference"], numbers.bayes_factor
             )
+    interval = ", with its interval" * bool(comparison.sampling)
     unshared = "assuming nothing about what the groups share."
     meanings = {
-        "effect": "first minus second, with its interval." if comparison.sampling else "",
+        "effect": f"{terms.subtraction(comparison)}, before rounding{interval}.",
         "p_adjusted": "permutation p-value, adjusted for many tests.",
         "prob_differs": f"Bayesian probability of a difference beyond {rope}, if most edges are "
         "shared.",
@@ -215,13 +221,13 @@ def finding_table(comparison: Comparison, edges: pd.DataFrame, names: dict[str, 
         elif comparison.sample.contrast == "rest":
             heading = "edge there"
         words = [cell.partition(" ")[0] for cell in change.cells]
-        before = dict(list(shown.items())[: list(shown).index("value_a")])
+        before = dict(list(shown.items())[: list(shown).index("verdict") + 1])
         shown = before | {"change": replace(change, heading=heading, cells=words)} | shown
     if comparison.sampling:
         minor = shown.keys() & {"p_adjusted", "prob_differs"}
         shown |= {key: replace(shown[key], optional=True) for key in minor}
     if "slope" in shown:
-        shown["effect"] = replace(shown["effect"], optional=True)
+        del shown["effect"]
     ends = end_columns({end: edges[end].map(names) for end in ("item_a", "item_b")})
     return Table([*ends, *shown.values()], edges.index.tolist())
 
@@ -257,21 +263,68 @@ def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
 
 
 def contrast_table(comparison: Comparison) -> Table:
+    """The global tests and measures: the overall test first, and the lasso's statistics last."""
+    tests = comparison.tests
     rows = comparison.contrasts.dropna(subset="statistic")  # The overall test needs resamples.
+    rows = rows.sort_values("test", key=lambda x: x.map(_test_order(tests)), kind="stable")
+    firm = terms.differ(comparison) if comparison.differs else "tentative"
+    shown = {
+        "test": text_column("measure", tests["label"][rows["test"]]),
+        **group_columns(comparison, rows),
+        "verdict": text_column("verdict", rows["verdict"].replace("differs", firm)),
+        **size_columns(comparison, rows),
+    }
+    # A likeness is no difference, so it is shown without a sign and says what it is.
+    likeness = (tests["kind"][rows["test"]] == "likeness").tolist()
+    cells = zip(shown["effect"].cells, likeness, strict=True)
+    shown["effect"] = replace(
+        shown["effect"],
+        cells=[cell.replace("+", "") if unsigned else cell for cell, unsigned in cells],
+        meaning=f"{terms.subtraction(comparison)}; for similarity and distance, the value itself.",
+    )
+    if "slope" in shown:
+        cells = zip(shown["slope"].cells, likeness, strict=True)
+        shown["slope"] = replace(shown["slope"], cells=["" if no else cell for cell, no in cells])
+    if comparison.null:
+        shown["p_adjusted"] = replace(
+            p_column(comparison, "adj. p", rows["p_adjusted"]),
+            meaning="adjusted for the comparisons and, for the measures, for testing several.",
+        )
+        shown["p_value"] = p_column(comparison, "p", rows["p_value"])
+    shown["statistic"] = number_column("test statistic", rows["statistic"], numbers.plain)
+    return Table([replace(column, key=key) for key, column in shown.items()], rows.index.tolist())
+
+
+def _test_order(tests: pd.DataFrame) -> dict[str, int]:
+    ranks = {name: int(kind == "test") for name, kind in tests["kind"].items()}
+    order = sorted(ranks, key=lambda name: (name != OVERALL, ranks[name]))
+    return {str(name): place for place, name in enumerate(order)}
+
+
+def measure_table(comparison: Comparison) -> Table:
+    """Each group's own value of each measure."""
+    rows = comparison.measures
+    values = interval_column(with_level(comparison, "value"), rows, "value")
     shown = [
-        text_column("test", comparison.tests["label"][rows["test"]]),
-        text_column("group a", rows["group_a"]),
-        text_column("group b", rows["group_b"]),
-        number_column("statistic", rows["statistic"], numbers.plain),
+        text_column("measure", comparison.tests["label"][rows["test"]], "test"),
+        text_column("group", rows["group"], "group"),
+        replace(values, key="value", cells=[cell.replace("+", "") for cell in values.cells]),
     ]
-    if comparison.null:
-        shown.append(p_column(comparison, "p", rows["p_value"]))
-        if len(comparison.networks) > 2:
-            shown.append(p_column(comparison, "adj. p", rows["p_adjusted"]))
-    if comparison.sampling:
-        shown.append(interval_column(with_level(comparison, "posterior"), rows))
-    if comparison.null:
-        shown.append(text_column("verdict", rows["verdict"], "verdict"))
+    return Table(shown, rows.index.tolist())
+
+
+def set_table(comparison: Comparison) -> Table:
+    rows, names = comparison.sets, terms.verdict_names(comparison)
+    edges = [
+        f"{size} edges of {item}" if item and size > _LISTED_EDGES else listed
+        for item, size, listed in rows[["item", "size", "edges"]].to_numpy()
+    ]
+    shown = [
+        text_column("at least one of", edges, "edges"),
+        *group_columns(comparison, rows).values(),
+        text_column("verdict", rows["verdict"].map(names).fillna("fragile"), "verdict"),
+        p_column(comparison, "adj. p", rows["p_adjusted"]),
+    ]
     return Table(shown, rows.index.tolist())
 
 

@@ -1,5 +1,6 @@
 """The names that prose, tables and figures share, and the order in which findings are listed."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -35,9 +36,9 @@ def group_name(label: str, kind: str = "group") -> str:
 
 
 def group_of(comparison: Comparison, label: object) -> str:
-    """A band is named with its column, as in "Age 65+"."""
+    """A point on a scale is named with its column, as in "Age 65+"."""
     sample = comparison.sample
-    return group_name(str(label), sample.score_name if sample.banded else "group")
+    return group_name(str(label), sample.score_name if sample.contrast == "trend" else "group")
 
 
 def edge_name(first: str, second: str) -> str:
@@ -46,6 +47,21 @@ def edge_name(first: str, second: str) -> str:
 
 def score_name(comparison: Comparison) -> str:
     return one_line(comparison.sample.score_name)
+
+
+def differ(comparison: Comparison, count: int = 1) -> str:
+    """The verb for so many findings: groups differ, and along a line things change."""
+    return ("change" if comparison.sample.has_line else "differ") + "s" * (count == 1)
+
+
+def subtraction(comparison: Comparison) -> str:
+    return "high end minus low end" if comparison.sample.has_line else "first minus second"
+
+
+def slope_decimals(comparison: Comparison) -> int:
+    """How many more decimals a slope needs than the change from end to end."""
+    scores = comparison.sample.scores
+    return max(round(math.log10(max(scores) - min(scores))), 0)
 
 
 def per_unit(comparison: Comparison) -> str:
@@ -116,8 +132,7 @@ def verdict_names(comparison: Comparison) -> dict[str, str]:
         found = {verdict: f"tentative ({engine})" for verdict, engine in by.items()}
     else:
         found = {"permutation_only" if comparison.null else "bayes_only": "tentative"}
-    firm = "changes" if comparison.sample.has_line else "differs"
-    found |= {verdict: firm for verdict in firm_verdicts(comparison) if verdict in found}
+    found |= {x: differ(comparison) for x in firm_verdicts(comparison) if x in found}
     same = {"equivalent": "equivalent"} if comparison.sampling else {}
     if any((x["verdict"] == "fragile").any() for x in (comparison.edges, comparison.nodes)):
         found["fragile"] = "fragile"

@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import bayesnet as bn
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
 from bayesnet.comparison.tables import with_test_verdicts, with_verdicts
 from bayesnet.reporting.answer import answer
@@ -97,7 +99,7 @@ def test_every_number_and_direction_is_the_tables(comparison):
         printed,
         re.MULTILINE,
     )
-    assert len(rows) == (min(len(found), 5) or 3)
+    assert len(rows) == (min(len(found), 5) or 3 * comparison.differs)
     for item_a, item_b, group_a, group_b, verdict, word, *sizes in rows:
         row = row_of(edges, item_a=item_a, item_b=item_b, group_a=group_a, group_b=group_b)
         values = [row.value_a, row.value_b, row.effect, row.effect_low, row.effect_high]
@@ -109,7 +111,7 @@ def test_every_number_and_direction_is_the_tables(comparison):
             assert_direction(word, row.value_a, row.value_b)
             assert not sizes[3] or float(sizes[3]) * float(sizes[4]) > 0
 
-    if bound := re.search(rf"beyond ({NUMBER}) in any", flat):
+    if bound := re.search(rf"by up to ({NUMBER});", flat):
         assert_shown([bound[1]], [edges[["post_low", "post_high"]].abs().max(axis=None)])
     assert bool(bound) == bool(comparison.sampling and not comparison.differs)
 
@@ -126,3 +128,58 @@ def test_every_number_and_direction_is_the_tables(comparison):
         assert row.verdict in FOUND and not row.effect_low <= 0 <= row.effect_high
         assert_shown(sizes, [row.value_a, row.value_b])
         assert_direction(word, row.value_a, row.value_b)
+
+
+def tightening(loadings, size=400):
+    """One factor, on which each year's five items load by its own amount."""
+    rng = np.random.default_rng(0)
+    pull = np.repeat(loadings, size)[:, None]
+    scores = pull * rng.standard_normal((len(pull), 1))
+    scores = scores + np.sqrt(1 - pull**2) * rng.standard_normal((len(pull), 5))
+    years = np.repeat(2000 + 4 * np.arange(len(loadings)), size)
+    return pd.DataFrame(scores).add_prefix("q").assign(year=years)
+
+
+def quickly(data, **options):
+    quick = dict(method="permutation", permutations=99, robustness=False, rng=0, n_jobs=1)
+    return bn.compare(data, "year", items="q*", **quick | options)
+
+
+@pytest.mark.parametrize("loadings", [(0.75, 0.5), (0.5, 0.75)])
+def test_constraint_is_told_in_its_true_direction(loadings):
+    result = quickly(tightening(loadings))
+    word, *sizes = re.search(
+        rf"Constraint \(.*?\) is (\w+) in group 2000: ({NUMBER}) against ({NUMBER}) in group 2004, "
+        rf"a difference of ({NUMBER})",
+        " ".join(str(result).split()),
+    ).groups()
+    assert_direction(word, *loadings)
+    row = row_of(result.contrasts, test="constraint")
+    assert_shown(sizes, [row.value_a, row.value_b, row.effect])
+
+
+@pytest.mark.parametrize(("way", "word"), [(1, "rises"), (-1, "falls")])
+def test_a_trend_is_told_from_low_to_high_in_the_columns_own_units(way, word):
+    result = quickly(tightening((0.5, 0.6, 0.7, 0.8)[::way]), contrast="trend")
+    text = " ".join(str(result).split())
+    sizes = re.search(
+        rf"Constraint \(.*?\) {word} with year: from ({NUMBER}) at year 2000 to ({NUMBER}) at year "
+        rf"2012, or ({NUMBER}) per unit of year",
+        text,
+    ).groups()
+    row = row_of(result.contrasts, test="constraint")
+    assert_shown(sizes, [row.value_b, row.value_a, row.slope])
+    assert float(sizes[2]) == pytest.approx(way * (0.8**2 - 0.5**2) / 12, abs=0.01)
+    assert answer(result).headline.startswith("The network changes with year")
+
+
+@pytest.mark.filterwarnings("ignore:The posterior has not converged")
+def test_a_study_that_finds_nothing_says_what_it_rules_out():
+    data = bn.simulate([600, 600], items=5, differences=0, rng=0).data
+    result = quickly(data.rename(columns={"group": "year"}), method="both", draws=100, chains=2)
+    whether = " ".join(as_text([answer(result).parts[0].blocks]).split())
+    sizes = re.search(
+        rf"correlate ({NUMBER}) \(at least ({NUMBER})\).* above ({NUMBER}) is ruled out", whether
+    ).groups()
+    alike, apart = (row_of(result.contrasts, test=name) for name in ("similarity", "distance"))
+    assert_shown(sizes, [alike.effect, alike.effect_low, apart.effect_high])

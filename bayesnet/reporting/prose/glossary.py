@@ -43,11 +43,15 @@ def verdicts(comparison: Comparison) -> str:
     texts = []
     if terms.has_both_engines(comparison):
         texts.append(
-            f"An edge {'changes' if comparison.sample.has_line else 'differs'} when both methods "
+            f"An edge {terms.differ(comparison)} when both methods "
             "and the overall test find it so, and is tentative when only some of them do."
         )
     if "fragile" in names:
         texts.append("A fragile finding rests on the way people answered, not on their attitudes.")
+    if any(
+        x["reason"].str.contains("yea-saying").any() for x in (comparison.tests, comparison.edges)
+    ):
+        texts.append("Yea-saying is a habit of agreeing, or disagreeing, whatever is asked.")
     if "equivalent" in names:
         texts.append(f"An equivalent edge is very probably the same to within {rope:g}.")
     return " ".join([*texts, "An undecided edge may or may not differ."])

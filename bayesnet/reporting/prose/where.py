@@ -11,18 +11,15 @@ from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
 _NEAREST, _LISTED = 3, 6
+_FRAGILE = "fragile (due to the way people answered)"
 
 
 def blocks(told: Telling) -> list[Block]:
     comparison, found = told.comparison, told.findings
-    if found.empty:
-        rows = terms.by_evidence(comparison.edges).head(_NEAREST)
-        lead = "The nearest to a finding:"
-    else:
-        rows = found.head(told.most(5, 8))
-        lead = f"The clearest {len(rows)}:" if len(rows) < len(found) else ""
-    shown: list[Block] = [Paragraph(f"{definition(comparison)} {tally(comparison)} {lead}".strip())]
-    shown.append(tables.finding_table(comparison, rows, told.labels))
+    rows, lead = _leading_rows(told)
+    shown = paragraphs(f"{definition(comparison)} {tally(comparison)} {lead}".strip())
+    if len(rows):
+        shown.append(tables.finding_table(comparison, rows, told.labels))
     shown += caveats(*_qualifications(told, rows))
     if told.full and len(found):
         shown += [Paragraph(finding(told, next(found.itertuples())), "aside")]
@@ -35,6 +32,19 @@ def blocks(told: Telling) -> list[Block]:
     ]
 
 
+def _leading_rows(told: Telling) -> tuple[pd.DataFrame, str]:
+    """The rows to show, and the words that introduce them."""
+    edges, found = told.comparison.edges, told.findings
+    if len(found):
+        rows = found.head(told.most(5, 8))
+        return rows, f"The clearest {len(rows)}:" * (len(rows) < len(found))
+    if len(edges) <= _NEAREST:
+        return edges, ""
+    if not told.comparison.differs:  # The largest of many chance differences would mislead.
+        return found, ""
+    return terms.by_evidence(edges).head(_NEAREST), "The nearest to a finding:"
+
+
 def definition(comparison: Comparison) -> str:
     unit = comparison.settings.family.unit_name
     return f"An edge is the link between two items with all others held fixed ({unit})."
@@ -42,13 +52,13 @@ def definition(comparison: Comparison) -> str:
 
 def tally(comparison: Comparison) -> str:
     """How many rows of the edge table have each verdict."""
-    edges, is_trend = comparison.edges, comparison.sample.has_line
+    edges = comparison.edges
     verdicts = edges["verdict"]
     firm = int(terms.is_firm(comparison, edges).sum())
     tentative = int(verdicts.isin(terms.DISCOVERIES).sum()) - firm
     others = ["fragile", "equivalent", "undecided"]
     fragile, same, rest = verdicts.value_counts().reindex(others, fill_value=0).tolist()
-    one, many = ("changes", "change") if is_trend else ("differs", "differ")
+    one, many = terms.differ(comparison), terms.differ(comparison, 2)
 
     def counting(count: int, singular: str, plural: str) -> list[str]:
         return [f"{count:,} {singular if count == 1 else plural}"] * bool(count)
@@ -61,7 +71,7 @@ def tally(comparison: Comparison) -> str:
         parts.append(f"{tentative:,} may {many} (tentative)")
     elif not firm:
         parts.append(f"none is shown to {many}")
-    parts += counting(fragile, "is fragile", "are fragile")
+    parts += counting(fragile, f"is {_FRAGILE}", f"are {_FRAGILE}")
     parts += counting(same, f"is {within}", f"are {within}")
     undecided = f"; for {rest:,} the data cannot tell" if 0 < rest < len(edges) else ""
     return f"Of {_rows(comparison)}, {joined(parts)}{undecided}."
@@ -79,12 +89,14 @@ def finding(told: Telling, edge: Any) -> str:
     """One row of the edge table in words."""
     comparison = told.comparison
     first, second = terms.places(comparison, edge)
-    values = f"{numbers.signed(edge.value_a)} {first} and {numbers.signed(edge.value_b)} {second}"
+    values = [f"{numbers.signed(edge.value_a)} {first}", f"{numbers.signed(edge.value_b)} {second}"]
     size = numbers.interval(edge.effect, edge.effect_low, edge.effect_high)
+    if comparison.sample.has_line:
+        values = values[::-1]
     return (
         f"For example, the edge between {told.items[edge.item_a]} and {told.items[edge.item_b]} "
         f"{'' if comparison.sample.has_line else 'is '}{terms.change_phrase(comparison, edge)}: "
-        f"it is {values}, a difference of {size}."
+        f"it is {joined(values)}, a difference of {size}."
     )
 
 
@@ -106,7 +118,7 @@ def _qualifications(told: Telling, rows: pd.DataFrame) -> list[str]:
             "Tentative: found by only one of two methods, a permutation test and a Bayesian model."
         )
     if not comparison.sampling:
-        texts.append("Values are lasso estimates, shrunk towards zero, and have no interval.")
+        texts[-1] += " Values are shrunk towards zero (by the lasso), and have no interval."
     flagged = {}
     if fit := told.check("fit"):
         flagged["The model fits poorly for"] = fit.table[fit.table["misfit"]]
@@ -147,7 +159,7 @@ def _sets(told: Telling) -> list[str]:
             ends = members["item_b"].mask(members["item_b"] == row.item, members["item_a"])
             others = f" with {joined(ends.map(told.items))}" * (len(ends) <= _LISTED)
             what = f"the edges of {told.items[str(row.item)]}{others}"
-        verb = "changes" if comparison.sample.has_line else "differs"
+        verb = terms.differ(comparison)
         if len(terms.group_pairs(comparison)) > 1:
             verb += f" for {terms.contrast_name(comparison, row)}"
         sentences.append(f"At least one of {what} {verb}, but the data do not say which.")

@@ -1,12 +1,11 @@
 """Do the networks differ?"""
 
-import numpy as np
-
+from bayesnet.measures.catalogue import CONSTRAINT
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.phrases import joined
 from bayesnet.reporting import numbers, terms
 from bayesnet.reporting.blocks import Block, Paragraph, caveats, paragraphs
-from bayesnet.reporting.prose import doubts
+from bayesnet.reporting.prose import doubts, likeness
 from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
@@ -33,6 +32,8 @@ def headline(told: Telling) -> str:
     if len(firm):
         first, second = (told.items[firm[end].iloc[0]] for end in ("item_a", "item_b"))
         return f"{opening}, most clearly in how {first} and {second} go together."
+    if comparison.tests["verdict"].get(CONSTRAINT) == "differs":
+        return f"{opening}: answers hang together more tightly {_tighter(comparison)}."
     if all_same:
         return f"{opening}, but by less than {rope:g} in every tested link between two items."
     if len(told.findings) or (comparison.sets["verdict"] != "fragile").any():
@@ -40,12 +41,20 @@ def headline(told: Telling) -> str:
     return f"{opening}, but the data do not show where."
 
 
+def _tighter(comparison: Comparison) -> str:
+    rows = comparison.contrasts[comparison.contrasts["test"] == CONSTRAINT]
+    if len(rows) > 1:
+        return "in some groups than in others"
+    (row,) = rows.itertuples()
+    return " than ".join(terms.places(comparison, row)[:: 1 if row.effect > 0 else -1])
+
+
 def blocks(told: Telling) -> list[Block]:
     comparison = told.comparison
     why = comparison.differs and comparison.tests["reason"].get(OVERALL)
-    shown = [] if comparison.differs else paragraphs(_ruled_out(comparison))
+    shown = [] if comparison.differs else paragraphs(likeness.sentence(told))
     return [
-        Paragraph(" ".join(filter(None, [_overall(told), differing(told, _decider(comparison))]))),
+        Paragraph(" ".join(filter(None, [_overall(told), _pairs(told)]))),
         *shown,
         *caveats(f"The difference {why}." if why else None),
         *doubts.model_fit(told),
@@ -74,9 +83,9 @@ def _overall(told: Telling) -> str:
     return f'{opening}: their plausible values (a {band}) {verb} "no difference".'
 
 
-def differing(told: Telling, test: str) -> str | None:
-    """Among several pairs of groups, those that one test tells apart."""
-    comparison = told.comparison
+def _pairs(told: Telling) -> str | None:
+    """Among several pairs of groups, those that differ."""
+    comparison, test = told.comparison, _decider(told.comparison)
     rows = comparison.contrasts[comparison.contrasts["test"] == test]
     found = rows[rows["verdict"] == "differs"].sort_values("p_adjusted", kind="stable")
     if comparison.sample.contrast != "pairs" or len(rows) < 2 or found.empty:
@@ -105,18 +114,3 @@ def of_each_contrast(comparison: Comparison) -> dict[tuple[str, str], str]:
         p = told.p(row.p_adjusted, "adjusted p")
         answers[row.group_a, row.group_b] = outcomes[row.verdict].format(p)
     return answers
-
-
-def _ruled_out(comparison: Comparison) -> str | None:
-    """What a study that found nothing still shows."""
-    edges, settings = comparison.edges, comparison.settings
-    if not comparison.sampling:
-        return None
-    reach = np.maximum(edges["post_high"], -edges["post_low"]).dropna()
-    where = "a typical link between two items" if len(reach) > 1 else "the tested link"
-    text = f"The data rule out a difference beyond {reach.median():.2f} in {where}"
-    if len(reach) > 1:
-        text += f", and beyond {reach.max():.2f} in any"
-    strongest = edges[["value_a", "value_b"]].mean(axis=1).abs().max()
-    scale = f"The strongest link is itself {strongest:.2f} ({settings.family.unit_name})."
-    return f"{text}. {scale}"

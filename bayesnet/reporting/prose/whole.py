@@ -1,27 +1,113 @@
 """How do the networks compare as wholes?"""
 
-from bayesnet.measures.statistics import STATISTICS, Statistic
+import math
+from typing import Any
+
+import pandas as pd
+
+from bayesnet.measures.catalogue import CONSTRAINT
+from bayesnet.phrases import joined
 from bayesnet.reporting import communities, numbers, terms
-from bayesnet.reporting.blocks import Block, paragraphs
+from bayesnet.reporting.blocks import Block, caveats, paragraphs
+from bayesnet.reporting.prose import likeness
 from bayesnet.reporting.prose.telling import Telling
+
+_STRENGTH = "global_strength"
 
 
 def blocks(told: Telling) -> list[Block]:
-    rows = [STATISTICS[name] for name in told.comparison.tests.index if name in STATISTICS]
-    return paragraphs(
-        *(_measure(told, each) for each in rows if not each.is_distance),
-        " ".join(communities.sentences(told.comparison.communities)),
-    )
+    """Constraint first. Where no difference is found, likeness has followed the headline."""
+    comparison, shown = told.comparison, []
+    tests = comparison.tests
+    named = tests.loc[[*tests.index[tests["notable"]], _STRENGTH]]
+    for test in named.itertuples():
+        shown += paragraphs(_measure(told, test))
+    shown += caveats(*_doubts(named))
+    others = tests.drop(named.index).query("kind in ('measure', 'block', 'own')")
+    if count := int((others["verdict"] == "differs").sum()):
+        shown += paragraphs(
+            f"The table of tests has {count} more that {terms.differ(comparison, count)}."
+        )
+    if comparison.differs:
+        shown += paragraphs(likeness.sentence(told))
+    return shown + paragraphs(" ".join(communities.sentences(comparison.communities)))
 
 
-def _measure(told: Telling, statistic: Statistic) -> str:
+def _measure(told: Telling, test: Any) -> str:
     comparison = told.comparison
-    test = comparison.tests.loc[statistic.name]
-    outcome = {"differs": "differs", "fragile": "differs, but that is fragile"}
-    text = f"{statistic.label} ({statistic.meaning.format(edges='edges')}) "
-    text += outcome.get(test["verdict"], "is not shown to differ")
-    text += f" ({told.p(test['p_value'])})." if comparison.null else "."
-    if comparison.sampling and len(pairs := terms.group_pairs(comparison)) == 1:
-        size = numbers.interval(test["post_mean"], test["post_low"], test["post_high"])
-        text += f" For {' minus '.join(terms.sides(comparison, pairs[0]))} it is {size}."
+    rows = comparison.contrasts[comparison.contrasts["test"] == test.Index]
+    meaning = f" ({test.meaning})" * (test.kind in ("test", "measure"))
+    if test.Index == CONSTRAINT:
+        meaning = f" (how tightly answers hang together: the {test.meaning})"
+    notes = []
+    if comparison.null:
+        notes.append(told.p(test.p_adjusted, "p" if test.kind == "test" else "adj. p"))
+    if test.verdict == "fragile" or (test.verdict == "differs" and not comparison.differs):
+        notes.append(test.verdict.replace("differs", "tentative"))
+    if test.verdict == "undecided" and test.p_adjusted <= comparison.settings.alpha:
+        notes.append("the Bayesian model does not agree")
+    outcome = (
+        _one(told, test, next(rows.itertuples())) if len(rows) == 1 else _many(told, test, rows)
+    )
+    evidence = f" ({'; '.join(notes)})" * bool(notes)
+    return f"{terms.one_line(test.label)}{meaning} {outcome}{evidence}."
+
+
+def _one(told: Telling, test: Any, row: Any) -> str:
+    """Two groups, or a line."""
+    comparison, is_line = told.comparison, told.comparison.sample.has_line
+    found = test.verdict != "undecided"
+    if math.isnan(row.effect):  # An older file has no values on one footing.
+        return (
+            terms.differ(comparison) if found else f"is not shown to {terms.differ(comparison, 2)}"
+        )
+    first, second = terms.places(comparison, row)
+    digits = numbers.decimals_for_measure(row.value_a, row.value_b)
+    a, b = (numbers.plain(value, digits) for value in (row.value_a, row.value_b))
+    if is_line:
+        way, name = "rise" if row.effect > 0 else "fall", terms.score_name(comparison)
+        claim, lean = f"{way}s with {name}", f"may {way} with {name}"
+        digits += terms.slope_decimals(comparison)
+        slope = numbers.interval(row.slope, row.slope_low, row.slope_high, digits)
+        sizes = f"from {b} {second} to {a} {first}, or {slope} {terms.per_unit(comparison)}"
+    else:
+        way = f"{'higher' if row.effect > 0 else 'lower'} {first}"
+        claim, lean = f"is {way}", f"may be {way}"
+        size = numbers.interval(row.effect, row.effect_low, row.effect_high, digits)
+        values = f"{a} against {b} {second}" if found else f"{a} {first} and {b} {second}"
+        sizes = f"{values}, a difference of {size}"
+    if found:
+        return f"{claim}: {sizes}"
+    if row.effect_low * row.effect_high > 0:
+        return f"{lean}, but no test confirms it: {sizes}"
+    return f"is not shown to {terms.differ(comparison, 2)}: {sizes}"
+
+
+def _many(told: Telling, test: Any, rows: pd.DataFrame) -> str:
+    comparison = told.comparison
+    text = "is not shown to differ" if test.verdict == "undecided" else "differs"
+    values = comparison.measures[comparison.measures["test"] == test.Index].dropna(subset="value")
+    if len(values):
+        ends = list(values.sort_values("value").iloc[[0, -1]].itertuples())
+        digits = numbers.decimals_for_measure(*values["value"])
+        low, high = (
+            f"{numbers.plain(end.value, digits)} in {terms.group_of(comparison, end.group)}"
+            for end in ends
+        )
+        text += f": estimates run from {low} to {high}"
+    found = rows[rows["verdict"] == "differs"]
+    if told.full and test.verdict == "differs" and len(found):
+        row = next(found.sort_values("effect", key=abs, ascending=False).itertuples())
+        first, second = terms.places(comparison, row)
+        if not math.isnan(row.effect):
+            way = "higher" if row.effect > 0 else "lower"
+            text += f", and it is clearly {way} {first} than {second}"
     return text
+
+
+def _doubts(tests: pd.DataFrame) -> list[str]:
+    sentences = []
+    for why, own in tests[tests["reason"] != ""].groupby("reason", sort=False):
+        labels = joined(f"{label[0].lower()}{label[1:]}" for label in own["label"])
+        sentences.append(f"{'The' if len(own) == 1 else 'Each'} finding on {labels} {why}.")
+    return sentences
