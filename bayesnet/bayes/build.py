@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from bayesnet.bayes.fit import edge_prior_for
+from bayesnet.bayes.fit import edge_prior_for, sparse_likelihood
 from bayesnet.bayes.model import NetworkModel, assemble_model
 from bayesnet.bayes.priors import resolve_priors
-from bayesnet.bayes.wide import sparse_likelihood
 from bayesnet.communities import with_pooled_communities
 from bayesnet.declaring import takes
 from bayesnet.numerics.parallel import Running
@@ -57,4 +56,5 @@ def build_model(given: ModelCall) -> NetworkModel:
     warn_of(sample.notes)
     stream = np.random.default_rng(settings.seed)
     likelihood, _ = sparse_likelihood(sample, settings, stream, Running(), tempered=False)
-    return assemble_model(sample, settings.family, edge_prior_for(sample, resolved), likelihood)
+    edge_prior = edge_prior_for(sample, settings, resolved)
+    return assemble_model(sample, settings.family, edge_prior, likelihood)

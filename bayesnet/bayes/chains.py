@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 from tqdm.auto import tqdm
 
-from bayesnet.bayes.edge_prior import EdgePrior
-from bayesnet.bayes.transition import Draw, advance, start_point
+from bayesnet.bayes.edge_prior import Draw, EdgePrior
+from bayesnet.bayes.transition import advance, start_point
 from bayesnet.families.posterior import Transition
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.blas import one_blas_thread
@@ -30,7 +30,7 @@ class Recorder:
         if self._stop.is_set():
             raise InterruptedError
         if self._next >= 0:
-            for name, value in zip(("edge_weight", "thresholds"), draw, strict=True):
+            for name, value in draw.items():
                 if not self._next:
                     self.draws[name] = np.empty((self.count, *value.shape), np.float32)
                 self.draws[name][self._next] = value

@@ -22,11 +22,14 @@ from bayesnet.families.posterior.edge_prior import (
     SHARED_SD,
     PriorArrays,
     redraw_unused,
+    weights_of,
 )
 from bayesnet.numerics.arrays import Floats
 
 if TYPE_CHECKING:
     import pymc as pm
+
+Draw = dict[str, Floats]  # what is recorded: ``edge_weight``, ``thresholds`` and perhaps more
 
 
 class EdgePrior:
@@ -34,6 +37,7 @@ class EdgePrior:
 
     def __init__(self, priors: Priors, groups: int, edges: int, linked: bool | None = None) -> None:
         self.groups, self.edges = groups, edges
+        self.dims: dict[str, tuple[str, ...]] = {}  # of what it records beside the weights
         self.has_shared = priors.present_rate is not None
         self.has_own = priors.differs_rate is not None
         self.linked = (self.has_shared and groups <= 2) if linked is None else linked
@@ -126,6 +130,16 @@ class EdgePrior:
         uniforms = rng.random((self.edges, 1 if self.linked else self.groups))
         parts[:, DIFFERS::2] = uniforms < table[:, DIFFERS_RATE, None]
         return parts, table
+
+    def redraw_rest(self, prior: PriorArrays, rng: np.random.Generator) -> None:
+        """Draw afresh whatever `prior` holds beside its table."""
+
+    def finish(
+        self, parts: Floats, prior: PriorArrays, rng: np.random.Generator
+    ) -> tuple[Point, Draw]:
+        """The variables after a move, and what is recorded of them."""
+        redraw_unused(parts, prior.table, prior.shared_df, rng)
+        return self.to_point(parts, prior.table), {"edge_weight": weights_of(parts)}
 
     def from_point(self, point: Point, custom: dict[str, Floats]) -> tuple[Floats, PriorArrays]:
         parts, table = np.zeros((self.edges, 2 + 2 * self.groups)), self._table.copy()

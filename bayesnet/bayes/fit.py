@@ -13,9 +13,12 @@ from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.overall import overall_probability
+from bayesnet.bayes.pooling.prior import PooledPrior
+from bayesnet.bayes.pooling.unpooled import fit_unpooled
 from bayesnet.bayes.priors import Priors
+from bayesnet.bayes.summaries import judged_weights
 from bayesnet.bayes.unobserved import NoLikelihood
-from bayesnet.bayes.wide import fit_wide
+from bayesnet.bayes.wide import WideFit, fit_wide
 from bayesnet.families.posterior import Likelihood
 from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.arrays import Floats
@@ -47,22 +50,22 @@ def fit_posterior(
 ) -> PosteriorFit:
     """`priors` are resolved ones."""
     wide_rng, sparse_rng, prior_rng = rng.spawn(3)
-    wide = fit_wide(sample, settings, wide_rng, running)
+    wide = fit_separately(sample, settings, wide_rng, running)
     latest: list[tuple[NetworkDraws, dict[str, Floats]]] = []
 
     def monitor(draws: Draws) -> Named:
         yield from sparse_quantities(sample, settings.model, settings.rope, draws)
-        both = draws["edge_weight"], wide.draws["edge_weight"]
-        networks = network_draws(sample, *both, running)
+        networks = network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"], running)
+        both = judged_weights(sample, draws), wide.draws["edge_weight"]
         latest[:] = [(networks, global_draws(sample, settings, *both, networks))]
         yield from network_quantities(sample, *latest[0])
 
-    edge_prior = edge_prior_for(sample, priors)
+    edge_prior = edge_prior_for(sample, settings, priors)
     chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
     sparse, convergence = sample_until_converged(
         chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
     )
-    if not sparse["thresholds"].size:
+    if not (sparse["thresholds"].size or sample.is_pooled):
         sparse["thresholds"] = wide.draws["thresholds"]
     prior = sample_prior(sample, settings, edge_prior, wide.likelihood, prior_rng, running)
     convergence &= wide.convergence
@@ -72,8 +75,8 @@ def fit_posterior(
         convergence &= diagnose([(["the overall probability"], strays[..., None])], running)
     return PosteriorFit(
         sparse, wide.draws, prior, *latest[0], convergence, wide.likelihood.description,
-        chains[0].dims, wide.corrections, edge_prior.is_exchangeable, divergence_notes(sparse),
-        overall,
+        edge_prior.dims | chains[0].dims, wide.corrections, edge_prior.is_exchangeable,
+        divergence_notes(sparse), overall,
     )  # fmt: skip
 
 
@@ -87,7 +90,29 @@ def divergence_notes(draws: Draws) -> tuple[Note, ...]:
     return (Note("caution", message),)
 
 
-def edge_prior_for(sample: Sample, priors: Priors) -> EdgePrior:
+def fit_separately(
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
+    *, tempered: bool = True,
+) -> WideFit:  # fmt: skip
+    if sample.is_pooled:
+        return fit_unpooled(sample, settings, rng, running)
+    return fit_wide(sample, settings, rng, running, tempered=tempered)
+
+
+def sparse_likelihood(
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
+    *, tempered: bool = True,
+) -> tuple[Likelihood, Convergence]:  # fmt: skip
+    """What the sparse fit is run on. Only an approximate likelihood needs the wide fit first."""
+    if not sample.is_pooled and (exact := settings.family.posterior(sample).exact_likelihood()):
+        return exact, Convergence()
+    wide = fit_separately(sample, settings, rng, running, tempered=tempered)
+    return wide.likelihood, wide.convergence
+
+
+def edge_prior_for(sample: Sample, settings: Settings, priors: Priors) -> EdgePrior:
+    if sample.is_pooled:
+        return PooledPrior(priors, sample, settings.family.unit)
     return EdgePrior(priors, len(sample.group_labels), len(sample.tested))
 
 
@@ -104,7 +129,7 @@ def sample_prior(
     settings = replace(settings, chains=_PRIOR_CHAINS)
     chains = _chains(sample, settings, edge_prior, nothing, rng, False)
     draws = run_chains(chains, 50, _PRIOR_DRAWS, 1, running, "Prior")
-    return {"edge_weight": draws["edge_weight"]}
+    return {name: draws[name] for name in ("edge_weight", *edge_prior.dims)}
 
 
 def refit_sparse(
@@ -116,7 +141,8 @@ def refit_sparse(
     running: Running,
 ) -> tuple[Draws, Convergence]:
     """The sparse fit alone, converged on its edges, for the many fits of a check or a study."""
-    chains = _chains(sample, settings, edge_prior_for(sample, priors), likelihood, rng, False)
+    edge_prior = edge_prior_for(sample, settings, priors)
+    chains = _chains(sample, settings, edge_prior, likelihood, rng, False)
     monitor = partial(sparse_quantities, sample, settings.model, settings.rope)
     return sample_until_converged(
         chains, likelihood, monitor, settings.draws, running, "Sparse posterior"

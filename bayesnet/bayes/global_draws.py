@@ -3,8 +3,8 @@
 import numpy as np
 
 from bayesnet.bayes.network_draws import NetworkDraws, recycled
-from bayesnet.bayes.summaries import discoveries, prob_differs
-from bayesnet.measures.contrasts import contrasted, contrasts_of
+from bayesnet.bayes.summaries import contrast_draws, discoveries, prob_differs, scattered
+from bayesnet.measures.contrasts import contrasts_of, each_contrast
 from bayesnet.measures.statistics import STATISTICS, Statistic
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.settings import Settings
@@ -21,7 +21,7 @@ def global_draws(
     return {
         name: _distances(sample, each, sparse, wide, found)
         if each.is_distance
-        else contrasted(sample, networks.statistics[name], 2)
+        else np.stack(list(contrast_draws(sample, networks.statistics[name])), 2)
         for name, each in STATISTICS.items()
     }
 
@@ -44,11 +44,13 @@ def _distances(
     They are the discoveries and each draw's leading edge. Over all edges, it would measure noise.
     """
     values = np.empty((*sparse.shape[:2], len(found)))
+    wide = scattered(sample, wide)
     for chain, own in enumerate(sparse):
         own_wide = recycled(wide, chain, np.arange(len(own)))
-        for c, contrast in enumerate(contrasts_of(sample)):
-            sizes = np.abs(contrast.of(own, 1)) * sample.tested
+        both = each_contrast(sample, own, 1), each_contrast(sample, own_wide, 1)
+        for c, (shrunk, differences) in enumerate(zip(*both, strict=True)):
+            sizes = np.abs(shrunk) * sample.tested
             counted = (sizes > 0) & (sizes == sizes.max(axis=1, keepdims=True))
             counted[:, sample.tested] |= found[c]
-            values[chain, :, c] = statistic.function(contrast.of(own_wide, 1) * counted, sample)
+            values[chain, :, c] = statistic.function(differences * counted, sample)
     return values

@@ -12,6 +12,7 @@ from bayesnet.messages import Option
 from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import Running, in_threads
 from bayesnet.settings import MAX_KEPT_NUMBERS, Settings
+from bayesnet.survey.limits import MOST_GROUPS_IN_PAIRS
 from bayesnet.survey.sample import Sample
 
 _BLOCK = 50  # draws at a time
@@ -22,6 +23,12 @@ def with_log_likelihood(
 ) -> Idata:
     """A copy of `idata` with the group ``log_likelihood``, from the sparse fit's draws."""
     model = settings.family.posterior(sample)
+    if sample.is_pooled:
+        raise InputError(
+            "A pooled posterior is fitted to each group's estimates, so it has no term for each "
+            f"respondent to leave out. Compare at most {MOST_GROUPS_IN_PAIRS} groups, with ",
+            Option("contrast", "pairs"), " and items that vary in all of them.",
+        )  # fmt: skip
     if model.exact_likelihood() is None:
         raise InputError(
             f"This posterior comes from {model.approximation}, which has no term for each "

@@ -31,7 +31,7 @@ def misfit_effects(
             for x, known in tables
         ])  # fmt: skip
         noise = logs[1:].var(axis=0, ddof=1).mean() * (1 + 1 / _REPLICATES)
-        effects.append(_moderated(logs[0] - logs[1:].mean(axis=0), noise, len(sample.items)))
+        effects.append(moderated(logs[0] - logs[1:].mean(axis=0), noise, len(sample.items)))
     return np.exp(np.maximum(effects, 0))
 
 
@@ -51,7 +51,7 @@ def _influence_variances(residuals: Floats, weights: Floats) -> Floats:
     return np.maximum(variances, 1 / weights.sum())  # No variance is known to be below one row's.
 
 
-def _moderated(logs: Floats, noise: float, items: int) -> Floats:
+def moderated(logs: Floats, noise: float, items: int) -> Floats:
     """What an edge's two items account for, and of the rest the share that is not `noise`."""
     first, second = edge_ends(items)
     by_item = to_matrices(logs - logs.mean(), items).sum(axis=1) / (items - 1)

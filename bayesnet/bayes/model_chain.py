@@ -31,7 +31,7 @@ class ModelChain:
         self._model, self._rng = model, rng
         self._point = start_point(model.edge_prior, model.likelihood, rng)
         unrecorded = {rv.name for rv in model.own_variables if rv.ndim}
-        unrecorded |= {"edge_weight", "thresholds"}
+        unrecorded |= {"edge_weight", "thresholds", *model.edge_prior.dims}
         traced = [rv for rv in model.unobserved_RVs if rv.name not in unrecorded]
         self.dims = {rv.name: tuple(model.named_vars_to_dims.get(rv.name, ())) for rv in traced}
         if STATE in self._point:

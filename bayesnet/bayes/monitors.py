@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.coordinates import coordinates, threshold_index
 from bayesnet.bayes.network_draws import NetworkDraws
-from bayesnet.measures.contrasts import Contrast, contrasts_of
+from bayesnet.bayes.pooling.variation import varies
+from bayesnet.bayes.summaries import judged_weights, sparse_differences
+from bayesnet.measures.contrasts import Contrast, contrasts_of, each_contrast
 from bayesnet.measures.statistics import STATISTICS
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.survey.sample import Sample
@@ -36,9 +38,15 @@ def sparse_quantities(sample: Sample, model: str, rope: float, draws: Draws) -> 
         present = sample.tested & ((np.abs(weights[:, :, g]) > rope).mean(axis=(0, 1)) > 0.5)
         yield edges[present] + f" in {label}", weights[:, :, g].compress(present, axis=-1)
     if contrasts_of(sample):
-        tested = np.flatnonzero(sample.tested)
-        for names, differences in _contrasts(sample, edges[tested], weights, tested):
-            yield _in_doubt("prob_differs of " + np.array(names), np.abs(differences) > rope)
+        names, each = (
+            edges[sample.tested],
+            sparse_differences(sample, judged_weights(sample, draws)),
+        )
+        for contrast, differences in zip(contrasts_of(sample), each, strict=True):
+            events = np.abs(differences) > rope
+            yield _in_doubt("prob_differs of " + names + _suffix(contrast), events)
+    if len(sample.group_labels) > 2:
+        yield _in_doubt("heterogeneity of " + edges[sample.tested], varies(sample, rope, weights))
 
 
 def network_quantities(sample: Sample, found: NetworkDraws, overall: dict[str, Floats]) -> Named:
@@ -49,8 +57,9 @@ def network_quantities(sample: Sample, found: NetworkDraws, overall: dict[str, F
     for g, label in enumerate(sample.group_labels):
         yield _varying(names + f" in {label}", values[:, :, g])
         yield _in_doubt("prob_hub of " + items + f" in {label}", hubs[:, :, g])
-    for c, contrast in enumerate(contrasts_of(sample)):
-        yield _varying(names + _suffix(contrast), contrast.of(values, 2))
+    each = zip(contrasts_of(sample), each_contrast(sample, values, 2), strict=True)
+    for c, (contrast, differences) in enumerate(each):
+        yield _varying(names + _suffix(contrast), differences)
         for name, draws in overall.items():
             label = STATISTICS[name].label.lower() + _suffix(contrast)
             yield _varying(np.array([label]), draws[..., c, None])
@@ -74,5 +83,5 @@ def _contrasts(sample: Sample, names: NDArray[Any], values: Floats, columns: Int
     """Differences between each pair of groups or, for one group, the values themselves."""
     if not contrasts_of(sample):
         yield list(names), values[:, :, 0].take(columns, axis=-1)
-    for contrast in contrasts_of(sample):
-        yield list(names + _suffix(contrast)), contrast.of(values, 2).take(columns, axis=-1)
+    for contrast, each in zip(contrasts_of(sample), each_contrast(sample, values, 2), strict=True):
+        yield list(names + _suffix(contrast)), each.take(columns, axis=-1)

@@ -8,7 +8,7 @@ and where answers are not latent normal it takes the excess noise for many small
 
 import numpy as np
 
-from bayesnet.bayes.summaries import edge_differences
+from bayesnet.bayes.summaries import wide_differences
 from bayesnet.families.posterior.errors import scores, structured_errors
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.survey.sample import Sample
@@ -26,8 +26,10 @@ def overall_probability(sample: Sample, wide: Floats, shapes: Floats) -> tuple[f
     shape = shapes.mean(axis=0)[np.ix_(items, items)]
     # Edges that are not tested may differ freely, and only a whole block's covariance is at hand.
     is_block = sample.tested.sum() == len(items) * (len(items) - 1) // 2
+    # Nor is that of the groups' scatter about a line.
+    is_block &= sample.contrast != "scores"
     distances, strays = [], []
-    for differences in edge_differences(sample, wide):
+    for differences in wide_differences(sample, wide):
         draws = differences.reshape(-1, differences.shape[-1])
         if is_block:
             errors = structured_errors(shape[None], draws.var(axis=0, dtype=float)[None], [draws])

@@ -135,16 +135,18 @@ def described(value: Any) -> str:
 PARAMETERS = ("present_rate", "differs_rate", "shared_sd", "own_sd", "shared_mean", "own_mean")
 SHARED_PART = ("present_rate", "shared_sd", "shared_mean", "shared_df")
 OWN_PART = ("differs_rate", "own_sd", "own_mean")
+DIFFERS_RATE, DIFFERENCE_SD = Beta(1, 4), 0.12
 
 
 def resolve_priors(priors: PriorsLike, sample: Sample, model: str) -> Priors:
     """Check the priors and fill in defaults. A part that the model lacks is left as None."""
     priors = _as_priors(priors)
     unit, independent = family_of(model).unit, priors.structure == "independent"
-    edges, differences = LogNormal(0.12 * unit, 0.7), LogNormal(0.12 * unit, 0.4)
+    edges, differences = LogNormal(0.12 * unit, 0.7), LogNormal(DIFFERENCE_SD * unit, 0.4)
     defaults = {
-        "present_rate": Beta(1, 1),
-        "differs_rate": Beta(1, 1) if independent else Beta(1, 4),
+        # Pooled groups together pin the shared edges down, and a spike there only slows the chains.
+        "present_rate": 1.0 if sample.is_pooled else Beta(1, 1),
+        "differs_rate": Beta(1, 1) if independent else DIFFERS_RATE,
         "shared_sd": edges,
         "own_sd": edges if independent else differences,
         "shared_mean": 0.0,

@@ -7,9 +7,9 @@ import pymc as pm
 from pymc.step_methods.compound import BlockedStep
 from pytensor.graph.traversal import ancestors
 
-from bayesnet.bayes.edge_prior import Point
+from bayesnet.bayes.edge_prior import Draw, Point
 from bayesnet.bayes.model import NetworkModel
-from bayesnet.bayes.transition import Draw, advance, sweeps_per_draw
+from bayesnet.bayes.transition import advance, sweeps_per_draw
 from bayesnet.errors import InputError
 from bayesnet.families.posterior import STATE
 from bayesnet.messages import Option

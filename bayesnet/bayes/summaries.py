@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bayesnet.measures.contrasts import contrasts_of
+from bayesnet.bayes.chains import Draws
+from bayesnet.bayes.pooling.prior import places_of
+from bayesnet.measures.contrasts import each_contrast, with_scatter
 from bayesnet.numerics.arrays import Flags, Floats
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -32,6 +34,10 @@ def share(events: Flags) -> Floats:
     return np.count_nonzero(events, axis=(0, 1)) / (events.shape[0] * events.shape[1])
 
 
+def stacked(each: list[Columns]) -> Columns:
+    return {name: np.array([columns[name] for columns in each]) for name in each[0]}
+
+
 def size_columns(differences: Floats, rope: float | Floats, ci_prob: float) -> Columns:
     """How large a difference is, from the wide fit's draws of it."""
     return intervals(differences, ci_prob) | {
@@ -40,29 +46,54 @@ def size_columns(differences: Floats, rope: float | Floats, ci_prob: float) -> C
     }
 
 
-def edge_differences(sample: Sample, weights: Floats) -> Iterator[Floats]:
-    """For each pair of groups, (chain, draw, tested edge) from (chain, draw, group, edge)."""
-    for contrast in contrasts_of(sample):
-        differences = contrast.of(weights, 2)
-        yield differences if sample.tested.all() else differences.compress(sample.tested, axis=-1)
+def judged_weights(sample: Sample, sparse: Draws) -> Floats:
+    """The sparse fit's weights, as far as they say whether a contrast differs.
+
+    Where groups are the units, that is their line alone: their other departures are noise.
+    """
+    if sample.contrast != "scores":
+        return sparse["edge_weight"]
+    return sparse["slope"][:, :, None] * places_of(sample)[:, None].astype(np.float32)
+
+
+def scattered(sample: Sample, wide: Floats) -> Floats:
+    """Unpooled draws `with_scatter`. A fixed stream lets the draws alone decide the result."""
+    return with_scatter(sample, wide, np.random.default_rng(0), 2)
+
+
+def contrast_draws(sample: Sample, wide: Floats) -> Iterator[Floats]:
+    return each_contrast(sample, scattered(sample, wide), 2)
+
+
+def wide_differences(sample: Sample, wide: Floats) -> Iterator[Floats]:
+    """For each contrast, (chain, draw, tested edge) from (chain, draw, group, edge)."""
+    return contrast_draws(sample, _tested(sample, wide))
+
+
+def sparse_differences(sample: Sample, sparse: Floats) -> Iterator[Floats]:
+    """The same from `judged_weights`, counting only what is a group's own."""
+    return each_contrast(sample, _tested(sample, sparse), 2, own=True)
+
+
+def _tested(sample: Sample, weights: Floats) -> Floats:
+    return weights if sample.tested.all() else weights.compress(sample.tested, axis=-1)
 
 
 def prob_differs(sample: Sample, rope: float, weights: Floats) -> Floats:
-    """(pair of groups, tested edge): how often a difference lies beyond the `rope`."""
-    return np.array([share(np.abs(each) > rope) for each in edge_differences(sample, weights)])
+    """(contrast, tested edge): how often a difference lies beyond the `rope`."""
+    return np.array([share(np.abs(each) > rope) for each in sparse_differences(sample, weights)])
 
 
 def edge_columns(sample: Sample, settings: Settings, sparse: Floats, wide: Floats) -> Columns:
     """Whether a difference exists comes from the `sparse` weights; its size from the `wide` ones.
 
-    Each column is (pair of groups, tested edge).
+    Each column is (contrast, tested edge).
     """
     pairs = [
         size_columns(each, settings.rope, settings.ci_prob)
-        for each in edge_differences(sample, wide)
+        for each in wide_differences(sample, wide)
     ]
-    columns = {name: np.array([pair[name] for pair in pairs]) for name in pairs[0]}
-    return columns | {"prob_differs": prob_differs(sample, settings.rope, sparse)}
+    return stacked(pairs) | {"prob_differs": prob_differs(sample, settings.rope, sparse)}
 
 
 def bayes_factors(posterior: Floats, draws: int, prior: Floats, prior_draws: int) -> Floats:

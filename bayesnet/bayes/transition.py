@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from bayesnet.bayes.edge_prior import EdgePrior, Point
+from bayesnet.bayes.edge_prior import Draw, EdgePrior, Point
 from bayesnet.families.posterior import Transition
-from bayesnet.families.posterior.edge_prior import redraw_unused, weights_of
 from bayesnet.numerics.arrays import Floats
-
-Draw = tuple[Floats, Floats]  # (group, edge) weights and (group, threshold) thresholds
 
 
 def start_point(edge_prior: EdgePrior, likelihood: Transition, rng: np.random.Generator) -> Point:
@@ -26,8 +23,9 @@ def advance(
     """`custom` holds the current values of the prior parameters that other samplers move."""
     parts, prior = edge_prior.from_point(point, custom)
     own, thresholds = likelihood.advance(point, parts, prior, sweeps, rng)
-    redraw_unused(parts, prior.table, prior.shared_df, rng)
-    return point | own | edge_prior.to_point(parts, prior.table), (weights_of(parts), thresholds)
+    moved, draw = edge_prior.finish(parts, prior, rng)
+    likelihood.widen(draw, rng)
+    return point | own | moved, draw | {"thresholds": thresholds}
 
 
 def sweeps_per_draw(likelihood: Transition) -> int:

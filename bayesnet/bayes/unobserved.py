@@ -32,6 +32,7 @@ class NoLikelihood(Likelihood):
             parts[:], prior.table[:] = fresh_parts, fresh_table
         else:
             self._restriction.move(parts, prior, sweeps, rng)
+        self._edge_prior.redraw_rest(prior, rng)
         return {}, np.empty((self._edge_prior.groups, 0))
 
     def declare(self, weights: object) -> None:

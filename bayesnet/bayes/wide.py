@@ -48,7 +48,7 @@ def fit_wide(
     A `tempered` likelihood is preferred where it fits. Only `NetworkStep` can sample one.
     """
     model, p, groups = settings.model, len(sample.items), len(sample.group_labels)
-    posterior, covariates = settings.family.posterior(sample), _standard_covariates(sample, rng)
+    posterior, covariates = settings.family.posterior(sample), standard_covariates(sample, rng)
     transition, nodes = posterior.wide_transition(covariates, rng)
     among_items = edge_ends(nodes)[1] < p
     prior = Priors(differs_rate=1.0, own_sd=WIDE_SD)
@@ -85,17 +85,6 @@ def fit_wide(
     return WideFit(draws, convergence, likelihood, shapes, posterior.corrections)
 
 
-def sparse_likelihood(
-    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
-    *, tempered: bool = True,
-) -> tuple[Likelihood, Convergence]:  # fmt: skip
-    """What the sparse fit is run on. Only an approximate likelihood needs the wide fit first."""
-    if exact := settings.family.posterior(sample).exact_likelihood():
-        return exact, Convergence()
-    wide = fit_wide(sample, settings, rng, running, tempered=tempered)
-    return wide.likelihood, wide.convergence
-
-
 def _tempered_likelihood(
     posterior: PosteriorModel, effects: Floats, variances: Floats
 ) -> Likelihood | None:
@@ -108,7 +97,7 @@ def _tempered_likelihood(
     return likelihood
 
 
-def _standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
+def standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:
     """The covariates made uncorrelated within each group.
 
     A direction in which a group does not vary becomes noise, which adjusts for nothing.

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.bayes.fit import refit_sparse
+from bayesnet.bayes.fit import refit_sparse, sparse_likelihood
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described, resolve_priors
-from bayesnet.bayes.summaries import prob_differs
-from bayesnet.bayes.wide import sparse_likelihood
+from bayesnet.bayes.summaries import judged_weights, prob_differs
 from bayesnet.comparison.effects import with_findings_sized
 from bayesnet.comparison.outside import kept_draws, require_posterior
 from bayesnet.comparison.tables import fill, with_verdicts
@@ -44,9 +43,11 @@ def check_priors(
     for name, factor in _FACTORS.items():
         changed = _scaled(used, factor)
         sparse, convergence = refit_sparse(sample, settings, changed, likelihood, rng, running)
-        differs = prob_differs(sample, settings.rope, sparse["edge_weight"])
+        differs = prob_differs(sample, settings.rope, judged_weights(sample, sparse))
         refitted = fill(result.edges, {"prob_differs": differs})
-        refitted = with_findings_sized(refitted, sample, settings, sparse.pop("edge_weight"), wide)
+        if not sample.is_pooled:
+            refitted = with_findings_sized(refitted, sample, settings, sparse["edge_weight"], wide)
+        del sparse
         verdicts = with_verdicts(refitted, settings.alpha)["verdict"]
         is_found = ~verdicts.isin(["undecided", "equivalent"])
         # No prior changes what a finding rests on.

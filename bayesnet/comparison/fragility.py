@@ -17,7 +17,7 @@ from bayesnet.resampling.permutation import PermutationResult, permutation_test
 from bayesnet.resampling.pvalues import resamples_needed
 from bayesnet.results import Comparison
 
-_TABLES = ("tests", "contrasts", "edges", "sets", "nodes")
+_TABLES = ("tests", "contrasts", "edges", "sets", "nodes", "heterogeneity")
 _SLACK = 0.5  # Standard errors by which the score behind a posterior finding may fall.
 _BEYOND_THE_LINE = 10  # Resamples, when they are drawn for this alone.
 
@@ -37,7 +37,7 @@ def with_fragility(
     with one_blas_thread():
         allowance = allow(sample, settings, observed, running)
     result = replace(result, careless=group_table(sample, allowance.groups))
-    tables = {name: getattr(result, name).copy() for name in _TABLES}
+    tables = {x: table.copy() for x in _TABLES if (table := getattr(result, x)) is not None}
     found = {name: _is_finding(table) for name, table in tables.items()}
     if not (allowance.steps or allowance.doubt) or not _any(found):
         return result
@@ -113,7 +113,22 @@ def _standing(
         | local(result.edges, allowed.edge_adjusted, given.edge_z.ravel(), allowed.edge_z.ravel()),
         "sets": np.isin(np.arange(len(result.sets)), result.edges["set"][named.ravel()]),
         "nodes": local(result.nodes, allowed.node_adjusted, *nodes),
+        "heterogeneity": _variation_standing(result, given, allowed),
     }
+
+
+def _variation_standing(
+    result: Comparison, given: PermutationResult, allowed: PermutationResult
+) -> Flags:
+    table, before, after = result.heterogeneity, given.heterogeneity, allowed.heterogeneity
+    alpha = result.settings.alpha
+    if table is None or before is None or after is None:
+        return np.zeros(0, bool)
+    # The root of twice a chi-square has a standard error of 1.
+    unmoved = np.sqrt(2 * before.statistic) - np.sqrt(2 * after.statistic) < _SLACK
+    by_posterior = table["verdict"].isin(["both", "bayes_only"]).to_numpy()
+    is_whole = given.overall_p <= alpha < allowed.overall_p
+    return ((after.p_adjusted <= alpha) | (by_posterior & unmoved)) & (not is_whole)
 
 
 def _measures_standing(

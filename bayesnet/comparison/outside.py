@@ -13,6 +13,7 @@ from bayesnet.bayes.fit import PosteriorFit, divergence_notes
 from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
 from bayesnet.bayes.network_draws import network_draws
+from bayesnet.bayes.summaries import judged_weights
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.measures import with_rows, without_measures
 from bayesnet.comparison.run import add_posterior, streams
@@ -23,8 +24,6 @@ from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.results import Comparison
-
-_DIMS = ("chain", "draw", "group", "edge")
 
 
 def require_posterior(result: Comparison) -> None:
@@ -52,10 +51,13 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
 
     sample, settings = result.sample, result.settings
     wide, tree = kept_draws(result, "wide_posterior"), convert_to_datatree(idata)
-    sparse = {"edge_weight": _edge_weights(tree, coordinates(sample, settings.model))}
+    labels = coordinates(sample, settings.model)
+    needed: dict[str, tuple[str, ...]] = {"edge_weight": ("group", "edge")}
+    needed |= {"slope": ("edge",)} if sample.contrast == "scores" else {}
+    sparse = {name: _draws_of(tree, name, {x: labels[x] for x in needed[name]}) for name in needed}
     networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"], Running())
     statistics = global_draws(
-        sample, settings, sparse["edge_weight"], wide["edge_weight"], networks
+        sample, settings, judged_weights(sample, sparse), wide["edge_weight"], networks
     )
     quantities = chain(
         sparse_quantities(sample, settings.model, settings.rope, sparse),
@@ -68,7 +70,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     )
     fit = PosteriorFit(
         sparse, wide, {}, networks, statistics, convergence=diagnose(quantities, Running()),
-        likelihood="the analyst's own model", dims={}, exchangeable=False, notes=notes,
+        likelihood="the analyst's own model", dims=needed, exchangeable=False, notes=notes,
         corrections=result.sampling.corrections if result.sampling else "",
     )  # fmt: skip
     # Checks of the posterior that is being replaced no longer describe the result.
@@ -79,7 +81,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     updated = with_fragility(updated, observed, None, streams(settings)[0], Running())
     updated = with_slopes(updated)
     merged = as_tree(updated.idata)
-    theirs = tree["posterior"].to_dataset().drop_vars("edge_weight")
+    theirs = tree["posterior"].to_dataset().drop_vars(list(needed))
     ours = merged["posterior"].to_dataset()
     merged["posterior"] = ours.merge(
         theirs.assign_coords(chain=ours["chain"], draw=ours["draw"]), join="left"
@@ -87,15 +89,15 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     return replace(with_rows(updated, measures), idata=as_idata(merged))
 
 
-def _edge_weights(tree: Any, labels: dict[str, list[str]]) -> Floats:
-    posterior = tree.children.get("posterior", {})
-    if "edge_weight" not in posterior or set(posterior["edge_weight"].dims) != set(_DIMS):
+def _draws_of(tree: Any, name: str, labels: dict[str, list[str]]) -> Floats:
+    posterior, dims = tree.children.get("posterior", {}), ("chain", "draw", *labels)
+    if name not in posterior or set(posterior[name].dims) != set(dims):
         raise InputError(
-            f"The posterior needs a variable 'edge_weight' with dims {_DIMS}. Sample a model from "
-            "bn.bayes.build_model, and keep 'edge_weight' in var_names."
+            f"The posterior needs a variable {name!r} with dims {dims}. Sample a model from "
+            f"bn.bayes.build_model, and keep {name!r} in var_names."
         )
-    weights = posterior["edge_weight"]
-    for dim in ("group", "edge"):
+    weights = posterior[name]
+    for dim in labels:
         if odd := set(labels[dim]).symmetric_difference(weights[dim].values):
             raise InputError(
                 f"The posterior and the comparison do not share the {dim} {str(min(odd))!r}. "
@@ -103,5 +105,5 @@ def _edge_weights(tree: Any, labels: dict[str, list[str]]) -> Floats:
             )
     if weights.sizes["draw"] < 10 or not np.isfinite(weights).all():
         raise InputError("The posterior needs at least 10 draws a chain, all finite. Sample again.")
-    ordered = weights.sel(group=labels["group"], edge=labels["edge"]).transpose(*_DIMS)
+    ordered = weights.sel(labels).transpose(*dims)
     return ordered.values.astype(np.float32)

@@ -12,16 +12,20 @@ from bayesnet.bayes.network_draws import PATH_MEASURES, NetworkDraws
 from bayesnet.bayes.summaries import (
     Columns,
     bayes_factors,
+    contrast_draws,
     discoveries,
     edge_columns,
-    edge_differences,
     intervals,
+    judged_weights,
     prob_differs,
+    scattered,
     share,
     size_columns,
+    sparse_differences,
+    stacked,
 )
 from bayesnet.comparison.tables import Tables, contrast_axis, fill, grid
-from bayesnet.measures.contrasts import contrasted, contrasts_of
+from bayesnet.measures.contrasts import contrasts_of, each_contrast
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
@@ -31,7 +35,8 @@ _PATH_REGION = 0.1  # of the average node's value, as closeness and betweenness 
 
 
 def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: PosteriorFit) -> Tables:
-    edges = edge_columns(sample, settings, fit.sparse["edge_weight"], fit.wide["edge_weight"])
+    sparse = judged_weights(sample, fit.sparse)
+    edges = edge_columns(sample, settings, sparse, fit.wide["edge_weight"])
     edges["bf_difference"] = _bayes_factors(sample, settings, fit, edges["prob_differs"])
     contrasts = np.stack(list(fit.statistics.values()), axis=2)
     largest = np.stack([omnibus(*each) for each in fit.statistics.items()], axis=2)
@@ -41,7 +46,7 @@ def with_posterior(tables: Tables, sample: Sample, settings: Settings, fit: Post
     return {
         "tests": tests,
         "contrasts": _fill_first(tables["contrasts"], intervals(contrasts, settings.ci_prob)),
-        "sets": _sets(tables, sample, settings, fit.sparse["edge_weight"]),
+        "sets": _sets(tables, sample, settings, sparse),
         "edges": fill(tables["edges"], edges),
         "nodes": fill(tables["nodes"], node_columns(sample, settings, fit.networks)),
         "centralities": fill(
@@ -68,7 +73,7 @@ def _sets(tables: Tables, sample: Sample, settings: Settings, sparse: Floats) ->
         return sets
     found = np.empty(len(sets))
     by_contrast = tables["edges"]["set"].to_numpy().reshape(-1, sample.tested.sum())
-    for belongs, differences in zip(by_contrast, edge_differences(sample, sparse), strict=True):
+    for belongs, differences in zip(by_contrast, sparse_differences(sample, sparse), strict=True):
         for row in np.unique(belongs[belongs >= 0]):
             found[row] = (np.abs(differences[..., belongs == row]) > settings.rope).any(-1).mean()
     verdicts = np.where(discoveries(found, settings.alpha), "both", "permutation_only")
@@ -80,7 +85,7 @@ def _bayes_factors(
 ) -> Floats:
     if not fit.prior:
         return np.full(differs.shape, np.nan)
-    weights = fit.prior["edge_weight"]
+    weights = judged_weights(sample, fit.prior)
     prior_draws = weights[..., 0, 0].size
     if fit.exchangeable:  # every edge, tested or not, then speaks of the same probability
         pooled = prob_differs(
@@ -97,14 +102,18 @@ def node_columns(sample: Sample, settings: Settings, networks: NetworkDraws) -> 
     region = np.where(
         np.isin(networks.measures, PATH_MEASURES), _PATH_REGION * typical, settings.rope
     )
-    sparse, wide = (contrasted(sample, x, 2) for x in (networks.sparse_nodes, networks.nodes))
-    region = region[:, None]
-    # Once any edge differs, nearly every centrality differs somehow. A finding needs a direction,
-    # and the sparse fit's sum of many tied edges needs the support of the wide one.
-    differs = np.max(
-        [np.minimum(share(side * sparse > region), share(side * wide > 0)) for side in (1, -1)], 0
-    )
-    return size_columns(wide, region, settings.ci_prob) | {"prob_differs": differs}
+    region, found = region[:, None], []
+    shrunk = each_contrast(sample, networks.sparse_nodes, 2, own=True)
+    for sparse, wide in zip(shrunk, contrast_draws(sample, networks.nodes), strict=True):
+        # Once any edge differs, nearly every centrality differs somehow. A finding needs a
+        # direction, and the sparse fit's sum of many tied edges needs the support of the wide one.
+        sides = [
+            np.minimum(share(side * sparse > region), share(side * wide > 0)) for side in (1, -1)
+        ]
+        found.append(
+            size_columns(wide, region, settings.ci_prob) | {"prob_differs": np.max(sides, 0)}
+        )
+    return stacked(found)
 
 
 def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFrame:
@@ -112,11 +121,13 @@ def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFra
     shown = sample.focus[index[:, 0]]
     labels = {"item": [sample.names[j] for j in index[shown, 0]], "cut": list(index[shown, 1])}
     table = grid(contrast_axis(sample), labels)[["item", "cut", "group_a", "group_b"]]
-    draws = draws[..., shown]
-    sides = zip(*(contrast.sides(draws, 2) for contrast in contrasts_of(sample)), strict=True)
-    for side, values in zip("ab", sides, strict=True):
-        own = intervals(np.stack(values, axis=2), settings.ci_prob)
-        table = fill(table, {f"{name[5:]}_{side}": own[name] for name in own})
-    differences = contrasted(sample, draws, 2)
-    columns = intervals(differences, settings.ci_prob) | {"prob_positive": share(differences > 0)}
-    return fill(table, columns)
+    draws, found = scattered(sample, draws.compress(shown, axis=-1)), []
+    for contrast in contrasts_of(sample):
+        a, b = contrast.sides(draws, 2)
+        columns = {
+            f"{name[5:]}_{side}": values
+            for side, own in (("a", a), ("b", b))
+            for name, values in intervals(own, settings.ci_prob).items()
+        }
+        found.append(columns | intervals(a - b, settings.ci_prob) | {"prob_positive": share(a > b)})
+    return fill(table, stacked(found))

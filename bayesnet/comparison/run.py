@@ -9,6 +9,7 @@ from bayesnet.bayes.measures import posterior_measures
 from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
 from bayesnet.comparison.fragility import with_fragility
+from bayesnet.comparison.group_tables import heterogeneity_table, posterior_group_tables
 from bayesnet.comparison.measures import with_measures, with_published_values
 from bayesnet.comparison.networks import joint_notes, labelled_networks
 from bayesnet.comparison.posterior_tables import with_posterior
@@ -42,7 +43,8 @@ def run_comparison(
     measures = measures_of(sample, settings.rope, statistics)
     measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
-    tables = blank_tables(sample, networks, np.array([fit.edges for fit in observed]))
+    lasso = np.array([fit.edges for fit in observed])
+    tables = blank_tables(sample, networks, lasso)
     notes = [*sample.notes, *joint_notes(sample, networks.values(), observed)]
     tested, null, sets, drawn = None, None, [], None
     if settings.method != "bayes":
@@ -58,6 +60,7 @@ def run_comparison(
         settings=settings,
         networks=networks,
         null=null,
+        heterogeneity=heterogeneity_table(sample, lasso, tested, settings.alpha),
         census=Census.of(sample),
         notes=tuple(notes),
         **tables,  # type: ignore[arg-type]
@@ -85,8 +88,9 @@ def add_posterior(result: Comparison, fit: PosteriorFit, priors: str) -> Compari
     sample, settings = result.sample, result.settings
     names = ("tests", "contrasts", "edges", "sets", "nodes", "centralities", "hubs")
     tables = with_posterior({name: getattr(result, name) for name in names}, sample, settings, fit)
-    sparse, wide = fit.sparse["edge_weight"], fit.wide["edge_weight"]
-    tables = posterior_effects(tables, sample, settings, sparse, wide)
+    sparse = None if sample.is_pooled else fit.sparse["edge_weight"]
+    tables = posterior_effects(tables, sample, settings, sparse, fit.wide["edge_weight"])
+    tables |= posterior_group_tables(result, fit)
     result = replace(
         result,
         idata=as_idata(to_tree(sample, settings.model, fit)),

@@ -112,14 +112,18 @@ def with_verdicts(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
     denied |= (table["effect"] * table["post_mean"] < 0) | (table["prob_equivalent"] > 0.5)
     by_permutation &= ~(denied | (table["effect"] * table["difference"] < 0)).to_numpy()
     by_posterior &= ~denied.to_numpy()
+    found = verdicts(table, by_permutation, by_posterior, alpha)
+    found[table["difference"].isna()] = "undecided"
+    return table.assign(verdict=found, reason="")
+
+
+def verdicts(table: pd.DataFrame, by_permutation: Flags, by_posterior: Flags, alpha: float) -> Any:
     equivalent = (table["prob_equivalent"] >= 1 - alpha) & ~(table["prob_differs"] > 0.5)
-    verdicts = np.select(
+    return np.select(
         [by_permutation & by_posterior, by_permutation, by_posterior, equivalent],
         ["both", "permutation_only", "bayes_only", "equivalent"],
         "undecided",
     )
-    verdicts[table["difference"].isna()] = "undecided"
-    return table.assign(verdict=verdicts, reason="")
 
 
 def with_test_verdicts(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:

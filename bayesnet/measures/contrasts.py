@@ -1,5 +1,6 @@
 """Which groups are compared with which."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -92,14 +93,23 @@ def contrasts_of(sample: Sample) -> list[Contrast]:
     return [Contrast((labels[a], labels[b]), alone[[a, b]]) for a, b in pairs]
 
 
+def each_contrast(
+    sample: Sample, values: Floats, axis: int = 0, own: bool = False
+) -> Iterator[Floats]:
+    """Each contrast's `of`, or its `own`, with the rest's average taken once for all groups."""
+    if sample.contrast != "rest" or len(sample.shares) == 2:
+        yield from (contrast.of(values, axis) for contrast in contrasts_of(sample))
+        return
+    mean = _summed(np.array(sample.shares), values, axis)
+    median = np.median(values, axis) if own else mean
+    for group, share in zip(np.moveaxis(values, axis, 0), sample.shares, strict=True):
+        difference = (group - mean) / (1 - share)
+        yield nearer_zero(difference, group - median) if own else difference
+
+
 def contrasted(sample: Sample, values: Floats, axis: int = 0) -> Floats:
     """`values` with the groups along `axis` replaced by their contrasts."""
-    contrasts = contrasts_of(sample)
-    if sample.contrast != "rest":
-        return np.stack([contrast.of(values, axis) for contrast in contrasts], axis)
-    # One product, as a pass over the values for each group would take their number squared.
-    matrix = np.array([x.vector for x in contrasts], np.result_type(values, np.float32))
-    return np.moveaxis(np.tensordot(matrix, values, (1, axis)), 0, axis)
+    return np.stack(list(each_contrast(sample, values, axis)), axis)
 
 
 def unknown_contrasts(sample: Sample, unknown: Flags) -> Flags:

@@ -12,6 +12,7 @@ import pandas as pd
 from bayesnet.declaring import takes
 from bayesnet.errors import InputError
 from bayesnet.measures.statistics import OVERALL
+from bayesnet.numerics.arrays import to_matrices
 from bayesnet.options import PairCall, PilotCall, PriorsCall, RunOptions, StabilityCall
 from bayesnet.results.base import Check, Result, Sampling, Tabled, warn_of
 from bayesnet.results.network import Network
@@ -129,6 +130,19 @@ class Comparison(Result, Tabled):
         ``group_b``, ``mean_a``, ``low_a``, ``high_a``, ``mean_b``, ``low_b``, ``high_b``, and for
         the difference ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``. On the
         standard-normal scale, or log-odds intercepts for an Ising model. Empty without a posterior.
+    heterogeneity : DataFrame or None
+        With three groups or more, a row per tested edge: ``item_a``, ``item_b``, its ``shared``
+        weight, the ``lowest`` and ``highest`` group, the ``sd`` of the true edge between groups
+        with ``sd_low`` and ``sd_high``, ``p_value``, ``p_adjusted``, ``prob_differs`` (that the SD
+        passes half of `rope`), ``prob_equivalent`` (that it does not) and ``verdict``.
+    group_edges : DataFrame or None
+        With three groups or more and a posterior, a row per group and tested edge: ``group``,
+        ``item_a``, ``item_b``, the lasso's ``estimate``, ``post_mean``, ``post_low`` and
+        ``post_high`` from the group's own answers, and ``pooled_mean``, ``pooled_low`` and
+        ``pooled_high``, which borrow from the other groups.
+    departures : DataFrame or None
+        Likewise, a row per group: ``group``, ``n``, ``departure`` (the root mean square of its
+        pooled edges less the shared ones), and its place ``x``, ``y`` on a map of the groups.
     careless : DataFrame or None
         A row per group: the estimated share of ``careless`` respondents, which is those who gave
         one answer throughout (``straight``) and ``random`` ones. None with ``robustness=False``.
@@ -162,6 +176,9 @@ class Comparison(Result, Tabled):
     thresholds: pd.DataFrame
     sets: pd.DataFrame = field(default_factory=set_table)
     measures: pd.DataFrame = field(default_factory=_no_measures)
+    heterogeneity: pd.DataFrame | None = None
+    group_edges: pd.DataFrame | None = None
+    departures: pd.DataFrame | None = None
     careless: pd.DataFrame | None = None
     null: Null | None = None
     idata: Idata | None = None
@@ -179,6 +196,25 @@ class Comparison(Result, Tabled):
     def differs(self) -> bool:
         """The headline: whether the networks differ, by one test at level `alpha`; not fragile."""
         return self.verdict == "differs"
+
+    @property
+    def pooled_networks(self) -> dict[str, pd.DataFrame]:
+        """Each group's posterior mean network among the focus items, borrowing from the others."""
+        from bayesnet.comparison.outside import kept_draws
+
+        means = kept_draws(self, "posterior")["edge_weight"].mean(axis=(0, 1), dtype=float)
+        names, shown = self.sample.names, self.sample.focus
+        return {
+            label: pd.DataFrame(matrix, names, names).loc[shown, shown]
+            for label, matrix in zip(self.networks, to_matrices(means, len(names)), strict=True)
+        }
+
+    @property
+    def shared_network(self) -> pd.DataFrame:
+        """The average of the `pooled_networks`."""
+        each = list(self.pooled_networks.values())
+        mean = np.average(each, axis=0, weights=self.sample.shares or None)
+        return pd.DataFrame(mean, each[0].index, each[0].columns)
 
     @takes(PairCall)
     def pair(self, given: PairCall) -> Comparison:

@@ -41,8 +41,9 @@ def export_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
         tables["communities_test"] = pd.DataFrame(
             [{key: getattr(found, key) for key in ("modularity", "resamples", "p_value", "differ")}]
         )
-    if comparison.careless is not None:
-        tables["careless"] = comparison.careless
+    for name in ("heterogeneity", "group_edges", "departures", "careless"):
+        if (table := getattr(comparison, name)) is not None:
+            tables[name] = table
     for check in comparison.checks:
         tables |= {f"{check.kind}_{name}": table for name, table in check.tables.items()}
     return tables

@@ -13,6 +13,7 @@ from bayesnet.numerics.arrays import Flags, Floats, Ints, edge_ends, to_matrices
 from bayesnet.numerics.weighted import kish_scaled
 from bayesnet.survey.design import Design
 from bayesnet.survey.handling import Handling
+from bayesnet.survey.limits import MOST_GROUPS_IN_PAIRS
 
 ItemKind = Literal["binary", "ordinal", "continuous"]
 ContrastKind = Literal["pairs", "rest", "trend", "scores"]
@@ -179,6 +180,13 @@ class Sample:
     @property
     def has_line(self) -> bool:
         return self.contrast in ("trend", "scores")
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the posterior pools partially: always, but for a few whole groups in pairs."""
+        groups = len(self.group_labels)
+        plain = self.contrast == "pairs" and groups <= MOST_GROUPS_IN_PAIRS and self.unknown is None
+        return groups > 2 and not plain
 
     @property
     def unknown_items(self) -> Flags:

@@ -7,13 +7,13 @@ import pytest
 from scipy import stats
 
 from bayesnet.bayes.design_effects import edge_design_effects
-from bayesnet.bayes.fit import refit_sparse
+from bayesnet.bayes.fit import refit_sparse, sparse_likelihood
 from bayesnet.bayes.misfit import misfit_effects
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.summaries import prob_differs
 from bayesnet.bayes.tempering import temperatures
-from bayesnet.bayes.wide import fit_wide, sparse_likelihood
+from bayesnet.bayes.wide import fit_wide
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
 from bayesnet.numerics.weighted import whiten

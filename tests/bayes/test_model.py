@@ -41,8 +41,8 @@ def test_what_the_step_records_is_what_the_model_defines(options):
         point, _ = step.step(point)
     weights, thresholds, logp = evaluate(point)
     assert np.isfinite(logp)
-    np.testing.assert_allclose(weights, step.latest[0], atol=1e-12)
-    np.testing.assert_allclose(thresholds, step.latest[1], atol=1e-8)
+    np.testing.assert_allclose(weights, step.latest["edge_weight"], atol=1e-12)
+    np.testing.assert_allclose(thresholds, step.latest["thresholds"], atol=1e-8)
 
 
 def test_with_continuous_items_the_likelihood_is_the_multivariate_normal():
@@ -164,5 +164,5 @@ def test_carrying_the_latents_makes_the_same_moves_as_translating_them():
         for _ in range(3):
             point, _ = step.step(point)
         assert set(point) == {variable.name for variable in model.value_vars}
-    for translated, carried in zip(steps[0].latest, steps[1].latest, strict=True):
+    for translated, carried in zip(*(step.latest.values() for step in steps), strict=True):
         np.testing.assert_allclose(translated, carried, atol=1e-4)

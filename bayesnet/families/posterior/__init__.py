@@ -30,6 +30,10 @@ class Transition(Protocol):
     ) -> tuple[Point, Floats]:
         """Update `parts` and `prior` in place. Returns its own variables and the thresholds."""
 
+    def widen(self, draw: dict[str, Floats], rng: np.random.Generator) -> None:
+        """Add to one recorded draw, in place, an error that the moves leave out."""
+        return None
+
     def correct(self, edges: Floats) -> None:
         """Take a known bias out of (chain, draw, group, edge) draws, in place."""
         return None

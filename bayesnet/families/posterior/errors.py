@@ -28,6 +28,9 @@ from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.numerics.compiled import helper, kernel
 from bayesnet.numerics.matrices import dot
 
+# What a sweep keeps up to date for each source: X, a row of M X M, N b, and scratch space.
+Tracked = tuple[Floats, Floats, Floats, Floats]
+
 
 class Errors(NamedTuple):
     """Independent sources of error: one for each group, and then perhaps one that all share."""
@@ -64,13 +67,14 @@ def _variances(shapes: Floats) -> Floats:
     return products * (1 - to_edges(shapes) ** 2 / products) ** 2
 
 
-def log_density(errors: Errors, source: int, values: Any) -> Any:
-    """Up to a constant, of (edge,) `values`, which may be a tensor."""
+def log_density(errors: Errors, source: int | slice, values: Any) -> Any:
+    """Up to a constant, of those sources' (..., edge) `values`, which may be a tensor."""
     inverse, p = errors.inverse[source], errors.inverse.shape[-1]
     edge_of = to_matrices(np.arange(errors.scales.shape[1]), p)
-    product = inverse @ ((values / errors.scales[source])[edge_of] * (1 - np.eye(p)))
-    own = product.diagonal()
-    return 0.5 * (own @ errors.profile[source] @ own) - 0.25 * (product * product.T).sum()
+    product = inverse @ ((values / errors.scales[source])[..., edge_of] * (1 - np.eye(p)))
+    own = (product * np.eye(p)).sum(axis=-1)
+    profiled = own[..., :, None] * errors.profile[source] * own[..., None, :]
+    return (0.5 * profiled - 0.25 * product * product.mT).sum()
 
 
 def scores(errors: Errors, source: int, values: Floats) -> Floats:
@@ -88,44 +92,84 @@ def _multiply(matrix: Floats, vector: Floats, out: Floats) -> None:
         out[i] = dot(matrix[i], vector, len(out))
 
 
+@helper
+def tracked(errors: Errors, values: Floats) -> Tracked:
+    """For a sweep that starts at these (source, edge) errors."""
+    sources, p = errors.inverse.shape[:2]
+    standard, work = np.zeros((sources, p, p)), np.empty(p)
+    slopes, profiled = np.empty((sources, p)), np.empty((sources, p))
+    for s in range(sources):
+        e = 0
+        for j in range(p):
+            for k in range(j + 1, p):
+                standard[s, j, k] = standard[s, k, j] = values[s, e] / errors.scales[s, e]
+                e += 1
+            work[j] = dot(errors.inverse[s, j], standard[s, j], p)
+        _multiply(errors.profile[s], work, profiled[s])
+    return standard, slopes, profiled, work
+
+
+@helper
+def begin_item(errors: Errors, state: Tracked, j: int) -> None:
+    """Call before visiting the edges from item j to later items."""
+    standard, slopes, _, work = state
+    for s in range(len(standard)):
+        _multiply(standard[s], errors.inverse[s, j], work)
+        _multiply(errors.inverse[s], work, slopes[s])
+
+
+@helper
+def conditionals(errors: Errors, state: Tracked, j: int, k: int, e: int, normal: Floats) -> None:
+    """Fill ``normal[source]`` with edge e's precision and its error's mode, given the others."""
+    (inverse, profile, scales), (standard, slopes, profiled, _) = errors, state
+    for s in range(len(standard)):
+        link = inverse[s, j, k]
+        spent = profile[s, j, j] + profile[s, k, k] + 2 * profile[s, j, k]
+        curvature = inverse[s, j, j] * inverse[s, k, k] + link * link * (1 - spent)
+        slope = slopes[s, k] - link * (profiled[s, j] + profiled[s, k])
+        normal[s, 0] = curvature / scales[s, e] ** 2
+        normal[s, 1] = scales[s, e] * (standard[s, j, k] - slope / curvature)
+
+
+@helper
+def move_errors(errors: Errors, state: Tracked, j: int, k: int, e: int, values: Floats) -> None:
+    """Edge e's errors become these (source, edge) `values`."""
+    (inverse, profile, scales), (standard, slopes, profiled, work) = errors, state
+    for s in range(len(standard)):
+        value = values[s, e] / scales[s, e]
+        step = value - standard[s, j, k]
+        if abs(step) > 1e-12:
+            standard[s, j, k] = standard[s, k, j] = value
+            along, across = step * inverse[s, j, j], step * inverse[s, j, k]
+            for i in range(len(work)):
+                slopes[s, i] += along * inverse[s, k, i] + across * inverse[s, j, i]
+            for i in range(len(work)):
+                profiled[s, i] += across * (profile[s, j, i] + profile[s, k, i])
+
+
 @kernel
 def sweep_normal(
     parts: Floats, prior: PriorArrays, estimates: Floats, errors: Errors, common: Floats,
     sweeps: int, rng: Generator,
 ) -> None:  # fmt: skip
     """Gibbs sweeps, where each group's ``weight + common - estimate`` is its own error."""
-    inverse, profile, scales = errors
-    groups, sources, p = len(estimates), len(scales), inverse.shape[1]
-    standard, work = np.zeros((sources, p, p)), np.empty(p)
-    slopes, profiled = np.empty((sources, p)), np.empty((sources, p))  # a row of M X M, and N b
+    groups, (sources, p) = len(estimates), errors.inverse.shape[:2]
     normal, new = np.empty((sources, 2)), np.empty((1, parts.shape[1]))
+    values = np.empty(errors.scales.shape)
     for s in range(sources):
-        e = 0
-        for j in range(p):
-            for k in range(j + 1, p):
-                error = common[e] + (weight(parts, e, s) - estimates[s, e] if s < groups else 0.0)
-                standard[s, j, k] = standard[s, k, j] = error / scales[s, e]
-                e += 1
-            work[j] = dot(inverse[s, j], standard[s, j], p)
-        _multiply(profile[s], work, profiled[s])
+        for e in range(len(parts)):
+            own = weight(parts, e, s) - estimates[s, e] if s < groups else 0.0
+            values[s, e] = common[e] + own
+    state = tracked(errors, values)
 
     for _ in range(sweeps):
         learn(parts, prior, rng)
         e = -1
         for j in range(p - 1):
-            for s in range(sources):
-                _multiply(standard[s], inverse[s, j], work)
-                _multiply(inverse[s], work, slopes[s])
+            begin_item(errors, state, j)
             for k in range(j + 1, p):
                 e += 1
-                # Each source's precision for this edge, and its error's mode, given the others.
-                for s in range(sources):
-                    link = inverse[s, j, k]
-                    spent = profile[s, j, j] + profile[s, k, k] + 2 * profile[s, j, k]
-                    curvature = inverse[s, j, j] * inverse[s, k, k] + link * link * (1 - spent)
-                    slope = slopes[s, k] - link * (profiled[s, j] + profiled[s, k])
-                    normal[s, 0] = curvature / scales[s, e] ** 2
-                    normal[s, 1] = scales[s, e] * (standard[s, j, k] - slope / curvature)
+                conditionals(errors, state, j, k, e, normal)
                 shared = sources > groups
                 variance, mode = (1 / normal[-1, 0], normal[-1, 1]) if shared else (0.0, 0.0)
                 for g in range(groups):
@@ -143,12 +187,5 @@ def sweep_normal(
                     common[e] = mode + (pull + precision**0.5 * rng.standard_normal()) / precision
                 for s in range(sources):
                     own = weight(parts, e, s) - estimates[s, e] if s < groups else 0.0
-                    value = (common[e] + own) / scales[s, e]
-                    step = value - standard[s, j, k]
-                    if abs(step) > 1e-12:
-                        standard[s, j, k] = standard[s, k, j] = value
-                        along, across = step * inverse[s, j, j], step * inverse[s, j, k]
-                        for i in range(p):
-                            slopes[s, i] += along * inverse[s, k, i] + across * inverse[s, j, i]
-                        for i in range(p):
-                            profiled[s, i] += across * (profile[s, j, i] + profile[s, k, i])
+                    values[s, e] = common[e] + own
+                move_errors(errors, state, j, k, e, values)

@@ -6,7 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from bayesnet.families.estimator import Estimator
 from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.linearised import Linearisation
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
@@ -38,6 +40,12 @@ class PosteriorModel(ABC):
         self, covariates: Floats, rng: np.random.Generator
     ) -> tuple[Transition, int]:
         """The moves of the wide fit, and its number of nodes, of which the items come first."""
+
+    @abstractmethod
+    def linearised(
+        self, estimator: Estimator, covariates: Floats, rng: np.random.Generator
+    ) -> Linearisation:
+        """What takes the wide fit's place where groups are pooled."""
 
     @abstractmethod
     def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:

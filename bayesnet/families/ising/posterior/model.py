@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from bayesnet.families.estimator import Estimator
 from bayesnet.families.ising.posterior.exact import IsingLikelihood, row_log_likelihood
+from bayesnet.families.ising.posterior.linearised import IsingLinearisation
 from bayesnet.families.ising.posterior.nodewise import NodewiseApproximation
 from bayesnet.families.ising.simulator import ising_answers, ising_population
 from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.linearised import Linearisation
 from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.numerics.weighted import column_moments, endorsement_rates, standard_scores
@@ -32,6 +35,11 @@ class IsingPosterior(PosteriorModel):
             sample.answers, covariates, sample.row_starts, sample.effective_weights, WIDE_SD, rng
         )
         return transition, len(sample.items)
+
+    def linearised(
+        self, estimator: Estimator, covariates: Floats, rng: np.random.Generator
+    ) -> Linearisation:
+        return IsingLinearisation(self, covariates, rng)
 
     def error_shape(self, group: int, edges: Floats, covariates: Floats) -> Floats:
         """Residuals of linear regressions. In log odds, a rarer answer's are larger."""

@@ -3,15 +3,21 @@
 import numpy as np
 from scipy.special import ndtri
 
+from bayesnet.families.estimator import Estimator
+from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator
 from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
 from bayesnet.families.latent_normal.posterior.kernels.rows import box_log_likelihood
 from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.latent_normal.posterior.linearised import LatentLinearisation
 from bayesnet.families.latent_normal.simulator import cut, implied_correlations, latent_scores
 from bayesnet.families.posterior import Likelihood, Transition
+from bayesnet.families.posterior.linearised import Linearisation
 from bayesnet.families.posterior.model import PosteriorModel
 from bayesnet.numerics.arrays import Floats, definiteness_margin, to_matrices
 from bayesnet.numerics.weighted import category_shares, column_moments
+
+_LEAST_REVEALED = 1e-2  # for an item that a group lacks
 
 
 class LatentPosterior(PosteriorModel):
@@ -36,6 +42,12 @@ class LatentPosterior(PosteriorModel):
         answers = self._laid_out(covariates, self.sample.effective_weights)
         return DenseNetworks(answers), len(answers.categories)
 
+    def linearised(
+        self, estimator: Estimator, covariates: Floats, rng: np.random.Generator
+    ) -> Linearisation:
+        assert isinstance(estimator, LatentEstimator)
+        return LatentLinearisation(self, estimator)
+
     def _laid_out(self, covariates: Floats, weights: Floats) -> LatentAnswers:
         sample, categories = self.sample, np.pad(self.categories, (0, covariates.shape[1]))
         answers = np.hstack([sample.answers, covariates])
@@ -51,7 +63,9 @@ class LatentPosterior(PosteriorModel):
                 moments = np.diff(np.exp(-0.5 * _cuts(shares) ** 2), prepend=0, append=0)
                 revealed[j] *= np.sum(moments**2 / np.maximum(shares, 1e-9)) / (2 * np.pi)
         precision = np.eye(nodes) - to_matrices(edges, nodes)
-        noise = np.linalg.inv(precision).diagonal()[:p] * (1 / revealed - 1)
+        noise = np.linalg.inv(precision).diagonal()[:p] * (
+            1 / np.fmax(revealed, _LEAST_REVEALED) - 1
+        )
         among_items = precision[:p, :p]
         return among_items + (among_items * noise) @ among_items
 
@@ -82,7 +96,8 @@ class LatentPosterior(PosteriorModel):
     def _shares(self, group: int) -> list[Floats]:
         """Of each item's categories. A continuous item has none."""
         answers, weights = self._answers(group)[0], self.sample.group_weights(group)
-        shares = category_shares(answers, self.categories, weights)
+        with np.errstate(invalid="ignore"):  # NaN for an item that the group lacks
+            shares = category_shares(answers, self.categories, weights)
         return np.split(shares, self.categories.cumsum()[:-1])
 
     def _answers(self, group: int) -> tuple[Floats, Floats, Floats]:

@@ -1,0 +1,1 @@
+"""The posterior for many groups and for trends: each group on its own, then partial pooling."""
