@@ -44,3 +44,19 @@ def test_the_nonvoters_example_on_a_simulated_file_served_locally(tmp_path, monk
         ["Strong Republican", 160],
     ]
     assert "Trust in Congress" in (tmp_path / "nonvoters.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::bayesnet.errors.BayesnetWarning")
+def test_the_ess_example_on_a_simulated_file(tmp_path, monkeypatch):
+    example, rng = runpy.run_path(str(EXAMPLES / "ess9.py")), np.random.default_rng(1)
+    data, _ = bn.simulate([100] * 7, items=15, rng=1)
+    survey = data.filter(like="q").set_axis(example["ITEMS"], axis=1)
+    survey = survey.assign(
+        Country=data["group"], Age=rng.integers(15, 91, 700), polintr=rng.integers(1, 5, 700)
+    )
+    survey.to_csv(tmp_path / "ess9.csv", index=False)
+    monkeypatch.setattr(bn, "compare", partial(bn.compare, method="permutation", permutations=20))
+    example["main"](tmp_path / "ess9.csv", tmp_path)
+    for by in ("Country", "Age", "polintr"):
+        assert by in (tmp_path / f"ess9-{by}.html").read_text(encoding="utf-8")

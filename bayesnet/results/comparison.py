@@ -87,6 +87,9 @@ class Comparison(Result, Tabled):
     allowing for careless answers and response styles. Beside each ``verdict`` is a ``reason``,
     empty unless the finding is fragile or could be yea-saying.
 
+    A contrast is a pair of groups, a group and the ``rest``, or the two ends of a line. With a
+    line, `edges`, `nodes` and `contrasts` also have ``slope``, ``slope_low`` and ``slope_high``.
+
     Attributes
     ----------
     networks : dict
@@ -98,14 +101,14 @@ class Comparison(Result, Tabled):
         ``label``, ``meaning``, ``kind`` (test, measure, block, own or likeness) and ``notable``
         (the few to report). With several contrasts, these are omnibus tests.
     contrasts : DataFrame
-        A row per test and pair of groups: ``test``, ``group_a``, ``group_b``, ``statistic``,
+        A row per test and contrast: ``test``, ``group_a``, ``group_b``, ``statistic``,
         ``p_value``, ``p_adjusted``, ``post_mean``, ``post_low``, ``post_high``, ``verdict``, and
         the size of the difference: ``value_a``, ``value_b``, ``effect``, ``effect_low``,
         ``effect_high``. For ``similarity`` and ``distance``, ``effect`` is the measure itself.
     measures : DataFrame
         A row per measure and group: ``test``, ``group``, ``value``, ``low``, ``high``.
     edges : DataFrame
-        A row per pair of groups and tested edge: ``item_a``, ``item_b``, ``group_a``,
+        A row per contrast and tested edge: ``item_a``, ``item_b``, ``group_a``,
         ``group_b``, ``estimate_a``, ``estimate_b``, ``difference``, ``p_value``, ``p_adjusted``,
         ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``, ``prob_differs``,
         ``prob_equivalent``, ``bf_difference``, ``verdict``, and ``set``, its row of `sets` or -1.
@@ -117,7 +120,7 @@ class Comparison(Result, Tabled):
         ``group_a``, ``group_b``, ``item`` (that all its edges share, if any), ``edges``, ``size``,
         ``p_adjusted``, ``prob_differs``, ``verdict``.
     nodes : DataFrame
-        A row per pair of groups, measure and focus item: ``item``, ``measure``, then the columns
+        A row per contrast, measure and focus item: ``item``, ``measure``, then the columns
         of `edges` from ``group_a`` to ``verdict``.
     centralities : DataFrame
         A row per group, measure and focus item: ``group``, ``measure``, ``item``, ``estimate``,
@@ -126,7 +129,7 @@ class Comparison(Result, Tabled):
         A row per group and focus item: ``group``, ``item``, ``strength``, ``is_hub`` (strongest
         in the lasso network) and ``prob_hub``.
     thresholds : DataFrame
-        A row per pair of groups, focus item and cut: ``item``, ``cut`` (from 1), ``group_a``,
+        A row per contrast, focus item and cut: ``item``, ``cut`` (from 1), ``group_a``,
         ``group_b``, ``mean_a``, ``low_a``, ``high_a``, ``mean_b``, ``low_b``, ``high_b``, and for
         the difference ``post_mean``, ``post_low``, ``post_high``, ``prob_positive``. On the
         standard-normal scale, or log-odds intercepts for an Ising model. Empty without a posterior.

@@ -174,7 +174,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         tuple(map(_in_first_person, changed)),
     )  # fmt: skip
     sample = focus.keyed(
-        replace(sample, handling=handling, notes=(*notes, *_size_notes(sample))),
+        replace(sample, handling=handling, notes=(*notes, *size_notes(sample))),
         table,
         asked.reverse,
     )
@@ -257,7 +257,7 @@ def _screen_covariates(review: Review, columns: Sequence[Column]) -> None:
     review.check(wild_values(numeric, review.options))
 
 
-def _size_notes(sample: Sample) -> list[Note]:
+def size_notes(sample: Sample) -> list[Note]:
     sizes = {label: sample.effective_size(g) for g, label in enumerate(sample.group_labels)}
     small = [
         f"{quoted(x)} ({n:.0f})" for x, n in sizes.items() if n < max(30, 2 * len(sample.items))

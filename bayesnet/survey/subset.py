@@ -9,8 +9,9 @@ import numpy as np
 from bayesnet.errors import InputError
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges, to_matrices
 from bayesnet.survey.coding.contrast import line_note
+from bayesnet.survey.preparation import size_notes
 from bayesnet.survey.sample import Item, Note, Sample
-from bayesnet.survey.screening.overlap import Moments, compatible_items
+from bayesnet.survey.screening.overlap import AMONG_OTHERS, Moments, compatible_items
 from bayesnet.survey.text import fold, listed, quoted, suggestion
 
 
@@ -29,7 +30,8 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
     answers = sample.answers[np.ix_(rows, kept)]
     items = tuple(map(_recoded, compress(sample.items, kept), answers.T))
 
-    notes = [note for note in sample.notes if not sample.has_line or note != line_note(sample)]
+    stale = size_notes(sample) + ([line_note(sample)] if sample.has_line else [])
+    notes = [x for x in sample.notes if x not in stale and not x.message.endswith(AMONG_OTHERS)]
     alone = f"These are two of {len(sample.group_labels)} groups, analysed on their own"
     notes.append(Note("design", f"{alone}: nothing is adjusted for the choice among pairs."))
     if not kept.all():
@@ -44,7 +46,7 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
     person = None if sample.person is None else _renumbered(sample.person[rows])
     moved = np.full(len(sample.answers) + 1, -1)
     moved[rows] = np.arange(len(rows))
-    return replace(
+    pair = replace(
         sample,
         items=items,
         answers=answers,
@@ -57,12 +59,12 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
         weights=None if sample.weights is None else sample.weights[rows],
         person=None if person is None or person.max() + 1 == len(rows) else person,
         covariates=None if sample.covariates is None else sample.covariates[rows],
-        notes=tuple(notes),
         places=None if sample.places is None else moved[sample.places],
         scores_are_ranks=False,
         banded=False,
         unknown=None,
     ).contrasted_by("pairs")
+    return replace(pair, notes=(*notes, *size_notes(pair)))
 
 
 def _place(sample: Sample, label: object) -> int:

@@ -36,7 +36,8 @@ def test_any_pair_comes_from_a_saved_result(people, tmp_path):
 
     result.save(whole := tmp_path / "whole.nc")
     main(["report", str(whole), "--pair", "72", "32", "--csv", str(tmp_path)])
-    named, columns = bn.compare(data, "cohort", groups=[72, 32], **QUICK), ["effect", "p_adjusted"]
+    named = bn.compare(data, "cohort", groups=[72, 32], accept="cut_groups", **QUICK)
+    columns = ["effect", "p_adjusted"]
     assert_allclose(pd.read_csv(tmp_path / "edges.csv")[columns], named.edges[columns])
     with pytest.raises(bn.InputError, match="no group 33"):
         result.pair(33, 32)

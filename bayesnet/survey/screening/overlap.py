@@ -14,6 +14,10 @@ from bayesnet.survey.sample import Note
 from bayesnet.survey.text import listed, quoted
 
 FEW_JOINT_ANSWERS = 30
+AMONG_OTHERS = (
+    "Such edges are compared among the other groups only. A group's other edges are not "
+    "conditioned on an item that it lacks, which the tests allow for."
+)
 # With this many unusual answers, it is no accident that none of them meets another item.
 _TELLING = 25
 
@@ -99,11 +103,7 @@ def unknown_edges(
         for label, own in zip(labels, unmet, strict=True)
         if own.any()
     ]
-    message = (
-        f"{joined(causes, 6)}. Such edges are compared among the other groups only. A group's "
-        "other edges are not conditioned on an item that it lacks, which the tests allow for."
-    )
-    notes.append(Note("caution", message))
+    notes.append(Note("caution", f"{joined(causes, 6)}. {AMONG_OTHERS}"))
     return unknown
 
 
