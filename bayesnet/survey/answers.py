@@ -89,7 +89,11 @@ def read_answers(
     review.check(derived)
     review.check(misplaced_categories(coded, matrix, review.vouched))
     if rows.by:
-        review.check(cut_groups(coded, matrix, rows.group, rows.by.name))
+        # An item on which one group never varies gives it away, but did not make the groups.
+        varying = (
+            matrix if unknown is None else np.where(moments.constant[rows.group], np.nan, matrix)
+        )
+        review.check(cut_groups(coded, varying, rows.group, rows.by.name))
     for at, each in enumerate(coded):  # Pearson's correlation is of the values, not their ranks.
         if as_numbers and each.kind != "continuous" and np.ptp(np.diff(each.points)) > 1e-9:
             each.kind = "continuous"

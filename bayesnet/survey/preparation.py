@@ -27,7 +27,7 @@ from bayesnet.survey.coding.selection import given_twice, named_items
 from bayesnet.survey.coding.table import Table
 from bayesnet.survey.findings import Finding, Fix
 from bayesnet.survey.handling import Handling
-from bayesnet.survey.limits import check_size
+from bayesnet.survey.limits import MIN_CLUSTERS, check_size
 from bayesnet.survey.reading.files import as_frame
 from bayesnet.survey.review import Review
 from bayesnet.survey.sample import Item, Note, Sample
@@ -102,6 +102,12 @@ def draft_sample(review: Review, asked: Request) -> Sample:
     for needed in [column[o] for o in ("cluster", "strata") if o in column] + held_columns:
         rows.keep(needed.index[rows.kept] >= 0, f"with no value for {needed.name}")
     rows.check_sizes()
+    if "cluster" in column:
+        unit = design.sampling_units(column["cluster"], column.get("strata"), rows.kept, None, [])[
+            0
+        ]
+        few = design.cluster_counts(unit, rows.group) < MIN_CLUSTERS
+        rows.shed_groups(few, f"in fewer than {MIN_CLUSTERS} clusters")
     if "weights" in column:
         review.check(extreme_weights(column["weights"].take(rows.kept), rows.group))
     _screen_covariates(review, [each.take(rows.kept) for each in held_columns])

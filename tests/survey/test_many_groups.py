@@ -81,6 +81,13 @@ def test_a_tiny_group_or_a_lacking_item_is_noted_and_does_not_stop_the_run():
     said = " ".join(note.message for note in made.notes)
     assert all(x in said for x in ('10 rows ("g6")', "q1 is empty in", "q3 is constant in"))
     assert two_groups(made, "g3", "g1").names == ["q2", "q3"]
+    clustered = sample(DATA.assign(psu=np.arange(len(DATA)) // 6), cluster="psu")
+    assert clustered.group_labels == ("g1", "g2", "g3", "g4", "g5", "g7")
+
+
+def test_a_value_that_only_one_group_gives_is_no_sign_of_groups_cut_from_it():
+    data = bn.simulate([60] * 3, items=3, categories=0, rng=1).data
+    assert sample(data.assign(q2=data["q2"].mask(data["group"] == "g3", 1.5))).unknown.sum() == 2
 
 
 def test_two_groups_are_the_sample_that_naming_them_gives():

@@ -158,10 +158,15 @@ def _merge_lonely(unit_stratum: Ints, noun: str, notes: list[Note]) -> Ints:
     return merged[unit_stratum]
 
 
+def cluster_counts(unit: Ints, group: Ints) -> Ints:
+    """For each group."""
+    return np.bincount(np.unique(group * (unit.max() + 1) + unit) // (unit.max() + 1))
+
+
 def check_clusters(
     unit: Ints, group: Ints, labels: Sequence[str], name: str, notes: list[Note]
 ) -> None:
-    count, label = min((len(np.unique(unit[group == g])), x) for g, x in enumerate(labels))
+    count, label = min(zip(cluster_counts(unit, group).tolist(), labels, strict=True))
     found = f"The group {quoted(label)} lies in only {counted(count, 'cluster')} of {name}"
     if count < MIN_CLUSTERS:
         raise InputError(

@@ -45,36 +45,37 @@ class Rows:
             self.lost.append(f"{counted(int((~flags).sum()), 'row')} {others}")
             self.kept, self.group = self.kept[flags], self.group[flags]
 
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.group, minlength=len(self.labels))
+
+    def shed_groups(self, small: Flags, why: str) -> None:
+        """These groups leave, as long as three remain."""
+        if not small.any() or (~small).sum() < 3:
+            return
+        labels, is_rare = np.array(self.labels, object), self.sizes < MIN_QUOTED
+        named = list(map(quoted, labels[small & ~is_rare]))
+        if unnamed := int((small & is_rare).sum()):
+            named.append(f"{unnamed} too rare to name")
+        self.lost.append(f"{counted(int(small.sum()), 'group')} {why} ({listed(named)})")
+        kept = ~small[self.group]
+        self.kept, self.group = self.kept[kept], ((~small).cumsum() - 1)[self.group[kept]]
+        self.labels = tuple(labels[~small])
+
     def check_sizes(self) -> None:
-        """Groups that are too small leave, as long as three remain."""
-        sizes = dict(
-            zip(self.labels, np.bincount(self.group, minlength=len(self.labels)), strict=True)
-        )
+        self.shed_groups(self.sizes < MIN_ROWS, f"with fewer than {MIN_ROWS} rows")
+        sizes = dict(zip(self.labels, self.sizes, strict=True))
         smallest = min(sizes, key=lambda label: sizes[label])
         if sizes[smallest] >= MIN_ROWS:
             return
-        large = [label for label, size in sizes.items() if size >= MIN_ROWS]
-        if len(large) > 2:
-            return self._keep_groups(np.array(list(sizes.values())))
         who = "The data have" if self.by is None else f"The group {quoted(smallest)} has"
         message = f"{who} too few rows: {sizes[smallest]}, and a network needs at least {MIN_ROWS}."
         if self.lost:
             message += f" Left out: {listed(self.lost)}."
-        if len(large) > 1:
+        if len(large := [label for label, size in sizes.items() if size >= MIN_ROWS]) > 1:
             advice = " Pool it with another group, or pass "
             message = Message(message, advice, Option("groups", large), ".")
         raise InputError(message)
-
-    def _keep_groups(self, sizes: Ints) -> None:
-        stays, labels = sizes >= MIN_ROWS, np.array(self.labels, object)
-        named = list(map(quoted, labels[~stays & (sizes >= MIN_QUOTED)]))
-        if unnamed := int((sizes < MIN_QUOTED).sum()):
-            named.append(f"{unnamed} too rare to name")
-        small = counted(int((~stays).sum()), "group")
-        self.lost.append(f"{small} with fewer than {MIN_ROWS} rows ({listed(named)})")
-        kept = stays[self.group]
-        self.kept, self.group = self.kept[kept], (stays.cumsum() - 1)[self.group[kept]]
-        self.labels = tuple(labels[stays])
 
     def notes(self) -> list[Note]:
         notes = []
