@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from bayesnet.reporting import context
 from bayesnet.reporting.blocks import Block
-from bayesnet.reporting.prose import doubts, glossary, items, where, whether, whole
+from bayesnet.reporting.prose import doubts, glossary, groups, items, where, whether, whole
 from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
 _PARTS = {
     "whether": ("Do they differ?", whether.blocks),
+    "shared": ("What do the groups share?", groups.shared),
+    "varying": ("Which edges vary most between groups?", groups.varying),
+    "apart": ("Which groups stand apart?", groups.apart),
     "where": ("Where, and by how much?", where.blocks),
     "whole": ("How do the whole networks compare?", whole.blocks),
     "items": ("Which items are central?", items.blocks),

@@ -79,6 +79,24 @@ def _measures(comparison: Comparison) -> list[str]:
     ]
 
 
+def _heterogeneity(comparison: Comparison) -> list[str]:
+    if (table := comparison.heterogeneity) is None:
+        return []
+    return [
+        f"Of {counted(len(table), 'edge')}, {where.counts(comparison, table, ('varies', 'vary'))}. "
+        "The lowest and highest values are those groups' own estimates, so noise sets them further "
+        "apart than the truth. Which group is the most extreme is not itself tested."
+    ]
+
+
+def _groups(comparison: Comparison) -> list[str]:
+    return [
+        "Each group's network is drawn towards the shared one, the more so for a small group, so "
+        "that noise alone does not make it stand out. A large group can differ beyond chance by "
+        "very little: read the size beside the verdict."
+    ]
+
+
 def _sets(comparison: Comparison) -> list[str]:
     return [
         "In each row at least one edge differs, but the data do not say which. Treat these as "
@@ -127,6 +145,8 @@ _SECTIONS: dict[str, Callable[[Comparison], list[str]]] = {
     "engines": _engines,
     "tests": _tests,
     "measures": _measures,
+    "heterogeneity": _heterogeneity,
+    "groups": _groups,
     "sets": _sets,
     "centrality": _centrality,
     "careless": _careless,

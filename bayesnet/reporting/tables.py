@@ -267,11 +267,10 @@ def contrast_table(comparison: Comparison) -> Table:
     tests = comparison.tests
     rows = comparison.contrasts.dropna(subset="statistic")  # The overall test needs resamples.
     rows = rows.sort_values("test", key=lambda x: x.map(_test_order(tests)), kind="stable")
-    firm = terms.differ(comparison) if comparison.differs else "tentative"
     shown = {
         "test": text_column("measure", tests["label"][rows["test"]]),
         **group_columns(comparison, rows),
-        "verdict": text_column("verdict", rows["verdict"].replace("differs", firm)),
+        "verdict": text_column("verdict", terms.contrast_verdicts(comparison, rows)),
         **size_columns(comparison, rows),
     }
     # A likeness is no difference, so it is shown without a sign and says what it is.
@@ -322,7 +321,7 @@ def set_table(comparison: Comparison) -> Table:
     shown = [
         text_column("at least one of", edges, "edges"),
         *group_columns(comparison, rows).values(),
-        text_column("verdict", rows["verdict"].map(names).fillna("fragile"), "verdict"),
+        text_column("verdict", rows["verdict"].map(names), "verdict"),
         p_column(comparison, "adj. p", rows["p_adjusted"]),
     ]
     return Table(shown, rows.index.tolist())

@@ -125,18 +125,25 @@ def is_firm(comparison: Comparison, table: pd.DataFrame) -> pd.Series:
     return table["verdict"].isin(firm_verdicts(comparison))
 
 
-def verdict_names(comparison: Comparison) -> dict[str, str]:
+def verdict_names(comparison: Comparison, firm: str = "") -> dict[str, str]:
     """The verdicts that this comparison could reach, and what each is called."""
     if has_both_engines(comparison):
         by = {"both": "both", "permutation_only": "test only", "bayes_only": "Bayes only"}
         found = {verdict: f"tentative ({engine})" for verdict, engine in by.items()}
     else:
         found = {"permutation_only" if comparison.null else "bayes_only": "tentative"}
-    found |= {x: differ(comparison) for x in firm_verdicts(comparison) if x in found}
+    found |= {x: firm or differ(comparison) for x in firm_verdicts(comparison) if x in found}
     same = {"equivalent": "equivalent"} if comparison.sampling else {}
-    if any((x["verdict"] == "fragile").any() for x in (comparison.edges, comparison.nodes)):
+    judged = comparison.edges, comparison.nodes, comparison.sets, comparison.heterogeneity
+    if any(table is not None and (table["verdict"] == "fragile").any() for table in judged):
         found["fragile"] = "fragile"
     return found | same | {"undecided": "undecided"}
+
+
+def contrast_verdicts(comparison: Comparison, rows: pd.DataFrame) -> pd.Series:
+    """What the verdicts of some rows of `contrasts` are called."""
+    firm = differ(comparison) if comparison.differs else "tentative"
+    return rows["verdict"].replace("differs", firm)
 
 
 def resamples(comparison: Comparison) -> int:

@@ -183,3 +183,26 @@ def test_a_study_that_finds_nothing_says_what_it_rules_out():
     ).groups()
     alike, apart = (row_of(result.contrasts, test=name) for name in ("similarity", "distance"))
     assert_shown(sizes, [alike.effect, alike.effect_low, apart.effect_high])
+
+
+def test_many_groups_are_told_on_one_screen_by_what_varies_and_who_stands_apart():
+    chain = np.diag([0.4, 0.3, 0.25, 0.3], 1)
+    odd = chain + np.diag([-0.75, 0, 0, 0], 1)
+    rng, frames = np.random.default_rng(0), []
+    for number, edges in enumerate([*[chain] * 8, odd]):
+        covariance = np.linalg.inv(np.eye(5) - edges - edges.T)
+        scores = pd.DataFrame(rng.multivariate_normal(np.zeros(5), covariance, 400))
+        frames.append(scores.add_prefix("q").assign(year=f"land{number}"))
+    result = quickly(pd.concat(frames, ignore_index=True), permutations=299)
+    printed = str(result)
+    text, table = " ".join(printed.split()), result.heterogeneity
+    assert len(printed.splitlines()) <= 46
+    assert "most clearly in how q0 and q1 go together" in text
+    assert f"Of 10 edges, {table['verdict'].isin(FOUND).sum()} var" in text
+
+    row = row_of(table, item_a="q0", item_b="q1")
+    sizes = re.search(rf"q0 q1 ({NUMBER}) ({NUMBER}) ({NUMBER}) land8 ({NUMBER}) (\w+)", text)
+    own = (result.networks[group].matrix.at["q0", "q1"] for group in ("land8", sizes[5]))
+    assert_shown(sizes.groups()[:4], [row.shared, row.sd, *own])
+    assert "q0 -- q1" not in re.search("one sign in every group: (.*?) Corrected", text)[1]
+    assert re.search(r"1 differs from the rest\. Furthest out, [a-z ]+: land8 \([\d.]+\)\.", text)

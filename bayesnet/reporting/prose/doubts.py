@@ -22,6 +22,8 @@ def model_fit(told: Telling) -> list[Block]:
         text = "Whether the model fits these answers has not been checked; "
         if not told.comparison.sampling:
             return [Paragraph(f"{text}that needs the Bayesian model.", "caveat")]
+        if told.comparison.sample.unknown is not None:
+            return [Paragraph(f"{text}that needs every item in every group.", "caveat")]
         return [Paragraph(f"{text}run check_fit().", "caveat", f"{text}run with --checks fit.")]
     pairs, shares = (check.tables[name] for name in ("pairs", "shares"))
     count = int(pairs["misfit"].sum())

@@ -26,6 +26,8 @@ def blocks(told: Telling) -> list[Block]:
         "twice. The sparse fit assumes that the groups share most edges, and says which differ. "
         "The wide fit assumes nothing of the kind, and says how large a difference could be."
     )
+    if comparison.sample.is_pooled:
+        posterior += " Here the sparse fit also lets every group depart a little from the rest."
     return paragraphs(
         "A network has a node for each item and an edge for each pair of items. A positive edge "
         "means that higher answers to one go with higher answers to the other, among people who "

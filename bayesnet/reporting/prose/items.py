@@ -25,6 +25,8 @@ MEANINGS = {
 
 
 def blocks(told: Telling) -> list[Block]:
+    if told.is_crowded:
+        return []
     found = clear_differences(told)
     return [
         *paragraphs(_hubs(told), _differences(told, found)),

@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from bayesnet.reporting import numbers, terms
+from bayesnet.reporting.group_tables import most_varied
 from bayesnet.reporting.labels import columns, without_stems
 from bayesnet.results import Check, Comparison
 
@@ -34,6 +35,25 @@ class Telling:
     def findings(self) -> pd.DataFrame:
         """The edges that differ, clearest first."""
         return terms.discoveries(self.comparison.edges)
+
+    @cached_property
+    def varied(self) -> pd.DataFrame:
+        """The edges that vary between three groups or more, those that vary most first."""
+        if self.comparison.heterogeneity is None:
+            return self.findings.head(0)
+        rows = most_varied(self.comparison)
+        return rows[rows["verdict"].isin(terms.DISCOVERIES)]
+
+    @property
+    def by_variation(self) -> bool:
+        """Whether the answer leads with how edges vary, as groups are too many to go through."""
+        comparison = self.comparison
+        return comparison.sample.contrast == "rest" and comparison.heterogeneity is not None
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether that leaves no room for single contrasts and centralities."""
+        return self.by_variation and not self.full
 
     def most(self, printed: int, reported: int) -> int:
         return reported if self.full else printed

@@ -16,20 +16,39 @@ _FRAGILE = "fragile (due to the way people answered)"
 
 def blocks(told: Telling) -> list[Block]:
     comparison, found = told.comparison, told.findings
+    if told.is_crowded:
+        return []
     rows, lead = _leading_rows(told)
-    shown = paragraphs(f"{definition(comparison)} {tally(comparison)} {lead}".strip())
+    opening = "" if told.by_variation else definition(comparison)
+    shown = paragraphs(f"{opening} {tally(comparison)} {lead}".strip())
     if len(rows):
         shown.append(tables.finding_table(comparison, rows, told.labels))
-    shown += caveats(*_qualifications(told, rows))
+    shown += caveats(*qualifications(told, rows))
     if told.full and len(found):
-        shown += [Paragraph(finding(told, next(found.itertuples())), "aside")]
+        shown += [Paragraph(f"For example, {finding(told, next(found.itertuples()))}", "aside")]
     if told.full:
         shown += _questions(told, rows)
     return [
         *shown,
-        *paragraphs(*_sets(told)),
+        *paragraphs(*_sets(told), _variation(told)),
         *caveats(*fragility.edge_findings(told)),
     ]
+
+
+def _variation(told: Telling) -> str | None:
+    """What the test over all groups adds to a line, or to a few pairs."""
+    if told.by_variation or told.varied.empty:
+        return None
+    rows = told.varied[terms.is_firm(told.comparison, told.varied)]
+    verb = "may vary (tentative)" if rows.empty else "varies" if len(rows) == 1 else "vary"
+    rows = told.varied if rows.empty else rows
+    how = (
+        "In any pattern, straight or not"
+        if told.comparison.sample.has_line
+        else "Tested all at once"
+    )
+    names = joined(told.edges(rows), told.most(1, 3))
+    return f"{how}, {counted(len(rows), 'edge')} {verb} between groups: {names}."
 
 
 def _leading_rows(told: Telling) -> tuple[pd.DataFrame, str]:
@@ -52,13 +71,17 @@ def definition(comparison: Comparison) -> str:
 
 def tally(comparison: Comparison) -> str:
     """How many rows of the edge table have each verdict."""
-    edges = comparison.edges
-    verdicts = edges["verdict"]
+    verbs = terms.differ(comparison), terms.differ(comparison, 2)
+    return f"Of {_rows(comparison)}, {counts(comparison, comparison.edges, verbs)}."
+
+
+def counts(comparison: Comparison, edges: pd.DataFrame, verbs: tuple[str, str]) -> str:
+    """The verdicts of any table of edges, with its verb in the singular and the plural."""
+    verdicts, (one, many) = edges["verdict"], verbs
     firm = int(terms.is_firm(comparison, edges).sum())
     tentative = int(verdicts.isin(terms.DISCOVERIES).sum()) - firm
     others = ["fragile", "equivalent", "undecided"]
     fragile, same, rest = verdicts.value_counts().reindex(others, fill_value=0).tolist()
-    one, many = terms.differ(comparison), terms.differ(comparison, 2)
 
     def counting(count: int, singular: str, plural: str) -> list[str]:
         return [f"{count:,} {singular if count == 1 else plural}"] * bool(count)
@@ -74,7 +97,7 @@ def tally(comparison: Comparison) -> str:
     parts += counting(fragile, f"is {_FRAGILE}", f"are {_FRAGILE}")
     parts += counting(same, f"is {within}", f"are {within}")
     undecided = f"; for {rest:,} the data cannot tell" if 0 < rest < len(edges) else ""
-    return f"Of {_rows(comparison)}, {joined(parts)}{undecided}."
+    return joined(parts) + undecided
 
 
 def _rows(comparison: Comparison) -> str:
@@ -86,7 +109,7 @@ def _rows(comparison: Comparison) -> str:
 
 
 def finding(told: Telling, edge: Any) -> str:
-    """One row of the edge table in words."""
+    """One row of the edge table in words, to end a sentence."""
     comparison = told.comparison
     first, second = terms.places(comparison, edge)
     values = [f"{numbers.signed(edge.value_a)} {first}", f"{numbers.signed(edge.value_b)} {second}"]
@@ -94,13 +117,13 @@ def finding(told: Telling, edge: Any) -> str:
     if comparison.sample.has_line:
         values = values[::-1]
     return (
-        f"For example, the edge between {told.items[edge.item_a]} and {told.items[edge.item_b]} "
+        f"the edge between {told.items[edge.item_a]} and {told.items[edge.item_b]} "
         f"{'' if comparison.sample.has_line else 'is '}{terms.change_phrase(comparison, edge)}: "
         f"it is {joined(values)}, a difference of {size}."
     )
 
 
-def _qualifications(told: Telling, rows: pd.DataFrame) -> list[str]:
+def qualifications(told: Telling, rows: pd.DataFrame) -> list[str]:
     """What a reader of these rows must know."""
     comparison, texts = told.comparison, []
     found = rows[rows["verdict"].isin(terms.DISCOVERIES)]
@@ -122,7 +145,7 @@ def _qualifications(told: Telling, rows: pd.DataFrame) -> list[str]:
     flagged = {}
     if fit := told.check("fit"):
         flagged["The model fits poorly for"] = fit.table[fit.table["misfit"]]
-    if priors := told.check("priors"):
+    if (priors := told.check("priors")) and "group_a" in found:
         flagged["A tighter or wider prior changes the verdict on"] = priors.table
     for opening, table in flagged.items():
         if names := told.edges(_among(comparison, found, table)):
@@ -134,7 +157,7 @@ def _among(comparison: Comparison, found: pd.DataFrame, flagged: pd.DataFrame) -
     """The findings that a check's table flags, for their contrast or for one of its groups."""
     keys = [key for key in ("item_a", "item_b", "group_a", "group_b", "group") if key in flagged]
     both = found.merge(flagged[keys])
-    if "group" not in keys or comparison.sample.has_line:
+    if "group" not in keys or "group_a" not in found or comparison.sample.has_line:
         return both
     return both.query("group == group_a or group == group_b")
 

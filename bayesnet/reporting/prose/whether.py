@@ -1,5 +1,7 @@
 """Do the networks differ?"""
 
+import pandas as pd
+
 from bayesnet.measures.catalogue import CONSTRAINT
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.phrases import joined
@@ -28,7 +30,8 @@ def headline(told: Telling) -> str:
     opening = "The networks differ"
     if sample.has_line:
         opening = f"The network changes with {terms.score_name(comparison)}"
-    firm = told.findings[terms.is_firm(comparison, told.findings)]
+    found = pd.concat([told.varied, told.findings]) if told.by_variation else told.findings
+    firm = found[terms.is_firm(comparison, found)]
     if len(firm):
         first, second = (told.items[firm[end].iloc[0]] for end in ("item_a", "item_b"))
         return f"{opening}, most clearly in how {first} and {second} go together."
@@ -36,7 +39,7 @@ def headline(told: Telling) -> str:
         return f"{opening}: answers hang together more tightly {_tighter(comparison)}."
     if all_same:
         return f"{opening}, but by less than {rope:g} in every tested link between two items."
-    if len(told.findings) or (comparison.sets["verdict"] != "fragile").any():
+    if len(found) or len(told.varied) or (comparison.sets["verdict"] != "fragile").any():
         return f"{opening}, but the evidence on where is tentative."
     return f"{opening}, but the data do not show where."
 

@@ -20,15 +20,20 @@ def blocks(told: Telling) -> list[Block]:
     comparison, shown = told.comparison, []
     tests = comparison.tests
     named = tests.loc[[*tests.index[tests["notable"]], _STRENGTH]]
+    if told.is_crowded:
+        named = named[(named.index == CONSTRAINT) | (named["kind"] == "own")]
     for test in named.itertuples():
         shown += paragraphs(_measure(told, test))
     shown += caveats(*_doubts(named))
-    others = tests.drop(named.index).query("kind in ('measure', 'block', 'own')")
-    if count := int((others["verdict"] == "differs").sum()):
-        shown += paragraphs(
-            f"The table of tests has {count} more that {terms.differ(comparison, count)}."
+    others = tests.drop(named.index).query(
+        "kind in ('measure', 'block', 'own') or index == @_STRENGTH"
+    )
+    if len(more := others[others["verdict"] == "differs"]):
+        also = f"Also found to {terms.differ(comparison, 2)}" + " (tentative)" * (
+            not comparison.differs
         )
-    if comparison.differs:
+        shown += paragraphs(f"{also}: {joined(_labels(more), 3)}.")
+    if comparison.differs and not told.by_variation:
         shown += paragraphs(likeness.sentence(told))
     return shown + paragraphs(" ".join(communities.sentences(comparison.communities)))
 
@@ -105,9 +110,13 @@ def _many(told: Telling, test: Any, rows: pd.DataFrame) -> str:
     return text
 
 
+def _labels(tests: pd.DataFrame) -> list[str]:
+    return [terms.one_line(f"{label[0].lower()}{label[1:]}") for label in tests["label"]]
+
+
 def _doubts(tests: pd.DataFrame) -> list[str]:
     sentences = []
     for why, own in tests[tests["reason"] != ""].groupby("reason", sort=False):
-        labels = joined(f"{label[0].lower()}{label[1:]}" for label in own["label"])
+        labels = joined(_labels(own))
         sentences.append(f"{'The' if len(own) == 1 else 'Each'} finding on {labels} {why}.")
     return sentences
