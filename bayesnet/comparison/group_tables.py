@@ -11,6 +11,7 @@ from bayesnet.comparison.tables import Tables, discovered, edge_axis, fill, grid
 from bayesnet.numerics.arrays import Floats
 from bayesnet.resampling.permutation import PermutationResult
 from bayesnet.results import Comparison
+from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
 
 _EVIDENCE = ("sd", "sd_low", "sd_high", "p_value", "p_adjusted", "prob_differs", "prob_equivalent")
@@ -29,20 +30,29 @@ def heterogeneity_table(
     return _judged(table, alpha)
 
 
+def with_posterior_variation(
+    table: pd.DataFrame, sample: Sample, settings: Settings, sparse: Floats, wide: Floats
+) -> pd.DataFrame:
+    """Whether an edge varies comes from the `sparse` weights; how much, from the `wide` ones."""
+    columns = _range_columns(sample, sparse.mean(axis=(0, 1), dtype=float))
+    columns |= spread_columns(sample, settings.rope, settings.ci_prob, wide)
+    columns["prob_differs"] = share(varies(sample, settings.rope, sparse))
+    return _judged(fill(table, columns), settings.alpha)
+
+
 def posterior_group_tables(result: Comparison, fit: PosteriorFit) -> Tables:
     sample, settings = result.sample, result.settings
     if result.heterogeneity is None:
         return {}
     sparse, wide = fit.sparse["edge_weight"], fit.wide["edge_weight"]
     own, pooled = (intervals(draws, settings.ci_prob) for draws in (wide, sparse))
-    columns = _range_columns(sample, pooled["post_mean"])
-    columns |= spread_columns(sample, settings.rope, settings.ci_prob, wide)
-    columns["prob_differs"] = share(varies(sample, settings.rope, sparse))
     own = {"estimate": stacked_edges(result.networks.values())} | own
     by_group = {name: _where_known(sample, values) for name, values in own.items()}
     by_group |= {f"pooled_{name[5:]}": values[:, sample.tested] for name, values in pooled.items()}
     return {
-        "heterogeneity": _judged(fill(result.heterogeneity, columns), settings.alpha),
+        "heterogeneity": with_posterior_variation(
+            result.heterogeneity, sample, settings, sparse, wide
+        ),
         "group_edges": fill(
             grid({"group": sample.group_labels}, edge_axis(sample, sample.tested)), by_group
         ),

@@ -169,6 +169,50 @@ def _many() -> Iterator[Cell]:
         yield Cell(f"many/{setting}/differs", truth, 30, contrasts, permutations=199)
 
 
+def _pooled() -> Iterator[Cell]:
+    """Here the engines are the posterior's contrasts, and heterogeneity."""
+    seven, twelve, varies = unequal(7, 150, 600), unequal(12, 40, 600), "heterogeneity"
+    fixed, resampled = ("rest", "trend", varies), f"{varies}, resampled"
+    same: dict[str, ManyGroups | Parts] = {
+        "7 of nonvoters": ManyGroups("nonvoters", seven),
+        "12 of gss": ManyGroups("gss", twelve),
+        "7 of anes": ManyGroups("anes", unequal(7, 80, 800)),
+        "7 of gss, two lack an item": ManyGroups("gss", seven, lacking=2),
+        "7 of gss, weights": ManyGroups("gss", seven, design="weights"),
+        "7 of gss, clusters": ManyGroups("gss", seven, design="clusters"),
+        "7 parts of real gss": Parts("gss", seven),
+        "7 parts of real nonvoters": Parts("nonvoters", unequal(7, 100, 500)),
+        "7 parts of real anes": Parts("anes", seven),
+    }
+    for setting, truth in same.items():
+        yield Cell(f"pooled/{setting}/same", truth, 15, (*fixed, "scores"), draws=200)
+    scattered = ManyGroups("gss", unequal(16, 150, 600), scatter=0.04)
+    for setting, truth in {
+        "16 of gss, scattered": scattered,
+        "16 of gss, scatter grows": replace(scattered, fan=2),
+    }.items():
+        yield Cell(f"pooled/{setting}/same", truth, 20, ("scores",), draws=200)
+    large, rest = unequal(7, 400, 1600), ("rest", varies)
+    for setting, truth, engines in (
+        ("7 of nonvoters, trend", ManyGroups("nonvoters", large, 4), ("trend",)),
+        ("7 of anes, trend", ManyGroups("anes", large, 4, 0.3), fixed),
+        ("7 of ess, trend", ManyGroups("ess", seven, 4), fixed),
+        ("7 of nonvoters, one odd", ManyGroups("nonvoters", large, 4, 0.3, odd=5), rest),
+        (
+            "12 of ess, a tenth vary",
+            ManyGroups("ess", unequal(12, 100, 1000), scatter=0.08, scattered=0.1),
+            (*rest, resampled),
+        ),
+        ("16 of gss, scattered", scattered, fixed),
+        ("16 of gss, scattered trend", replace(scattered, moves=4, by=0.25), ("scores",)),
+        *(
+            (f"30 of 100, {x}", ManyGroups(x, (100,) * 30, scatter=0.02), rest)
+            for x in ("nonvoters", "ess", "gss", "anes")
+        ),
+    ):
+        yield Cell(f"pooled/{setting}/differs", truth, 10, engines, draws=200)
+
+
 def _measures() -> Iterator[Cell]:
     """Here the engines are what is counted, and the columns are the measures."""
     two, several = (800, 250), unequal(8, 150, 600)
@@ -197,6 +241,7 @@ def _measures() -> Iterator[Cell]:
 
 CELLS = (
     *_many(),
+    *_pooled(),
     *_measures(),
     *_surveys(),
     *_artefacts(),

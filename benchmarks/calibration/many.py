@@ -13,15 +13,20 @@ from benchmarks.calibration.cells import Cell
 from benchmarks.calibration.tables import Counts, rate
 
 
-def by_contrast(cell: Cell, study: Study, seed: int) -> dict[str, Counts]:
-    """The cell's engines are contrasts. Scores are skewed, and rise with sizes and levels."""
+def contrasted_samples(study: Study) -> dict[str, Sample]:
+    """Scores are skewed, and rise with sizes and levels."""
     sample, order = study.sample(), np.arange(len(study.labels))
-    samples = {
+    return {
         "pairs": sample.contrasted_by("pairs"),
         "rest": sample.contrasted_by("rest"),
         "trend": sample.contrasted_by("trend", order),
         "scores": sample.contrasted_by("scores", np.geomspace(1, 10, len(order))),
     }
+
+
+def by_contrast(cell: Cell, study: Study, seed: int) -> dict[str, Counts]:
+    """The cell's engines are contrasts."""
+    samples = contrasted_samples(study)
     return {name: _counts(cell, samples[name], study, seed) for name in cell.engines}
 
 

@@ -25,6 +25,7 @@ from bayesnet.survey.sample import Sample
 from benchmarks.calibration.cells import Cell
 from benchmarks.calibration.many import by_contrast
 from benchmarks.calibration.measured import Measured
+from benchmarks.calibration.pooled import pooled_counts
 from benchmarks.calibration.real import compared
 from benchmarks.calibration.tables import Counts, rate
 
@@ -50,6 +51,8 @@ def measure(cell: Cell, index: int, data: Path | None) -> dict[str, Any]:
             line["engines"] = {x: {y: rate(own[y]) for y in own} for x, own in events.items()}
         elif isinstance(cell.scenario, Scenario):
             line["engines"] = _by_engine(cell, *_simulated(cell.scenario, rng), posterior, rng)
+        elif cell.name.startswith("pooled/"):
+            line["engines"] = pooled_counts(cell, data, rng)
         elif cell.name.startswith("many/"):
             seed = int(rng.integers(2**53))
             line["engines"] = by_contrast(cell, cell.scenario.draw(data, rng), seed)

@@ -14,18 +14,19 @@ _HEADLINE = ("headline", "fragile headline")
 _COLUMNS = {
     "same": (
         *_HEADLINE, "structure", "global strength", "non-zero edges", "any discovery",
-        "any edge varies", "coverage",
+        "any edge varies", "any centrality", "coverage",
     ),
     "differs": (
         *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",
         "coverage of findings", "called equivalent", "alike called different",
+        "pooled error over lasso's", "coverage of pooled edges",
     ),
     "measured": measured.COLUMNS,
 }  # fmt: skip
 _NO_TARGET = {
     "measured": (),
     "same": ("fragile headline",),
-    "differs": (*_HEADLINE, "structure", "power", "fragile"),
+    "differs": (*_HEADLINE, "structure", "power", "fragile", "pooled error over lasso's"),
 }
 _TITLES = {"same": "one true network", "differs": "planted differences", "measured": "each"}
 _COVERAGE, _UNDER_ARTEFACTS = 0.93, 0.1

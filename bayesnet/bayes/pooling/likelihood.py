@@ -33,7 +33,7 @@ class PooledLikelihood(Likelihood):
         working = structured_errors(found.shapes, variances, by_group)
         # What the structure misses of the replicates' covariance is made up for by widening.
         widening = np.array([
-            max(np.mean(own * scores(working, g, own)), 1) for g, own in enumerate(by_group)
+            max(np.mean(own * scores(working, g, own)), 1.0) for g, own in enumerate(by_group)
         ])  # fmt: skip
         self._common = errors[:0, 0]
         if linked:
