@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bayesnet.options import FigureOptions
-from bayesnet.reporting import context, methods, tables
+from bayesnet.reporting import context, methods, numbers, tables
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Network, Overview, Result
 from bayesnet.survey.sample import Note
@@ -43,6 +43,9 @@ def _items(result: Result) -> Table:
     }
     columns = [tables.text_column("item", sample.names, "item")]
     columns += [tables.text_column(name, cells) for name, cells in described.items() if any(cells)]
+    if result.communities and result.communities.resamples:
+        shares = result.communities.items.set_index("item")["stability"].reindex(sample.names)
+        columns.append(tables.number_column("stability of community", shares, numbers.plain))
     if sample.from_matrix:
         return Table(columns)
     answers = ["; ".join(item.levels) or item.kind for item in sample.items]

@@ -1,23 +1,23 @@
 """What the report of a comparison holds."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import joined
-from bayesnet.reporting import gallery, tables, terms
+from bayesnet.reporting import communities, gallery, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
+from bayesnet.reporting.comparison_sheets import check_sheets, comparison_sheets
 from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.explorer import explorer_data
+from bayesnet.reporting.figures.options import Pair
+from bayesnet.reporting.gallery import Picture
 from bayesnet.reporting.node_map import map_nodes
 from bayesnet.reporting.prose import glossary
-from bayesnet.reporting.sheets import Sheet, excerpt, packed, sheet
+from bayesnet.reporting.sheets import packed
 from bayesnet.results import Check, Comparison
-
-_PRINTED_ROWS = 10
 
 
 def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
@@ -32,11 +32,12 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "explain": partial(explanation, comparison),
         "selectable": len(pairs) > 1,
         "verdicts": glossary.verdicts(comparison),
-        "shown_for": partial(_shown_for, pairs),
+        "shown_for": partial(_shown_for, pairs, gallery.featured_pairs(comparison)[0]),
         "pictures": gallery.comparison_pictures(comparison, look),
         "nodes": nodes,
         "study": packed(explorer_data(comparison, nodes, look)),
-        "sheets": _sheets(comparison),
+        "sheets": comparison_sheets(comparison),
+        "communities": communities.sentences(comparison.communities),
         "checks": [_check(check, look) for check in comparison.checks],
         "ending": closing(comparison, look),
     }
@@ -48,46 +49,13 @@ def _subject(comparison: Comparison) -> str:
     return joined(map(terms.group_name, comparison.networks), 5)
 
 
-def _shown_for(pairs: list[tuple[str, str]], pictures: Sequence[gallery.Picture]) -> dict[str, str]:
+def _shown_for(pairs: list[Pair], leading: Pair, pictures: Sequence[Picture]) -> dict[str, str]:
     """The attribute that lists the selections under which `pictures` are shown."""
-    places = [str(pairs.index(picture.pair)) for picture in pictures if picture.pair]
-    return {"data-for": " ".join(["all", *places])} if len(places) == len(pictures) else {}
-
-
-def _sheets(comparison: Comparison) -> dict[str, Sheet]:
-    edges, nodes = (excerpt(terms.by_evidence(x)) for x in (comparison.edges, comparison.nodes))
-    disputed = edges[edges["verdict"].isin(terms.DISAGREEMENTS)]
-    whole = tables.edge_table(comparison, edges, full=True)
-    leading = len(tables.edge_table(comparison, edges.head(1)).columns)
-    tests = tables.contrast_table(comparison)
-    ranked = partial(sheet, printed=_PRINTED_ROWS)
-    sheets = [
-        ranked(
-            replace(whole, columns=whole.columns[:leading]), "edges", edges,
-            extra=whole.columns[leading:], total=len(comparison.edges),
-        ),
-        ranked(
-            tables.node_table(comparison, nodes), "centralities", nodes, total=len(comparison.nodes)
-        ),
-        sheet(tests, "tests", comparison.contrasts.loc[tests.keys]),
-    ]  # fmt: skip
-    if terms.has_both_engines(comparison):
-        sheets.append(
-            sheet(tables.disagreement_table(comparison, disputed), "disagreements", disputed)
-        )
-    if (shares := comparison.careless) is not None:
-        groups = shares.reset_index(names="group")
-        sheets.append(sheet(tables.careless_table(shares), "careless", groups))
-    return {each.name: each for each in sheets}
+    own = [picture.pair for picture in pictures if picture.pair]
+    selections = ["all"] * (leading in own) + [str(pairs.index(pair)) for pair in own]
+    return {"data-for": " ".join(selections)} if len(own) == len(pictures) else {}
 
 
 def _check(check: Check, look: FigureOptions) -> dict[str, Any]:
-    sheets = {}
-    for name, table in check.tables.items():
-        rows = excerpt(terms.notable_first(table))
-        sheets[terms.spoken(name)] = sheet(
-            tables.frame_table(rows), f"{check.kind}_{name}", rows,
-            printed=_PRINTED_ROWS, total=len(table),
-        )  # fmt: skip
-    pictures = gallery.check_pictures(check, look)
+    pictures, sheets = gallery.check_pictures(check, look), check_sheets(check)
     return {"title": check.title, "summary": check.summary, "pictures": pictures, "sheets": sheets}

@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.numerics.arrays import Flags
-from bayesnet.reporting import terms
 from bayesnet.reporting.tables import Column, Table
 
-MOST_ROWS = 20_000
-_FINDINGS = (*terms.DISCOVERIES, "differs", "fragile")
+MOST_ROWS = 30_000
+_NOT_FOUND = ("undecided", "equivalent")
 _FACTS = ("item_a", "item_b", "item", "group_a", "group_b", "group")
 _JOINED = (("item_a", "item_b", "edge", " \N{EN DASH} "), ("group_a", "group_b", "groups", " v "))
 
@@ -39,15 +38,16 @@ def sheet(
     extra: Sequence[Column] = (),
     printed: int | None = None,
     total: int | None = None,
+    repeats: bool = False,
 ) -> Sheet:
     """`rows` are the result's own, one for each of the table's, out of `total`.
 
     The script selects, searches and links by them. The first `printed` rows go on paper, and every
-    finding does. `extra` columns are shown on request.
+    finding does unless the table `repeats` another's. `extra` columns are shown on request.
     """
     length = len(table.columns[0].cells)
-    if rows is None:
-        rows = pd.DataFrame({x.key: x.cells for x in table.columns}, range(length))
+    known = pd.DataFrame({x.key: x.cells for x in table.columns if x.key}, range(length))
+    rows = known if rows is None else known.assign(**rows.reset_index(drop=True))
     found, total = _is_finding(rows), total or length
     columns = _joined([_entry(column) for column in table.columns])
     data = {
@@ -56,12 +56,13 @@ def sheet(
         "found": found.astype(int).tolist(),
         "total": total,
     }
-    kept = np.flatnonzero(found | (np.arange(length) < (printed or length)))
+    essential = found & (not repeats)
+    kept = np.flatnonzero(essential | (np.arange(length) < (printed or length)))
     on_paper = [
         Column(x["heading"], [x["cells"][row] for row in kept], [] if x["numeric"] else None)
         for x in columns
     ]
-    cut = f"{len(kept):,} of {total:,} rows{', with every finding' * bool(found.any())}. "
+    cut = f"{len(kept):,} of {total:,} rows{', with every finding' * bool(essential.any())}. "
     return Sheet(name, Table(on_paper), length, cut * (len(kept) < total) + table.key, packed(data))
 
 
@@ -80,7 +81,9 @@ def packed(data: Any) -> str:
 def _is_finding(rows: pd.DataFrame) -> Flags:
     if "misfit" in rows:
         return rows["misfit"].to_numpy(bool)
-    return np.isin(rows.get("verdict", [""] * len(rows)), _FINDINGS)
+    if "verdict" in rows:
+        return ~rows["verdict"].isin(_NOT_FOUND).to_numpy()
+    return np.zeros(len(rows), bool)
 
 
 def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -262,10 +262,10 @@ def node_table(comparison: Comparison, nodes: pd.DataFrame) -> Table:
     return Table([*_node_names(nodes), *shown.values()], nodes.index.tolist())
 
 
-def contrast_table(comparison: Comparison) -> Table:
+def contrast_table(comparison: Comparison, contrasts: pd.DataFrame) -> Table:
     """The global tests and measures: the overall test first, and the lasso's statistics last."""
     tests = comparison.tests
-    rows = comparison.contrasts.dropna(subset="statistic")  # The overall test needs resamples.
+    rows = contrasts.dropna(subset="statistic")  # The overall test needs resamples.
     rows = rows.sort_values("test", key=lambda x: x.map(_test_order(tests)), kind="stable")
     shown = {
         "test": text_column("measure", tests["label"][rows["test"]]),
@@ -292,6 +292,17 @@ def contrast_table(comparison: Comparison) -> Table:
         shown["p_value"] = p_column(comparison, "p", rows["p_value"])
     shown["statistic"] = number_column("test statistic", rows["statistic"], numbers.plain)
     return Table([replace(column, key=key) for key, column in shown.items()], rows.index.tolist())
+
+
+def omnibus_table(comparison: Comparison) -> Table:
+    """Whether each test and measure differs anywhere among the groups."""
+    tests = comparison.tests
+    rows = tests.loc[list(_test_order(tests))]
+    verdicts = text_column("verdict", terms.contrast_verdicts(comparison, rows), "verdict")
+    shown = [text_column("measure", rows["label"], "test"), verdicts]
+    if comparison.null:
+        shown.append(p_column(comparison, "adj. p", rows["p_adjusted"]))
+    return Table(shown, rows.index.tolist())
 
 
 def _test_order(tests: pd.DataFrame) -> dict[str, int]:

@@ -159,8 +159,9 @@ def test_the_table_keeps_to_findings_and_sorts_by_number(visit, three, three_fil
     page = visit(three_file)
     table = page.locator("#edge-table")
     assert len(column(page, 1)) == 25
-    table.get_by_label("Findings only").check()
     table.get_by_text("Show more").click()
+    assert len(column(page, 1)) == len(three.edges)
+    table.get_by_label("Findings only").check()
     found = findings(three)
     assert sorted(edges_in(column(page, 1))) == sorted(zip(found.item_a, found.item_b, strict=True))
     for descending in (False, True):

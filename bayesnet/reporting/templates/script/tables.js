@@ -101,7 +101,8 @@ class Sheet {
   render(limit = this.holder.id === EDGE_TABLE ? EDGE_ROWS : OTHER_ROWS) {
     this.limit = limit;
     const matches = this.matches();
-    const shown = this.rows.length < SEARCHED_FROM && !this.brief ? matches : matches.slice(0, limit);
+    // "Show more" is not worth a click for a few rows.
+    const shown = matches.length <= limit + OTHER_ROWS || this.rows.length < SEARCHED_FROM ? matches : matches.slice(0, limit);
     const columns = this.shownColumns();
     const row = (cells, attributes) => element("tr", { role: "row", ...attributes }, ...cells);
     const lines = shown.map((index) =>
