@@ -38,6 +38,7 @@ class Packer:
         self._answers = answers
         self.arrays: dict[str, Any] = {}
         self.trees: dict[str, Any] = {}
+        self._names: dict[int, str] = {}
 
     def pack(self, value: Any, name: str = "") -> Any:
         match value:
@@ -48,6 +49,8 @@ class Packer:
             case None | bool() | int() | float() | str():
                 return value
             case np.ndarray():
+                # Every group's network shares its sample's arrays, and variables are slow to write.
+                name = self._names.setdefault(id(value), name)
                 self.arrays[name] = value
                 return {"array": name}
             case pd.DataFrame():
@@ -59,7 +62,7 @@ class Packer:
             case dict():
                 # Keys are users' labels, which netCDF might not accept as names.
                 return {"dict": self.pack([list(entry) for entry in value.items()], name)}
-            case Sample() if not self._answers:
+            case Sample() if not self._answers and len(value.answers):
                 value = value.without_rows()
             case _ if name.rpartition(".")[2] == "idata":
                 self.trees[name] = self._tree(value)
