@@ -1,6 +1,6 @@
 """Whether chains have converged, and running them on until they have."""
 
-import itertools
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,9 +16,9 @@ from bayesnet.numerics.parallel import Running, in_threads
 
 MAX_RHAT, MIN_ESS = 1.01, 400
 DEFAULT_DRAWS, WARM_UP = 1000, 150
-_MAX_DOUBLINGS = 6
+_LONGEST = 64  # times the first run
 _BLOCK = 128  # quantities diagnosed at a time
-_WORK_CAP = 600e6  # microseconds of estimated work, past which a fit is not doubled a third time
+_WORK_CAP = 600e6  # microseconds of estimated work, past which a fit grows at most fourfold
 
 Quantities = Iterable[tuple[Sequence[str], Floats]]  # names, and (chain, draw, quantity) values
 
@@ -33,6 +33,12 @@ class Convergence:
     @property
     def converged(self) -> bool:
         return self.rhat[0] <= MAX_RHAT and self.ess[0] >= MIN_ESS
+
+    @property
+    def growth(self) -> float:
+        """How much longer a run should be. R-hat's excess falls as ESS rises; both are noisy."""
+        shortfall = max(MIN_ESS / self.ess[0], (self.rhat[0] - 1) / (MAX_RHAT - 1))
+        return float(np.clip(1.2 * shortfall, 1.5, 4))
 
     def __and__(self, other: "Convergence") -> "Convergence":
         return Convergence(max(self.rhat, other.rhat), min(self.ess, other.ess))
@@ -81,22 +87,22 @@ def sample_until_converged(
     running: Running,
     label: str,
 ) -> tuple[Draws, Convergence]:
-    """Run `draws` per chain or, with None, double the run until what `monitor` lists converges.
+    """Run `draws` per chain or, with None, extend the run until what `monitor` lists converges.
 
-    A doubling thins what is there by two and adds as much again, so memory stays the same.
+    An extension thins what is there to make room for its own draws, so memory stays the same.
     """
     count, sweeps = draws or DEFAULT_DRAWS, sweeps_per_draw(likelihood)
+    affordable = _WORK_CAP / (count * len(chains) * likelihood.cost)
+    most = sweeps if draws else int(np.clip(affordable, 4 * sweeps, _LONGEST * sweeps))
     kept = run_chains(chains, WARM_UP, count, sweeps, running, label)
-    for doubling in itertools.count():
-        work = 2 * sweeps * count * len(chains) * likelihood.cost
-        capped = doubling >= _MAX_DOUBLINGS or (doubling >= 2 and work > _WORK_CAP)
-        last = capped or draws is not None
-        convergence = diagnose(monitor(kept), running, stop_at_failure=not last)
-        if last or convergence.converged:
-            break
-        sweeps *= 2
-        more = run_chains(chains, 0, count // 2, sweeps, running, f"{label}, extended")
+    while True:
+        convergence = diagnose(monitor(kept), running, stop_at_failure=sweeps < most)
+        if sweeps == most or convergence.converged:
+            return kept, convergence
+        longer = min(math.ceil(sweeps * convergence.growth), most)
+        old = count - 1 - np.arange(count * sweeps // longer)[::-1] * longer // sweeps
+        more = run_chains(chains, 0, count - len(old), longer, running, f"{label}, extended")
         for name, values in kept.items():
             for chain, addition in zip(values, more.pop(name), strict=True):
-                chain[:] = np.concatenate([chain[1::2], addition])
-    return kept, convergence
+                chain[:] = np.concatenate([chain[old], addition])
+        sweeps = longer

@@ -15,6 +15,7 @@ from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.pooling.prior import PooledPrior
 from bayesnet.bayes.pooling.unpooled import fit_unpooled
+from bayesnet.bayes.present_rate import with_settled_rate
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import judged_weights
 from bayesnet.bayes.unobserved import NoLikelihood
@@ -60,8 +61,9 @@ def fit_posterior(
         latest[:] = [(networks, global_draws(sample, settings, *both, networks))]
         yield from network_quantities(sample, *latest[0])
 
-    edge_prior = edge_prior_for(sample, settings, priors)
-    chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
+    settled, how = with_settled_rate(priors, wide.draws["edge_weight"])
+    edge_prior, sampled = (edge_prior_for(sample, settings, each) for each in (priors, settled))
+    chains = _chains(sample, settings, sampled, wide.likelihood, sparse_rng, True)
     sparse, convergence = sample_until_converged(
         chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior"
     )
@@ -75,8 +77,8 @@ def fit_posterior(
         convergence &= diagnose([(["the overall probability"], strays[..., None])], running)
     return PosteriorFit(
         sparse, wide.draws, prior, *latest[0], convergence, wide.likelihood.description,
-        edge_prior.dims | chains[0].dims, wide.corrections, edge_prior.is_exchangeable,
-        divergence_notes(sparse), overall,
+        edge_prior.dims | chains[0].dims, f"{wide.corrections} {how}".strip(),
+        edge_prior.is_exchangeable, divergence_notes(sparse), overall,
     )  # fmt: skip
 
 

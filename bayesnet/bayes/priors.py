@@ -135,6 +135,7 @@ def described(value: Any) -> str:
 PARAMETERS = ("present_rate", "differs_rate", "shared_sd", "own_sd", "shared_mean", "own_mean")
 SHARED_PART = ("present_rate", "shared_sd", "shared_mean", "shared_df")
 OWN_PART = ("differs_rate", "own_sd", "own_mean")
+ANY_RATE = Beta(1, 1)  # the default itself, which a user's equal prior is not
 DIFFERS_RATE, DIFFERENCE_SD = Beta(1, 4), 0.12
 
 
@@ -145,7 +146,7 @@ def resolve_priors(priors: PriorsLike, sample: Sample, model: str) -> Priors:
     edges, differences = LogNormal(0.12 * unit, 0.7), LogNormal(DIFFERENCE_SD * unit, 0.4)
     defaults = {
         # Pooled groups together pin the shared edges down, and a spike there only slows the chains.
-        "present_rate": 1.0 if sample.is_pooled else Beta(1, 1),
+        "present_rate": 1.0 if sample.is_pooled else ANY_RATE,
         "differs_rate": Beta(1, 1) if independent else DIFFERS_RATE,
         "shared_sd": edges,
         "own_sd": edges if independent else differences,

@@ -30,4 +30,4 @@ def advance(
 
 def sweeps_per_draw(likelihood: Transition) -> int:
     """Enough sweeps that the work of a draw outweighs the cost of recording it."""
-    return int(np.clip(round(300 / likelihood.cost), 1, 8))
+    return int(np.clip(round(200 / likelihood.cost), 1, 8))

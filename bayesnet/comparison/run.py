@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesnet.bayes.ahead import compiling_ahead
 from bayesnet.bayes.fit import PosteriorFit, fit_posterior
 from bayesnet.bayes.measures import posterior_measures
 from bayesnet.bayes.priors import Priors
@@ -39,18 +40,20 @@ def run_comparison(
 ) -> Comparison:  # fmt: skip
     """Each engine has its own random stream, so its numbers are the same alone or together."""
     permutation_rng, posterior_rng = streams(settings)
-    observed = fit_groups(sample, settings.estimator(sample))
-    measures = measures_of(sample, settings.rope, statistics)
-    measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
+    measures, tested = measures_of(sample, settings.rope, statistics), None
+    with compiling_ahead(sample, settings, running):
+        observed = fit_groups(sample, settings.estimator(sample))
+        measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
+        if settings.method != "bayes":
+            tested = permutation_test(
+                sample, settings, observed, permutation_rng, running, measures=measures
+            )
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     lasso = np.array([fit.edges for fit in observed])
     tables = blank_tables(sample, networks, lasso)
     notes = [*sample.notes, *joint_notes(sample, networks.values(), observed)]
-    tested, null, sets, drawn = None, None, [], None
-    if settings.method != "bayes":
-        tested = permutation_test(
-            sample, settings, observed, permutation_rng, running, measures=measures
-        )
+    null, sets, drawn = None, [], None
+    if tested:
         tables, null, sets = _with_p_values(tables, tested), tested.null, tested.sets
         notes += tested.notes
     tables = _judged(lasso_effects(tables, settings), settings.alpha)
