@@ -50,6 +50,29 @@ CAPTIONS = {
         "How the groups differ in the level of their answers, which is a separate matter from how "
         "the answers hang together.",
     ),
+    "across": (
+        "Each group's value",
+        "Each interval is of one group's value. Two that overlap can still differ, and the "
+        "highest and lowest of many are partly so by chance.",
+    ),
+    "trend": (
+        "Along the trend",
+        "The points are estimated apart from each other, and the line is the straight trend "
+        "through them. Points that curve away from it mean that the change is not steady.",
+    ),
+    "similarity": (
+        "A map of the groups",
+        "Groups with similar networks lie close together. A flat map keeps only the two largest "
+        "patterns of difference, so neighbours can still differ. Its directions have no meaning.",
+    ),
+    "heterogeneity": (
+        "The edges that vary most between groups",
+        "How far an edge's true value typically lies from its average over the groups.",
+    ),
+    "communities": (
+        "How stable each item's community is",
+        "A short bar is an item that other samples would often put in another community.",
+    ),
     "overview": (
         "The edges that differ by each grouping",
         "Each row is a separate analysis. The p-values are those of the overall tests.",

@@ -5,12 +5,13 @@ import io
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import matplotlib.style
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -20,6 +21,7 @@ from bayesnet.reporting import terms
 from bayesnet.reporting.captions import CAPTIONS
 from bayesnet.reporting.figures import plot_check, plot_overview, plot_result
 from bayesnet.reporting.figures.catalogue import taken
+from bayesnet.reporting.figures.diagram import MOST_PANELS
 from bayesnet.reporting.figures.options import contrast_name, ranked_pairs
 from bayesnet.reporting.fonts import NO_FONT
 from bayesnet.reporting.look import DEFAULT
@@ -29,6 +31,8 @@ from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Re
 from bayesnet.results.base import Written
 
 MOST_PAIRS = 3
+_MOST_EDGES = 2
+_MOST_LINES = 4000  # beyond which a picture's edges are pixels, to keep the file small
 _DENSE = 4  # edges an item, beyond which lines are hard to follow and a matrix is added
 # Text stays text, so the browser finds a font for any script and the file stays small.
 _STYLE = ["default", {"svg.fonttype": "none", "svg.hashsalt": "bayesnet"}]
@@ -58,7 +62,7 @@ def comparison_pictures(
     """By kind of plot. The list is empty for one that does not apply."""
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
     tests = [x for x in (OVERALL, "structure", "global_strength") if x in comparison.tests.index]
-    nulls = [pair | {"test": test} for pair in per_pair for test in tests]
+    nulls = [pair | {"test": test} for pair in per_pair for test in tests[: 3 // len(per_pair)]]
     wanted: dict[str, list[dict[str, Any]]] = {
         "posterior": [{}] if comparison.sampling else [],
         "difference": per_pair,
@@ -69,10 +73,35 @@ def comparison_pictures(
         "null": nulls if comparison.null else [],
         "centrality": [{}],
         "thresholds": [{}] if len(comparison.thresholds) and not comparison.sample.has_line else [],
+        "similarity": [] if comparison.departures is None else [{}],
+        "heterogeneity": [] if comparison.heterogeneity is None else [{}],
+        "communities": [{}] * _has_stabilities(comparison),
     }
-    return {
+    pictures = {
         kind: [_of_result(comparison, kind, look, **options) for options in each]
         for kind, each in wanted.items()
+    }
+    return pictures | _pictures_of_all_groups(comparison, look)
+
+
+def _pictures_of_all_groups(
+    comparison: Comparison, look: FigureOptions
+) -> dict[str, list[Picture]]:
+    """The clearest edges and the measures that matter, in every group or along the trend."""
+    sample, tests = comparison.sample, comparison.tests
+    draw = partial(_of_result, comparison, "trend" if sample.has_line else "across", look)
+    found = terms.discoveries(comparison.edges)[["item_a", "item_b"]].drop_duplicates()
+    if comparison.heterogeneity is not None and not sample.has_line:
+        varying = comparison.heterogeneity.sort_values("sd", ascending=False)
+        varying = varying.loc[varying["verdict"].isin(terms.DISCOVERIES), ["item_a", "item_b"]]
+        found = pd.concat([varying, found]).drop_duplicates()
+    edges = found.head(_MOST_EDGES * (len(comparison.networks) > 2)).to_numpy().tolist()
+    notable = tests.index[tests["notable"] & tests.index.isin(comparison.measures["test"])]
+    departures = [_of_result(comparison, "difference", look)] if sample.contrast == "rest" else []
+    return {
+        "across": [draw(edge=edge) for edge in edges],
+        "measures": [draw(measure=name) for name in notable if len(comparison.networks) > 2],
+        "departures": departures,
     }
 
 
@@ -90,6 +119,7 @@ def leading_pictures(result: Written, look: FigureOptions = DEFAULT) -> list[lis
     assert isinstance(result, Network | Posterior)
     kinds = ["network", *["matrix"] * _is_dense(result)]
     kinds += ["edges", "centrality"] * isinstance(result, Posterior)
+    kinds += ["communities"] * _has_stabilities(result)
     return [[_of_result(result, kind, look)] for kind in kinds]
 
 
@@ -100,8 +130,16 @@ def check_pictures(check: Check, look: FigureOptions = DEFAULT) -> list[list[Pic
         if (name := f"{check.kind} {kind}") in CAPTIONS and len(table):
             plot = partial(plot_check, check, kind=kind, labels=look.labels)
             groups = table["group"].unique() if check.kind == "stability" else [None]
-            pictures.append([_picture(partial(plot, group=x), name, x or "") for x in groups])
+            drawn = [_picture(partial(plot, group=x), name, x or "") for x in groups[:MOST_PANELS]]
+            if len(drawn) < len(groups):
+                caption = f"{drawn[0].caption} The first {len(drawn)} of {len(groups)} groups."
+                drawn = [replace(picture, caption=caption) for picture in drawn]
+            pictures.append(drawn)
     return pictures
+
+
+def _has_stabilities(result: Result) -> bool:
+    return bool(result.communities and result.communities.items["stability"].notna().any())
 
 
 def _is_dense(result: Result) -> bool:
@@ -112,7 +150,8 @@ def _is_dense(result: Result) -> bool:
 def _of_result(result: Result, kind: str, look: FigureOptions, **options: Any) -> Picture:
     plot = partial(plot_result, result, kind, **options, **taken(result, kind, look))
     if not isinstance(result, Comparison):
-        return _picture(plot, f"{type(result).__name__.lower()} {kind}")
+        name = f"{type(result).__name__.lower()} {kind}"
+        return _picture(plot, name if name in CAPTIONS else kind)
     pair = options["groups"] if isinstance(options.get("groups"), tuple) else None
     about = [terms.spoken(options[x]) for x in ("test", "measure") if x in options]
     about += [terms.edge_name(*options["edge"])] if "edge" in options else []
@@ -126,9 +165,12 @@ def _picture(
     svg = io.BytesIO()
     with matplotlib.style.context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", f"{NO_FONT}|Glyph .* missing from font")
-        figure = plot(ax="detached").figure
+        ax = plot(ax="detached")
+        if sum(len(each.get_paths()) for each in ax.collections) > _MOST_LINES:
+            ax.set_rasterization_zorder(3.5)  # All but the lettering.
+        figure = ax.figure
         assert isinstance(figure, Figure)
-        figure.savefig(svg, format="svg", metadata={"Date": None})
+        figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
     # A hundredth of a point is finer than any screen or printer, and takes half the room.
     small = re.sub(rb'<path d="[^"]*"', _rounded, svg.getvalue())
     title, caption = CAPTIONS[name]

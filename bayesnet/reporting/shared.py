@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from bayesnet.comparison.networks import stacked_edges
 from bayesnet.measures.contrasts import completed
-from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
+from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.reporting import terms
 from bayesnet.results import Comparison
 
@@ -18,23 +19,21 @@ _MEANS: WeakKeyDictionary[Comparison, Floats] = WeakKeyDictionary()
 def group_networks(comparison: Comparison) -> Floats:
     """(group, focus item, focus item): the sparse fit's means, or without one the lasso's."""
     if comparison not in _MEANS:  # A report asks once for every contrast.
-        sample, networks = comparison.sample, comparison.networks.values()
         if comparison.idata is None:
-            edges = completed(sample, to_edges(np.array([x.full_matrix for x in networks])))
+            sample, edges = comparison.sample, stacked_edges(comparison.networks.values())
+            matrices = to_matrices(completed(sample, edges), len(sample.items))
+            _MEANS[comparison] = matrices[:, sample.focus][:, :, sample.focus]
         else:
-            draws = comparison.idata["posterior"]["edge_weight"].to_numpy()
-            edges = draws.mean(axis=(0, 1), dtype=float)
-        matrices = to_matrices(edges, len(sample.items))
-        _MEANS[comparison] = matrices[:, sample.focus][:, :, sample.focus]
+            _MEANS[comparison] = np.array(list(comparison.pooled_networks.values()))
     return _MEANS[comparison]
 
 
 def shared_network(comparison: Comparison, sides: Sequence[str] = ()) -> Floats:
-    """The average over `sides` if each is a group, and otherwise over all groups."""
-    labels, networks = comparison.sample.group_labels, group_networks(comparison)
-    if sides and set(sides) <= set(labels):
-        networks = networks[[labels.index(side) for side in sides]]
-    return networks.mean(axis=0)
+    """The average over `sides` where groups are compared in pairs, and otherwise over all."""
+    sample, networks = comparison.sample, group_networks(comparison)
+    if sides and sample.contrast == "pairs":
+        return networks[list(map(sample.group_labels.index, sides))].mean(axis=0)
+    return np.average(networks, axis=0, weights=sample.shares or None)
 
 
 def above(matrix: Floats, minimum: float | None) -> dict[tuple[int, int], float]:

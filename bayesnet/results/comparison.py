@@ -271,7 +271,7 @@ class Comparison(Result, Tabled):
     def plot(
         self, kind: str = "networks", ax: Axes | None = None, *,
         groups: Sequence[str] | None = None, top: int | None = None, measure: str | None = None,
-        test: str | None = None, edge: Sequence[str] | None = None,
+        test: str | None = None, edge: Sequence[str] | None = None, item: str | None = None,
         labels: Labels | None = None, layout: Layout | None = None, minimum: float | None = None,
     ) -> Axes:  # fmt: skip
         """Draw one figure.
@@ -279,18 +279,24 @@ class Comparison(Result, Tabled):
         Parameters
         ----------
         kind : str
-            Networks: "networks" (the lasso's), "posterior", "difference" or "matrix". Evidence:
-            "forest", "crosscheck" or "null". Items: "centrality" or "thresholds".
+            Networks: "networks" (the lasso's), "posterior", "pooled", "difference" or "matrix".
+            Evidence: "forest", "crosscheck" or "null". Items: "centrality", "thresholds" or
+            "communities". Many groups: "across", "trend", "similarity" or "heterogeneity".
         ax : Axes, optional
         groups : list of str, optional
             The groups to show. A plot of one contrast takes two, by default the first two; or
             the one to set against the rest, by default that with the most findings.
         top : int, optional
-            The most rows (forest, centrality, thresholds) or named points (crosscheck).
+            The most rows, or the most named points of the cross-check.
         measure : str, optional
-            The centrality; by default strength.
-        test, edge : optional
-            For the null plot: a row of `tests`, by default the first, or else two items.
+            The centrality, by default strength. Across groups or along a trend, with no `item`: a
+            measure of whole networks, by default constraint.
+        test : str, optional
+            For the null plot: a row of `tests`, by default the first.
+        edge : two items, optional
+            The edge of a null, across or trend plot.
+        item : str, optional
+            The item whose centrality an across or trend plot shows.
         labels, layout, minimum : optional
             What the items are called, where they go, and the weakest edge to draw: see `report`.
 
@@ -307,7 +313,7 @@ class Comparison(Result, Tabled):
         """
         from bayesnet.reporting.figures import plot_result
 
-        given = dict(groups=groups, top=top, measure=measure, test=test, edge=edge)
+        given = dict(groups=groups, top=top, measure=measure, test=test, edge=edge, item=item)
         return plot_result(self, kind, ax, **given, labels=labels, layout=layout, minimum=minimum)
 
     def to_csv(self, folder: PathLike) -> None:

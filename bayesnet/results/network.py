@@ -146,7 +146,7 @@ class Network(Result):
         Parameters
         ----------
         ax : Axes, optional
-        kind : "network" or "matrix"
+        kind : "network", "matrix" or "communities"
         labels, layout, minimum : optional
             What the items are called, where they go, and the weakest edge to draw: see `report`.
 
@@ -235,8 +235,8 @@ class Posterior(Result):
 
         Parameters
         ----------
-        kind : "network", "matrix", "edges" or "centrality"
-            `matrix`, as nodes or as cells; the strongest edges with intervals; or centralities.
+        kind : "network", "matrix", "edges", "centrality" or "communities"
+            The first two draw `matrix`, and "edges" the strongest edges with their intervals.
         ax : Axes, optional
         measure : str, optional
             The centrality; by default strength.

@@ -11,7 +11,7 @@ from tests.made_records import emptied, made_comparison
     ("comparison", "images"),
     [
         (emptied(made_comparison(3, method="permutation", model="ising")), 7),
-        (made_comparison(3, ("a", "b", "c", "d"), method="bayes"), 10),
+        (made_comparison(3, ("a", "b", "c", "d"), method="bayes"), 12),
     ],
 )
 def test_one_engine_reports_only_what_was_run(tmp_path, comparison, images):

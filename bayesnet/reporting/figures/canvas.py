@@ -1,5 +1,6 @@
 """What every plot shares: its axes, text, legend and rows of intervals."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
@@ -131,12 +132,14 @@ def edge_labels(edges: pd.DataFrame, table: pd.DataFrame) -> list[str]:
     return [f"{short[first]} {DASH} {short[second]}" for first, second in ends]
 
 
-def draw_intervals(ax: Axes, y: Any, values: pd.DataFrame, style: tuple[str, str]) -> None:
+def draw_intervals(
+    ax: Axes, y: Any, values: pd.DataFrame, style: tuple[str, str], size: float = 3.8
+) -> None:
     """`values` has three columns: the estimate and the two ends of its interval."""
     centre, low, high = values.to_numpy(float).T
     colour, marker = style
-    ax.hlines(y, low, high, color=colour, linewidth=1.1)
-    ax.plot(centre, y, marker, color=colour, markersize=3.8)
+    ax.hlines(y, low, high, color=colour, linewidth=0.29 * size)
+    ax.plot(centre, y, marker, color=colour, markersize=size)
 
 
 def draw_groups(
@@ -146,13 +149,20 @@ def draw_groups(
     values: Sequence[str],
     crosses: str | None = None,
 ) -> list[tuple[Artist, str]]:
-    """A row per item with each group's intervals in a lane of it. Returns the legend's entries."""
+    """A row per item with each group's intervals in a lane of it. Returns the legend's entries.
+
+    Groups too many to tell apart get one dot each, at the mean of their values for the item.
+    """
     row_of = {name: row for row, name in enumerate(items)}
     groups = list(table["group"].unique())
     names = group_labels(groups, 40)
     label_rows(ax, item_labels(items, table))
     if len(groups) > MOST_SERIES:
-        return _draw_dots(ax, table[table["item"].isin(items)], row_of, values[0])
+        rows = table[table["item"].isin(items)]
+        dots = rows.groupby(["item", "group"], observed=True)[values[0]].mean()
+        y = np.array([row_of[name] for name, _ in dots.index])
+        ax.plot(dots, y, "o", color=palette.POSITIVE, markersize=3, alpha=0.45, mew=0)
+        return [(mark(palette.POSITIVE, "o"), f"one of {len(groups)} groups")]
     entries: list[tuple[Artist, str]] = []
     for index, group in enumerate(groups):
         rows = table[(table["group"] == group) & table["item"].isin(items)]
@@ -166,20 +176,13 @@ def draw_groups(
     return entries
 
 
-def _draw_dots(
-    ax: Axes, table: pd.DataFrame, row_of: dict[str, int], values: str
-) -> list[tuple[Artist, str]]:
-    """For too many groups to tell apart. An item's several values each get a lane."""
-    turn = table.groupby(["item", "group"], observed=True).cumcount()
-    lanes = (turn - turn.max() / 2) * 0.72 / (turn.max() + 1)
-    y = table["item"].astype(object).map(row_of) + lanes
-    ax.plot(table[values], y, "o", color=palette.POSITIVE, markersize=2.6, alpha=0.45, mew=0)
-    return [(mark(palette.POSITIVE, "o"), f"one of {table['group'].nunique()} groups")]
-
-
 def estimates(ci_prob: float, groups: int = 1) -> str:
     """An axis label for what `draw_groups` draws of a posterior."""
     return "Posterior mean" + f" and {percent(ci_prob)} interval" * (groups <= MOST_SERIES)
+
+
+def wrapped(text: str, width: int = 48) -> str:
+    return textwrap.fill(text, width, break_long_words=False)
 
 
 def selection(shown: int, total: int, rule: str) -> str:

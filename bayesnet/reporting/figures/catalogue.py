@@ -12,17 +12,22 @@ from bayesnet.errors import InputError
 from bayesnet.options import FigureOptions, Labels
 from bayesnet.reporting import look
 from bayesnet.reporting.figures import fit, networks, single, stability
+from bayesnet.reporting.figures.across import plot_across
 from bayesnet.reporting.figures.canvas import Target, choose, refuse_unused
 from bayesnet.reporting.figures.centrality import plot_centrality
+from bayesnet.reporting.figures.communities import plot_communities
 from bayesnet.reporting.figures.crosscheck import plot_crosscheck
 from bayesnet.reporting.figures.forest import plot_forest
+from bayesnet.reporting.figures.heterogeneity import plot_heterogeneity
 from bayesnet.reporting.figures.matrix import plot_matrix
 from bayesnet.reporting.figures.null import plot_null
 from bayesnet.reporting.figures.options import Options
 from bayesnet.reporting.figures.power import plot_power
 from bayesnet.reporting.figures.predictability import plot_predictability
 from bayesnet.reporting.figures.priors import plot_priors
+from bayesnet.reporting.figures.similarity import plot_similarity
 from bayesnet.reporting.figures.thresholds import plot_thresholds
+from bayesnet.reporting.figures.trend import plot_trend
 from bayesnet.results import Check, Comparison, Network, Posterior, Result
 
 ResultPlot = Callable[[Any, Target, Options], Axes]
@@ -31,12 +36,14 @@ CheckPlot = Callable[[Check, pd.DataFrame, Target], Axes]
 _ONE_NETWORK: dict[str, tuple[ResultPlot, tuple[str, ...]]] = {
     "network": (single.plot_one_network, ("layout", "minimum")),
     "matrix": (single.plot_one_matrix, ("minimum",)),
+    "communities": (plot_communities, ("top",)),
 }
 # By result and kind, the default first: the plot, and the options that it takes besides `labels`.
 PLOTS: dict[type[Result], dict[str, tuple[ResultPlot, tuple[str, ...]]]] = {
     Comparison: {
         "networks": (networks.plot_networks, ("groups", "layout", "minimum")),
         "posterior": (networks.plot_posterior_networks, ("groups", "layout", "minimum")),
+        "pooled": (networks.plot_pooled, ("groups", "layout", "minimum")),
         "difference": (networks.plot_difference, ("groups", "layout", "minimum")),
         "matrix": (plot_matrix, ("groups", "minimum")),
         "forest": (plot_forest, ("groups", "top")),
@@ -44,6 +51,11 @@ PLOTS: dict[type[Result], dict[str, tuple[ResultPlot, tuple[str, ...]]]] = {
         "null": (plot_null, ("groups", "test", "edge")),
         "centrality": (plot_centrality, ("groups", "measure", "top")),
         "thresholds": (plot_thresholds, ("groups", "top")),
+        "communities": (plot_communities, ("top",)),
+        "across": (plot_across, ("groups", "edge", "measure", "item")),
+        "trend": (plot_trend, ("edge", "measure", "item")),
+        "similarity": (plot_similarity, ("groups",)),
+        "heterogeneity": (plot_heterogeneity, ("top",)),
     },
     Network: _ONE_NETWORK,
     Posterior: _ONE_NETWORK

@@ -21,11 +21,10 @@ _TITLE, _GUTTER, _PAGE, _NARROWEST = 2.4, 2.0, 84.0, 40.0
 Placed = list[tuple[Panel, Floats, float]]  # with the corner of its square, and its scale
 
 
-def draw_diagram(target: Target, nodes: NodeMap, view: View, named: Panel | None = None) -> Axes:
-    """`named` is the panel that gives the names if the others are too many to have them."""
+def draw_diagram(target: Target, nodes: NodeMap, view: View) -> Axes:
     narrowest = max([_NARROWEST, *(ems(line) + 1.2 for line in nodes.key)])
     if len(view.panels) > MOST_PANELS:
-        placed, width, height = _multiples(nodes.side, view.panels, named or Panel("Items", []))
+        placed, width, height = _multiples(nodes.side, view.panels, view.average)
     else:
         placed, width, height = _grid(nodes.side, view.panels, narrowest)
     fills = [
@@ -54,15 +53,16 @@ def _grid(side: float, panels: list[Panel], narrowest: float) -> tuple[Placed, f
 
 def _multiples(side: float, panels: list[Panel], named: Panel) -> tuple[Placed, float, float]:
     """A grid of small panels, whose top left cells hold the `named` one at full size."""
-    across = int(np.clip(math.sqrt(len(panels)) + 1, 4, 9))
-    width = max(_PAGE, 2 * side + _GUTTER)
+    across = max(4, round(math.sqrt(1.2 * len(panels)) + 0.7))
+    width = max(_PAGE, 2 * side + _GUTTER, 8 * across)
     pitch = np.array([width / across, width / across + _TITLE - 0.5])
     spanned = np.ceil((side + np.array([0, _TITLE])) / pitch)
     corner = (spanned * pitch - side + [0, _TITLE]) / 2
     cells = (np.array(divmod(index, across)[::-1]) for index in count())
     free = list(islice((cell for cell in cells if (cell >= spanned).any()), len(panels)))
-    scale = (pitch[0] - 0.5) / side
-    small = [(x, at * pitch + [0.25, _TITLE], scale) for x, at in zip(panels, free, strict=True)]
+    scale = min((pitch[0] - 0.5) / side, 1)
+    inset = np.array([(pitch[0] - scale * side) / 2, _TITLE])
+    small = [(x, at * pitch + inset, scale) for x, at in zip(panels, free, strict=True)]
     return [(named, corner, 1.0), *small], width, max(free[-1][1] + 1, spanned[1]) * pitch[1] + 1
 
 

@@ -1,7 +1,5 @@
 """Each edge's difference with its interval, beside the values that it is the difference of."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -29,7 +27,7 @@ def plot_forest(comparison: Comparison, ax: canvas.Target, options: Options) -> 
     names = side_names(comparison, 26)
     beside = [
         Column(
-            textwrap.fill(names[side], 11, break_long_words=False),
+            canvas.wrapped(names[side], 11),
             list(map(numbers.signed, edges[values])),
         )
         for side, values in zip(pair, ("value_a", "value_b"), strict=True)
@@ -50,17 +48,17 @@ def plot_forest(comparison: Comparison, ax: canvas.Target, options: Options) -> 
     canvas.label_rows(ax, labels)
     title = "Edge differences" + canvas.selection(len(edges), len(tested), "by evidence")
     unit = settings.family.unit_name
-    canvas.describe(ax, title, f"{contrast_name(comparison, pair)}\n{what},\nin {unit}")
+    canvas.describe(ax, title, f"{contrast_name(comparison, pair)}\n{what}\nin {unit}")
     canvas.legend(ax, entries)
     return ax
 
 
 def draw_verdicts(
-    ax: Axes, comparison: Comparison, rows: pd.DataFrame, interval: list[str]
+    ax: Axes, comparison: Comparison, rows: pd.DataFrame, interval: list[str], *firm: str
 ) -> list[tuple[Artist, str]]:
     """Each row's interval in the style of its verdict. Returns the legend's entries."""
     entries: list[tuple[Artist, str]] = []
-    for verdict, name in ({"fragile": "fragile"} | terms.verdict_names(comparison)).items():
+    for verdict, name in ({"fragile": "fragile"} | terms.verdict_names(comparison, *firm)).items():
         if (mine := (rows["verdict"] == verdict).to_numpy()).any():
             style = palette.VERDICT_STYLES[verdict]
             canvas.draw_intervals(ax, np.flatnonzero(mine), rows.loc[mine, interval], style)
@@ -68,10 +66,12 @@ def draw_verdicts(
     return entries
 
 
-def evidence_columns(comparison: Comparison, rows: pd.DataFrame) -> list[Column]:
+def evidence_columns(
+    comparison: Comparison, rows: pd.DataFrame, claim: str = "differs"
+) -> list[Column]:
     shown = []
     if comparison.null:
         shown.append(Column("adj. p", [terms.shown_p(comparison, p) for p in rows["p_adjusted"]]))
     if comparison.sampling:
-        shown.append(Column("P(differs)", list(map(numbers.probability, rows["prob_differs"]))))
+        shown.append(Column(f"P({claim})", list(map(numbers.probability, rows["prob_differs"]))))
     return shown

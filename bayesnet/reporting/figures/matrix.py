@@ -41,7 +41,7 @@ def plot_matrix(comparison: Comparison, ax: Target, options: Options) -> Axes:
         )
         marks[row.i, row.j] = Mark("none" if row.tentative else colour, marker, size, colour)
     changes = views.change_names(comparison, [pair])
-    guide: list[tuple[Mark | None, str]] = [(None, "Above: no edge was shown to differ.")]
+    guide: list[tuple[Mark | None, str]] = [(None, views.none_found(comparison))]
     if marks:
         guide = [(None, "Above, by area:")]
         for change in filter(set(found["change"]).__contains__, changes):

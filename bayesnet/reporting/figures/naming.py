@@ -16,10 +16,10 @@ _SIZE = FONT_SIZE - 1
 _ADJACENT = 6  # points from a dot, within which a name needs no line
 
 
-def name_points(ax: Axes, names: Sequence[str], points: Floats, dots: Floats, reach: int) -> None:
+def name_points(ax: Axes, names: Sequence[str], points: Floats, dots: Floats, reach: int) -> int:
     """Put each name in the nearest free place within `reach` points, if any, clear of all `dots`.
 
-    Call it last, as it fixes where the axes stand.
+    Call it last, as it fixes where the axes stand. Returns how many names found a place.
     """
     figure = ax.figure.figure
     if engine := figure.get_layout_engine():
@@ -62,3 +62,4 @@ def name_points(ax: Axes, names: Sequence[str], points: Floats, dots: Floats, re
             in_layout=False,
             **verbatim(name),
         )
+    return len(centres) - len(dots)

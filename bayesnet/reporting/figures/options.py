@@ -128,6 +128,16 @@ def contrast_name(comparison: Comparison, pair: Pair, joint: str = MINUS) -> str
     return f"{names[pair[0]]} {joint} {names[pair[1]]}"
 
 
+def require_many(comparison: Comparison, kind: str) -> None:
+    if len(comparison.networks) < 3:
+        remedy = "For two, plot ", Option("kind", "forest"), "."
+        raise InputError(f"The {kind} plot needs three groups or more. ", *remedy)
+    if comparison.heterogeneity is None:
+        raise InputError(
+            f"This result was saved without what the {kind} plot needs. Compare again."
+        )
+
+
 def require(ran: object, kind: str) -> None:
     if not ran:
         needs = f"The {kind} plot needs more than was run. Compare with "

@@ -40,11 +40,12 @@ class Panel:
 
 @dataclass(frozen=True)
 class View:
-    """Panels on one scale, and their legend."""
+    """Panels on one scale, and their legend. `average` is all the groups', on that scale too."""
 
     name: str
     panels: list[Panel]
     guide: Guide
+    average: Panel
 
 
 def sign_colour(weight: float) -> str:

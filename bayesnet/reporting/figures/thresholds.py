@@ -35,6 +35,8 @@ def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options)
     title, scale = family.threshold_title, family.threshold_axis
     title += canvas.selection(len(items), len(gaps), "most different")
     interval = canvas.estimates(comparison.settings.ci_prob, len(groups))
+    if len(groups) > canvas.MOST_SERIES:
+        interval += ", averaged over the item's thresholds"
     canvas.describe(ax, title, f"{interval}\n{scale}")
     canvas.legend(ax, entries)
     return ax

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnet.numerics.arrays import Floats
 from bayesnet.options import FigureOptions
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import strokes
@@ -24,6 +25,7 @@ from bayesnet.reporting.shared import (
 )
 from bayesnet.results import Comparison, Network
 
+_AVERAGE = "Average of the groups"
 _BESIDE_FINDINGS = 0.5  # the opacity that is left to shared edges
 _FRAGILE = Stroke(palette.VERDICT_STYLES["fragile"][0], 0.3, dashed=True)
 _ONE_OF_A_SET = Stroke(palette.INK, 0.08, dashed=True)
@@ -35,7 +37,7 @@ def contrast_views(
     """By kind of plot, the best first. With no `pair`, one view of all the groups together."""
     if pair is None:
         kind = "posterior" if comparison.sampling else "networks"
-        return {kind: average_view(comparison, look.minimum, findings(comparison))}
+        return {kind: average_view(comparison, look.minimum)}
     views = {"difference": difference_view(comparison, [pair], look.minimum)}
     sides = sides_of(comparison, pair)
     if comparison.sampling:
@@ -47,17 +49,21 @@ def contrast_views(
 
 def lasso_view(networks: Sequence[Network], shown: dict[str, str], minimum: float | None) -> View:
     """On the scale of all `networks`, those that `shown` gives a name."""
-    matrices = {network.label: np.nan_to_num(network.matrix.to_numpy()) for network in networks}
+    matrices = {network.label: network.matrix.to_numpy() for network in networks}
     largest = max(float(np.abs(matrix).max()) for matrix in matrices.values())
     by_label = {network.label: network for network in networks}
-    panels = []
-    for label, name in shown.items():
-        weights = above(matrices[label], minimum)
-        edges = [(*ends, strokes.signed_stroke(x, largest)) for ends, x in weights.items()]
-        empty = "" if matrices[label].any() else ", no edges"
-        panels.append(Panel(_title(name, by_label[label], empty), edges))
+
+    def panel(title: str, matrix: Floats) -> Panel:
+        weights = above(matrix, minimum).items()
+        return _panel(title, {ends: strokes.signed_stroke(x, largest) for ends, x in weights})
+
+    panels = [
+        panel(_title(name, by_label[x], "" if matrices[x].any() else ", no edges"), matrices[x])
+        for x, name in shown.items()
+    ]
+    average = panel(_AVERAGE, np.mean(list(matrices.values()), axis=0))
     guide = strokes.weight_guide(networks[0].settings.family.unit_name.capitalize(), largest)
-    return View("Lasso networks", panels, guide + strokes.minimum_guide(minimum))
+    return View("Lasso networks", panels, guide + strokes.minimum_guide(minimum), average)
 
 
 def posterior_view(
@@ -73,39 +79,34 @@ def posterior_view(
                 own[side][row.i, row.j] = _finding_stroke(row, value, largest)
     names = side_names(comparison)
     panels = [_panel(_title(names[x], comparison.networks.get(x)), own[x]) for x in sides]
-    guide += _finding_guide(found, _differs(comparison))
+    guide += _finding_guide(comparison, found)
     guide.append((None, f"{'Other' if len(found) else 'All'} edges are at the groups' average."))
-    return View("Posterior networks", panels, guide)
+    return View("Posterior networks", panels, guide, _panel(_AVERAGE, shared))
 
 
-def average_view(
-    comparison: Comparison, minimum: float | None, found: pd.DataFrame | None = None
-) -> View:
-    """The average of all groups' networks, in which any edges that were `found` stand out."""
-    marked = found is not None and len(found) > 0
-    edges, largest, guide = _shared_strokes(comparison, (), minimum, marked)
-    if found is not None:
-        average = shared_network(comparison)
-        for row in found.itertuples():
-            edges[row.i, row.j] = _finding_stroke(row, average[row.i, row.j], largest)
-        guide += _finding_guide(found, "differs somewhere")
-    return View("Average network", [_panel("Average of the groups", edges)], guide)
+def average_view(comparison: Comparison, minimum: float | None) -> View:
+    """The average of all groups' networks, in which the edges that differ anywhere stand out."""
+    found, average = findings(comparison), shared_network(comparison)
+    edges, largest, guide = _shared_strokes(comparison, (), minimum, len(found) > 0)
+    for row in found.itertuples():
+        edges[row.i, row.j] = _finding_stroke(row, average[row.i, row.j], largest)
+    panel = _panel(_AVERAGE, edges)
+    return View(
+        "Average network", [panel], guide + _finding_guide(comparison, found, " somewhere"), panel
+    )
 
 
 def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: float | None) -> View:
-    """Each of `pairs`' findings in colour, over the shared network in grey."""
+    """Findings in colour, over the shared network in grey. Several `pairs` are against the rest."""
     found, edges = findings(comparison, pairs), comparison.edges
     largest = float(findings(comparison).query("~fragile")["effect"].abs().max()) or 1
     sound = np.flatnonzero(comparison.sets["verdict"].isin(terms.DISCOVERIES))
     in_sets = placed(comparison, edges[edges["set"].isin(sound)], pairs)
-    drawn = {}
-    for pair in pairs:
-        shared = _shared_strokes(comparison, pair, minimum, False)[0]
-        drawn[pair] = {
-            ends: Stroke(palette.CONTEXT, 0.5 * x.strength, 0.5 * x.opacity)
-            for ends, x in shared.items()
-        }
-    context = any(drawn.values())
+    grey = {
+        ends: Stroke(palette.CONTEXT, 0.5 * x.strength, 0.5 * x.opacity)
+        for ends, x in _shared_strokes(comparison, pairs[0], minimum, False)[0].items()
+    }
+    drawn = {pair: dict(grey) for pair in pairs}
     for row in in_sets.itertuples():
         drawn[row.group_a, row.group_b][row.i, row.j] = _ONE_OF_A_SET
     for row in found.itertuples():
@@ -113,7 +114,7 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
         stroke = Stroke(colour, max(abs(row.effect) / largest, 0.1), dashed=row.tentative)
         drawn[row.group_a, row.group_b][row.i, row.j] = _FRAGILE if row.fragile else stroke
 
-    guide: Guide = [(None, "No edge was shown to differ.")]
+    guide: Guide = [(None, none_found(comparison))]
     if changes := set(found.query("~fragile")["change"]):
         guide = [
             (Stroke(palette.CHANGE_STYLES[change][0], 0.6), name)
@@ -121,20 +122,27 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
             if change in changes
         ]
         size = strokes.round_sizes(largest)[0]
-        guide.append((Stroke(palette.INK, size / largest), f"a difference of {size:g}"))
+        guide.append(
+            (Stroke(palette.INK, size / largest), f"{terms.differ(comparison)} by {size:g}")
+        )
     guide += [(Stroke(palette.INK, 0.3, dashed=True), "tentative")] * int(found["tentative"].any())
     guide += [(_FRAGILE, "fragile")] * int(found["fragile"].any())
-    guide += [(_ONE_OF_A_SET, "at least one of these differs")] * (len(in_sets) > 0)
-    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "the groups' average network")] * context
+    guide += [(_ONE_OF_A_SET, f"at least one of these {terms.differ(comparison)}")] * (
+        len(in_sets) > 0
+    )
+    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "the groups' average network")] * bool(grey)
     titles = [contrast_name(comparison, pairs[0], "against")]
     if len(pairs) > 1:
         titles = list(map(side_names(comparison).__getitem__, (group for group, _ in pairs)))
     panels = list(map(_panel, titles, drawn.values()))
-    return View("Differences", panels, guide)
+    return View("Differences", panels, guide, _panel(_AVERAGE, grey))
+
+
+def none_found(comparison: Comparison) -> str:
+    return f"No edge was shown to {terms.differ(comparison, 0)}."
 
 
 def change_names(comparison: Comparison, pairs: Sequence[Pair]) -> dict[str, str]:
-    """Several `pairs` are each a group against the rest."""
     names = {x: f"{x} than in the rest" for x in ("stronger", "weaker")} | {"reversed": "reversed"}
     if len(pairs) == 1:
         names = terms.change_names(comparison, pairs[0])
@@ -163,21 +171,17 @@ def _shared_strokes(
     )
 
 
-def _differs(comparison: Comparison) -> str:
-    return "changes" if comparison.sample.has_line else "differs"
-
-
 def _finding_stroke(row: Any, value: float, largest: float) -> Stroke:
     halo = palette.FRAGILE_HALO if row.fragile else palette.HALO
     return Stroke(strokes.sign_colour(value), abs(value) / (largest or 1), 1, row.tentative, halo)
 
 
-def _finding_guide(found: pd.DataFrame, differs: str) -> Guide:
+def _finding_guide(comparison: Comparison, found: pd.DataFrame, where: str = "") -> Guide:
     if found.empty:
-        return [(None, "No edge was shown to differ.")]
+        return [(None, none_found(comparison))]
     sample = Stroke(palette.INK, 0.25, halo=palette.HALO)
     kinds = [
-        (~found["fragile"] & ~found["tentative"], sample, differs),
+        (~found["fragile"] & ~found["tentative"], sample, terms.differ(comparison) + where),
         (found["tentative"], replace(sample, dashed=True), "tentative"),
         (found["fragile"], replace(sample, halo=palette.FRAGILE_HALO), "fragile"),
     ]
