@@ -41,7 +41,9 @@ def with_communities(sample: Sample, members: Ints) -> Sample:
     """As if the focus items' `members` had been named. One community is none."""
     if len(np.unique(members[members != UNCONNECTED])) < 2:
         message = "No separate communities were found, so there are no bridge centralities."
-        return replace(sample, notes=(*sample.notes, Note("caution", message)))
-    labels = dict(zip(np.flatnonzero(sample.focus).tolist(), community_names(members), strict=True))
+        sample, labels = replace(sample, notes=(*sample.notes, Note("caution", message))), {}
+    else:
+        places = np.flatnonzero(sample.focus).tolist()
+        labels = dict(zip(places, community_names(members), strict=True))
     items = (replace(item, community=labels.get(j)) for j, item in enumerate(sample.items))
     return replace(sample, items=tuple(items))

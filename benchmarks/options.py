@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from bayesnet.bayes.wide import fit_wide
-from bayesnet.communities import Pooling
+from bayesnet.communities import STARTS, Pooling
 from bayesnet.families.estimator import fit_groups
 from bayesnet.families.latent_normal.estimation.ranks import spearman
+from bayesnet.measures.communities import louvain
 from bayesnet.numerics.arrays import Floats, to_edges
 from bayesnet.numerics.parallel import Running
 from bayesnet.resampling.communities import difference_p_value
@@ -44,6 +45,11 @@ def weaker(study: Study, rng: np.random.Generator) -> Study:
     own = answers[second]
     answers[second] = np.where(rng.random(own.shape) < 0.25, rng.permuted(own, axis=0), own)
     return replace(study, answers=answers)
+
+
+def moved(study: Study, rng: np.random.Generator) -> Study:
+    """Marks a truth in which every edge differs, but the communities do not."""
+    return study
 
 
 def swapped(study: Study, rng: np.random.Generator) -> Study:
@@ -99,7 +105,7 @@ _RANKED: list[tuple[str, str, Change]] = [
 ]  # fmt: skip
 _GROUPED: list[tuple[str, str, Change]] = [
     ("ess", "", same), ("gss", "weights", same), ("anes", "", same), ("bfi-15", "", weaker),
-    ("ess", "", weaker), ("bfi-15", "", swapped),
+    ("ess", "", weaker), ("bfi-15", "", moved), ("bfi-15", "", swapped),
 ]  # fmt: skip
 STUDIES = {
     "communities": (communities, _GROUPED),
@@ -116,10 +122,13 @@ def main() -> None:
     given = parser.parse_args()
     measure, cells = STUDIES[given.study]
     for survey, design, change in cells:
-        name, truth = f"{survey} {design} {change.__name__}", RealShaped(survey, 800, design=design)
-        found = []
+        name, found = f"{survey} {design} {change.__name__}", []
+        truth = RealShaped(survey, 800, design=design, noise=0.04 * (change is moved))
         for rng in np.random.default_rng(zlib.crc32(name.encode())).spawn(given.datasets):
-            sample = unequal(change(truth.draw(given.data, rng), rng))
+            study = truth.draw(given.data, rng)
+            while change is moved and np.ptp([louvain(x, STARTS) for x in study.networks], 0).any():
+                study = truth.draw(given.data, rng)
+            sample = unequal(change(study, rng))
             found.append(measure(sample, truth, given.data, rng))
         print(f"{name:28} {np.mean(found):.3f} of {len(found)}", flush=True)
 

@@ -56,7 +56,7 @@ def overview_table(comparisons: Mapping[str, Comparison]) -> pd.DataFrame:
 def _row(column: str, result: Comparison) -> dict[str, Any]:
     edges = result.edges
     names = edges["item_a"] + " -- " + edges["item_b"]
-    if len(result.networks) > 2:
+    if len(result.networks) > 2 and not result.sample.has_line:
         names += " (" + edges["group_a"] + " v " + edges["group_b"] + ")"
 
     tests = result.tests[

@@ -8,6 +8,7 @@ from bayesnet.comparison.run import run_comparison
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.options import PairCall
+from bayesnet.resampling.communities import find_communities
 from bayesnet.results import Comparison
 from bayesnet.settings import make_running, seed_from
 from bayesnet.survey.subset import two_groups
@@ -23,5 +24,9 @@ def compare_pair(result: Comparison, given: PairCall) -> Comparison:
         raise InputError(
             "The saved file does not hold all its priors. Give ", Option("priors"), "."
         )
+    running, found = make_running(given), None
+    if result.communities:
+        sample, found = find_communities(sample, settings, running)
     priors = resolve_priors(stated, sample, settings.model)
-    return run_comparison(sample, settings, priors, make_running(given), given.statistics)
+    pair = run_comparison(sample, settings, priors, running, given.statistics)
+    return replace(pair, communities=found)

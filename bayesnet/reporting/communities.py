@@ -5,6 +5,7 @@ import math
 from bayesnet.measures.communities import ALONE
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import numbers
+from bayesnet.reporting.terms import group_name
 from bayesnet.results import Communities
 
 STABLE = 0.7
@@ -37,7 +38,7 @@ def _stability(found: Communities) -> str:
         least = math.floor(100 * found.items["stability"].min() + 1e-9)
         return f"Every item keeps its place in at least {least}% of bootstrap samples."
     each = (f"{row.item} ({math.floor(100 * row.stability + 1e-9)}%)" for row in weak.itertuples())
-    return f"These keep their place in under {STABLE:.0%} of bootstrap samples: {joined(each, 4)}."
+    return f"Some keep their place in under {STABLE:.0%} of bootstrap samples: {joined(each, 4)}."
 
 
 def _difference(found: Communities) -> str | None:
@@ -50,6 +51,6 @@ def _difference(found: Communities) -> str | None:
     moved = own[(own["community"] != own["community_pooled"]) & (own["community"] != ALONE)]
     by_group = moved.groupby("group", sort=False)["item"].agg(list)
     most = sorted(by_group.items(), key=lambda entry: -len(entry[1]))
-    where = joined((f"{joined(items, 3)} in {group}" for group, items in most), 2)
-    lead = f" Placed otherwise, though not tested one by one: {where}." * bool(where)
+    where = "; ".join(f"in {group_name(group)}, {joined(items, 3)}" for group, items in most[:2])
+    lead = f" Placed otherwise, though no item is tested alone: {where}." * bool(where)
     return f"The groups' own communities differ ({p}).{lead}"

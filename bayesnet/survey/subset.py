@@ -38,6 +38,11 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
         lacking = listed(compress(sample.names, ~kept))
         notes.append(Note("dropped", f"Left out {lacking}, which not both groups can estimate."))
 
+    if handling := sample.handling:
+        said = [x.message for x in notes if x not in sample.notes]
+        said.append("Counts of excluded rows and of missing codes are of all the groups.")
+        handling = replace(handling, changes=(*handling.changes, *said))
+
     # Clusters and strata stay whole, as the design's variances require of a subgroup.
     unit, strata = sample.unit[rows], sample.unit_stratum
     if sample.design.sampled_singly:
@@ -63,6 +68,7 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
         scores_are_ranks=False,
         banded=False,
         unknown=None,
+        handling=handling,
     ).contrasted_by("pairs")
     return replace(pair, notes=(*notes, *size_notes(pair)))
 

@@ -76,7 +76,7 @@ def test_an_overview_has_a_row_for_each_split_from_the_command_line(tmp_path):
     words = ["--table", str(tmp_path / "o.docx"), "--labels", "q1=Trust"]
     assert main(["report", str(tmp_path / "o.nc"), *words]) == 0
     heading, first, second = word_rows(tmp_path / "o.docx", "splits")
-    assert heading[:4] == ["Split", "Groups (n)", "Networks differ", "Overall p"]
+    assert heading[:4] == ["Split", "Groups (n)", "Verdict", "Overall p"]
     assert first[-1] == "Trust \N{EN DASH} q2 (stronger in left); 2 tentative"
     assert second[0] == "age" and "stronger in x than in y" in second[-1]
 

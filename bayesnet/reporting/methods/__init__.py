@@ -37,7 +37,7 @@ def _topics(result: Result, look: FigureOptions) -> Iterator[list[str]]:
     if isinstance(result, Comparison):
         yield networks.lasso(result, list(result.networks.values()))
         yield [*tests.contrasts(result), *tests.resampling(result)]
-        yield list(measures.measures(result))
+        yield [*measures.heterogeneity(result), *measures.measures(result)]
         yield bayesian.of_comparison(result)
         yield careless.allowance(result)
     elif isinstance(result, Posterior):

@@ -16,6 +16,7 @@ def of_comparison(comparison: Comparison) -> list[str]:
         return []
     sentences = [
         *_model(sampling, comparison.priors, "one Bayesian model of all groups"),
+        *_pooling(comparison),
         "Edges were ranked by the posterior probability, under that sparse prior, of a difference "
         f"beyond {settings.rope:g} in {settings.family.unit_name}, and we report as different the "
         "largest set whose expected share of false discoveries is at most "
@@ -41,6 +42,17 @@ def of_comparison(comparison: Comparison) -> list[str]:
     if comparison.null:
         sentences.append("An edge that only one of the two methods found is reported as tentative.")
     return [*sentences, *_convergence(sampling)]
+
+
+def _pooling(comparison: Comparison) -> list[str]:
+    if not comparison.sample.is_pooled:
+        return []
+    slope = " Each edge had a slope too, with a spike-and-slab prior." * comparison.sample.has_line
+    return [
+        "The model was hierarchical: besides those departures of single groups, every group "
+        "departed from each shared edge by a normal amount, whose standard deviation was learnt "
+        f"for each edge and each group, with log-normal priors.{slope}"
+    ]
 
 
 def of_one_network(posterior: Posterior) -> list[str]:

@@ -57,6 +57,8 @@ def _groups(comparison: Comparison) -> str:
     if len(networks) > _MOST_GROUPS:
         sizes = [network.n for network in networks]
         return f"{what}{by}, of {min(sizes):,} to {max(sizes):,} each"
+    if sample.banded:
+        return f"{what}{by}: {joined(f'{x.label} (n = {x.n:,})' for x in networks)}"
     weighted = comparison.census.weighted
     return f"{what}{by}: {joined(context.group_size(network, weighted) for network in networks)}"
 

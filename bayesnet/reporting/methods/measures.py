@@ -9,6 +9,16 @@ from bayesnet.results import Comparison
 _SOURCES = {"clustering": "; Zhang & Horvath, 2005", "predictability": "; Haslbeck & Waldorp, 2018"}
 
 
+def heterogeneity(comparison: Comparison) -> Iterator[str]:
+    if (table := comparison.heterogeneity) is None:
+        return
+    yield "For each edge we estimated its standard deviation between groups, net of sampling noise."
+    if comparison.null:
+        yield "It was tested by Cochran's Q of the debiased edges, referred to the resamples."
+    if table["sd_high"].notna().any():
+        yield "Its interval inverts the non-central distribution of Cochran's Q."
+
+
 def measures(comparison: Comparison) -> Iterator[str]:
     kinds = {kind: rows for kind, rows in comparison.tests.groupby("kind")}
     if "measure" not in kinds:

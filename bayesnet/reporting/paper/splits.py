@@ -12,11 +12,10 @@ from bayesnet.reporting.tables import Column
 from bayesnet.results import Comparison, Overview
 
 _MOST_GROUPS, _MOST_EDGES = 4, 4
-_ANSWERS = {"differs": "yes", "fragile": "fragile", "undecided": "not shown"}
 _TESTS = {
     OVERALL: (
         "Overall p",
-        "all differences together; it alone decides whether the networks differ.",
+        "all differences together; it alone decides the verdict.",
     ),
     "structure": ("Structure p", "the largest edge difference."),
     "global_strength": ("Global strength p", "the sum of absolute edges."),
@@ -32,15 +31,15 @@ def split_table(overview: Overview, look: FigureOptions) -> PaperTable:
     columns = [
         tables.text_column("Split", overview.comparisons),
         Column("Groups (n)", list(map(_groups, results))),
-        Column("Networks differ", [_ANSWERS[x.verdict] for x in results], key="verdict"),
+        Column("Verdict", [result.verdict for result in results], key="verdict"),
         *filter(None, (_p_values(results, test) for test in _TESTS)),
         Column("Edges that differ", [_edges(result, look) for result in results]),
     ]
     note = [
         unconverged(overview),
         *(f"{badge}." for badge in context.badges(results[0])),
-        "Each row is a separate analysis, and nothing is corrected across rows. A difference that "
-        "is not shown may still exist.",
+        "Each row is a separate analysis, and nothing is corrected across rows. Undecided "
+        "networks may or may not differ.",
         where.definition(results[0]),
         TENTATIVE * any("tentative" in cell for cell in columns[-1].cells),
         FRAGILE

@@ -53,6 +53,9 @@ def test_a_follow_up_gets_the_correlations_of_everybody():
         found = bn.estimate(frame, items=list("abc"), correlation="spearman", **options)
     assert abs(frame.corr("spearman") - whole).max().max() > 0.1
     assert_allclose(found.correlations, whole, atol=0.03)  # three standard errors
+    # A pooled posterior hands the estimator the ranks, in place of the answers.
+    ranks = found.settings.family.modelled(found.sample).answers
+    assert_allclose(found.settings.estimator(found.sample).correlate(ranks)[0], found.correlations)
 
 
 def test_both_engines_see_only_each_groups_order():

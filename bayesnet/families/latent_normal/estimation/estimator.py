@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from scipy.special import ndtri
 
 from bayesnet.families.estimator import Fit
 from bayesnet.families.latent_normal.estimation.correlations import (
@@ -15,7 +14,7 @@ from bayesnet.families.latent_normal.estimation.correlations import (
 )
 from bayesnet.families.latent_normal.estimation.glasso import select_network
 from bayesnet.families.latent_normal.estimation.leeway import leeway, settle, sparse_items
-from bayesnet.families.latent_normal.estimation.ranks import mid_ranks, spearman
+from bayesnet.families.latent_normal.estimation.ranks import latent_order, mid_ranks, spearman
 from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.families.latent_normal.estimation.selection import Selection
 from bayesnet.families.skipping import Rows, Skipping, find_skipping
@@ -101,11 +100,10 @@ class LatentEstimator:
         return covariate_loadings(values, self.modelled, counts, whitened)
 
     def latent_ready(self, answers: Floats, counts: Floats | None = None) -> Floats:
-        """Where only their order counts, continuous answers become normal scores."""
-        if not self.ranked or self.categories.all():
+        """Where only their order counts, nothing else about the answers may reach the model."""
+        if not self.ranked:
             return answers
-        scores = ndtri(mid_ranks(answers, _or_ones(counts, answers)))
-        return np.where(self.categories > 0, answers, scores)
+        return latent_order(answers, self.categories, _or_ones(counts, answers))
 
     def _correlate_selected(
         self, answers: Floats, counts: Floats | None, covariates: Floats | None, skipping: Skipping

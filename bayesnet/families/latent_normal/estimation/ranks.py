@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.special import ndtri
 
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.compiled import helper, kernel
@@ -11,6 +12,12 @@ from bayesnet.numerics.compiled import helper, kernel
 def mid_ranks(answers: Floats, weights: Floats) -> Floats:
     """(row, item): the share of an item's answers below each one, plus half of those tied."""
     return _ranked(*_codes(answers), np.ascontiguousarray(weights, float)).T
+
+
+def latent_order(answers: Floats, categories: Ints, weights: Floats) -> Floats:
+    """For a latent model, from the order alone: codes, or a continuous item's normal scores."""
+    codes = np.where(np.isnan(answers), np.nan, _codes(answers)[0].T - 1.0)
+    return np.where(categories > 0, codes, ndtri(mid_ranks(answers, weights)))
 
 
 def spearman(answers: Floats, weights: Floats) -> Floats:
