@@ -36,7 +36,8 @@ def _stability(found: Communities) -> str:
     weak = found.items[found.items["stability"] < STABLE].sort_values("stability")
     if weak.empty:
         least = math.floor(100 * found.items["stability"].min() + 1e-9)
-        return f"Every item keeps its place in at least {least}% of bootstrap samples."
+        share = "all" if least == 100 else f"at least {least}% of"
+        return f"Every item keeps its place in {share} bootstrap samples."
     each = (f"{row.item} ({math.floor(100 * row.stability + 1e-9)}%)" for row in weak.itertuples())
     return f"Some keep their place in under {STABLE:.0%} of bootstrap samples: {joined(each, 4)}."
 

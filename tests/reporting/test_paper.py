@@ -47,6 +47,7 @@ def test_markdown_shows_labels_as_they_are(tmp_path):
     assert {f"{MARKUP[0]} \N{EN DASH} {x}" for x in MARKUP[1:4]} | set(MARKUP[-2:]) <= set(cells)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
 def test_latex_compiles_and_shows_labels_as_they_are(tmp_path):
     made_comparison(MARKUP, MARKUP[-2:]).to_table(tmp_path / "t.tex")
@@ -86,6 +87,7 @@ def test_another_ending_is_refused(tmp_path):
         made_comparison().to_table(tmp_path / "t.pdf")
 
 
+@pytest.mark.slow
 def test_an_overviews_report_opens_with_all_its_splits(tmp_path):
     same = made_comparison(4, method="permutation")
     same = replace(same, tests=same.tests.assign(verdict="undecided"))

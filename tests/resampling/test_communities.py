@@ -34,7 +34,10 @@ def test_communities_are_matched_by_their_overlap():
     assert found.tolist() == [1, 1, 0, 0, 0, 2, -1]
 
 
-@pytest.mark.parametrize(("weight", "options"), [(0.2, {}), (1.2, {"model": "ising"})])
+@pytest.mark.parametrize(
+    ("weight", "options"),
+    [(0.2, {}), pytest.param(1.2, {"model": "ising"}, marks=pytest.mark.slow)],
+)
 def test_an_item_that_changes_sides_is_found(weight, options, tmp_path):
     first, second = blocks([0] * 4 + [1] * 4, weight), blocks([0] * 3 + [1] * 5, weight)
     result = bn.compare(survey(first, second, **options), "group", **QUICK)
@@ -43,7 +46,7 @@ def test_an_item_that_changes_sides_is_found(weight, options, tmp_path):
     assert found.differ
     assert list(found.items["community"]) == [ONE] * 4 + [TWO] * 4
     assert list(found.groups.query("item == 'q4'")["community"]) == [ONE, TWO]
-    assert "q4 in g2" in repr(found)
+    assert "in g2, q4" in repr(found)
     assert "bridge_strength" in set(result.nodes["measure"])
 
 
@@ -75,3 +78,13 @@ def test_the_big_five_are_found(outside_file):
         lambda x: "".join({y[0] for y in x})
     ).tolist() == list("ACENO")
     assert items["stability"].isna().all()
+
+
+@pytest.mark.slow
+def test_a_pair_from_a_result_has_its_own_communities():
+    usual, other = blocks([0, 0, 0, 1, 1, 1], 0.3), blocks([0, 1, 0, 1, 0, 1], 0.3)
+    result = bn.compare(survey(usual, other, other, sizes=(2000, 300, 300)), "group", **QUICK)
+    assert list(result.communities.items["community"]) == [ONE] * 3 + [TWO] * 3
+    pair = result.pair("g2", "g3")
+    assert [item.community for item in pair.sample.items] == [ONE, TWO] * 3
+    assert not pair.communities.differ

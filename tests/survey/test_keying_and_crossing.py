@@ -90,6 +90,7 @@ def test_a_crossing_that_cannot_be_made_is_refused(by, options, message):
         prepare(DATA.assign(serial=np.arange(400)), by, items="q*", **options)
 
 
+@pytest.mark.slow
 def test_crossing_and_reversing_on_the_command_line(tmp_path, capsys):
     DATA.to_csv(file := tmp_path / "poll.csv", index=False)
     quick = ["--items", "q*", "--reverse", "q2", "--method", "permutation", "--permutations", "20"]

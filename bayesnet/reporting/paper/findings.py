@@ -9,7 +9,8 @@ import pandas as pd
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted
-from bayesnet.reporting import context, numbers, tables, terms
+from bayesnet.reporting import context, group_tables, numbers, tables, terms
+from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.keying import keying
 from bayesnet.reporting.look import item_texts, relabelled
 from bayesnet.reporting.paper.table import BETWEEN, PaperTable, capitalised, paper_table
@@ -27,7 +28,8 @@ _SIDES = ("value_a", "value_b")
 
 def finding_tables(comparison: Comparison, look: FigureOptions) -> list[PaperTable]:
     names = item_texts(look, comparison.sample.items)
-    return [_wholes(comparison), _edges(comparison, names), *_nodes(comparison, names)]
+    local = _edges(comparison, names), *_nodes(comparison, names)
+    return [_wholes(comparison), *_across_groups(comparison, names), *local]
 
 
 def _warnings(comparison: Comparison) -> Iterator[str]:
@@ -60,18 +62,47 @@ def _wholes(comparison: Comparison) -> PaperTable:
             columns.append(tables.number_column(f"{end} group", each.reindex(tests.index)))
     if comparison.null:
         columns.append(tables.p_column(comparison, "p", tests["p_adjusted"]))
-    columns.append(tables.text_column("verdict", tests["verdict"], "verdict"))
+    verdicts = terms.contrast_verdicts(comparison, tests)
+    columns.append(tables.text_column("verdict", verdicts, "verdict"))
     named = tests[tests["kind"] != "own"]
     note += [
         _brackets(comparison) * any(column.bounds is not None for column in columns),
         "The overall test alone decides whether the networks differ.",
         "From constraint on, p-values are adjusted for testing several measures."
         * (comparison.null is not None and set(tests["kind"]) != {"test"}),
-        FRAGILE * ("fragile" in set(tests["verdict"])),
+        "A small p-value is undecided where the estimate's interval includes no difference."
+        * bool((tests["p_adjusted"][verdicts == "undecided"] <= comparison.settings.alpha).any()),
+        TENTATIVE * ("tentative" in set(verdicts)),
+        FRAGILE * ("fragile" in set(verdicts)),
         *(f"{row.label}: {row.meaning}." for row in named.itertuples()),
     ]
     title = f"The networks as wholes, compared {_among(comparison)}"
     return paper_table("networks", title, _for_print(comparison, Table(columns)), note)
+
+
+def _across_groups(comparison: Comparison, names: dict[str, str]) -> Iterator[PaperTable]:
+    """Where groups are too many for pairs: the edges that vary, and the groups that stand apart."""
+    if comparison.sample.contrast != "rest" or comparison.heterogeneity is None:
+        return
+    rows = group_tables.most_varied(comparison)
+    if len(rows := rows[rows["verdict"].isin(terms.DISCOVERIES)]):
+        table = group_tables.heterogeneity_table(comparison, rows)
+        ends = {x.key: x for x in tables.end_columns(relabelled(rows, names))}
+        table = Table([ends.get(column.key, column) for column in table.columns])
+        note = [
+            *_warnings(comparison),
+            *explanation(comparison, "heterogeneity"),
+            _brackets(comparison) * bool(comparison.sampling),
+            *_verdicts(comparison, rows),
+        ]
+        title = f"Edges that vary {_among(comparison)}"
+        yield paper_table("variation", title, _for_print(comparison, table), note)
+    if comparison.departures is not None:
+        columns = _for_print(comparison, group_tables.group_table(comparison))
+        note = [*_warnings(comparison), *explanation(comparison, "groups")]
+        yield paper_table(
+            "groups", "How far each group lies from the shared network", columns, note
+        )
 
 
 def _edges(comparison: Comparison, names: dict[str, str]) -> PaperTable:
@@ -166,7 +197,9 @@ def _for_print(comparison: Comparison, table: Table) -> list[Column]:
     return [
         replace(
             x,
-            heading=headings.get(x.key, x.heading if x.heading == "p" else capitalised(x.heading)),
+            heading=headings.get(
+                x.key, x.heading if x.heading in ("n", "p") else capitalised(x.heading)
+            ),
         )
         for x in sorted(columns, key=lambda column: column.key == "verdict")
     ]

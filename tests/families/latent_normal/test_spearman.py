@@ -58,6 +58,7 @@ def test_a_follow_up_gets_the_correlations_of_everybody():
     assert_allclose(found.settings.estimator(found.sample).correlate(ranks)[0], found.correlations)
 
 
+@pytest.mark.slow
 def test_both_engines_see_only_each_groups_order():
     data = bn.simulate([400, 400], items=4, categories=0, rng=1).data
     options = dict(items="q*", correlation="spearman", permutations=50, draws=200, chains=2, rng=1)
