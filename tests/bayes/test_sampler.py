@@ -166,3 +166,13 @@ def test_weighted_chains_start_with_latents_that_match_the_answers():
     assert z[0, :200] == pytest.approx(z[0, :200].clip(bounds[codes], bounds[codes + 1]), abs=1e-6)
     scores = (z[1, :200] - cuts[3]) / (cuts[4] - cuts[3])
     assert np.average([scores, scores**2], 1, weights) == pytest.approx([0, 1], abs=1e-5)
+
+
+def test_split_ballots_hide_no_cluster_of_yes_no_items():
+    rng = np.random.default_rng(0)
+    scores = rng.standard_normal((3000, 12))
+    scores[:, :4] += 2 * rng.standard_normal((3000, 1))
+    answers = (scores > 0.5).astype(float)
+    answers[:1500, :4] = np.nan
+    clusters = LatentAnswers(answers, np.full(12, 2), np.array([0, 3000])).data.clusters
+    assert len(clusters) == 4 and (clusters[:, :4] == np.arange(4)).all()

@@ -75,7 +75,9 @@ class LatentAnswers:
     def _clusters(self) -> Ints:
         """Each item with the items most like it, where those are alike enough to slow mixing."""
         scores = np.vstack(self._rough)
-        likeness = np.abs(scores.T @ scores) / max(len(scores), 1)
+        # Among those who answered both, so that split ballots and yes/no items hide no cluster.
+        squares = (scores**2).T @ (self.codes.T >= 0)
+        likeness = np.abs(scores.T @ scores) / np.sqrt((squares + 1) * (squares.T + 1))
         nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :CLUSTER_SIZE]
         third = np.take_along_axis(likeness, nearest[:, 2:3], axis=1)
         return np.sort(nearest[(third > _CLUSTER_CORRELATION).any(axis=1)], axis=1)
