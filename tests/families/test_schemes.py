@@ -35,7 +35,7 @@ def test_replicates_give_the_textbook_variance_of_a_stratified_cluster_total():
     assert drawn.var() == pytest.approx(expected, rel=4 * np.sqrt(2 / 5000))
 
 
-def test_clusters_without_rows_take_part_in_the_draw():
+def test_parallel_backends_without_rows_take_part_in_the_draw():
     sample = simulated(clusters=6)
     replicates = replace(sample, unit_stratum=np.zeros(12, int)).design
     rng = np.random.default_rng(3)

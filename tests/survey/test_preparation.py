@@ -136,7 +136,7 @@ def test_ids_in_both_groups_suggest_pairing(poll):
     assert 'pair_by="id"' in notes(sample)
 
 
-def test_clusters_nest_in_strata_and_lonely_ones_are_merged(poll):
+def test_parallel_backends_nest_in_strata_and_lonely_ones_are_merged(poll):
     poll["stratum"], poll["psu"] = np.arange(120) % 10, np.arange(120) // 10 % 2
     poll.loc[poll.stratum.isin([0, 9]), "psu"] = 0
     sample = prepare(poll, "party", cluster="psu", strata="stratum")
@@ -144,7 +144,7 @@ def test_clusters_nest_in_strata_and_lonely_ones_are_merged(poll):
     assert "Merged 2 strata" in notes(sample)
 
 
-def test_clusters_outside_the_groups_stay_in_the_design(poll):
+def test_parallel_backends_outside_the_groups_stay_in_the_design(poll):
     poll["psu"] = np.arange(120) // 5
     poll.loc[115:, "party"] = None
     sample = prepare(poll, "party", cluster="psu")
