@@ -115,6 +115,9 @@ def _surveys() -> Iterator[Cell]:
         datasets = 40 if design.startswith("near") else 30
         yield _real(f"surveys/A, {design}/differs", replace(A, design=design), datasets, stream="A")
     yield _real("surveys/A, all edges jittered/differs", replace(A, noise=0.03), 24)
+    for design in ("weights", "clusters"):
+        jittered = replace(A, noise=0.03, design=design)
+        yield _real(f"surveys/A, jittered, {design}/differs", jittered, 24)
     yield _real("surveys/B/differs", B, 16)
     for survey in ("anes", "ess", "gss"):
         yield _real(f"surveys/{survey}, 4 of 0.20/differs", RealShaped(survey, moves=4), 20)
