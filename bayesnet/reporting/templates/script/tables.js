@@ -17,7 +17,7 @@ class Sheet {
     this.rows = [...this.found.keys()];
     this.brief = "source" in holder.dataset; // another table's first findings
     this.verdicts = this.columns.find((column) => column.key === "verdict")?.cells;
-    this.table = element("table", { role: "table", "aria-label": this.name, class: this.verdicts ? "cards" : null });
+    this.table = element("table", { role: "table", "aria-label": this.name, class: this.verdicts || this.facts.item_a ? "cards" : null });
     this.status = element("span", { role: "status" });
     this.more = button("Show more", () => this.render(this.limit + MORE_ROWS));
     const download = button("CSV", () => saveCsv(this.columns, this.matches(), this.name), {
@@ -147,9 +147,8 @@ class Sheet {
       return element(text ? "th" : "td", { role: text ? "rowheader" : "cell", scope: text ? "row" : null, title }, name);
     }
     if (column.key === "verdict") return element("td", { role: "cell", class: "verdict" }, text && element("span", {}, text));
-    // A card has no headings above it, and "weaker" needs its "in Democrats".
-    if (column.numeric) return element("td", { role: "cell", class: "number", "data-heading": headingOf(column) }, text);
-    const ending = column.key === "change" && column.heading !== "change" ? column.heading : null;
-    return element("td", { role: "cell", "data-ending": ending }, text);
+    // A card has no headings above it, so each cell carries its own.
+    const heading = column.key === "change" && column.heading === "change" ? null : headingOf(column);
+    return element("td", { role: "cell", class: column.numeric ? "number" : null, "data-heading": heading }, text);
   }
 }
