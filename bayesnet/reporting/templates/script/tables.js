@@ -25,7 +25,8 @@ class Sheet {
     });
     const tools = element("p", { class: "tools" }, this.status, this.more, "Download", download);
     this.meanings = element("p", { class: "aside" });
-    holder.append(element("div", { class: "live" }, this.controls(), scroller(this.table), this.meanings, tools));
+    const footer = element("div", { class: "under" }, this.meanings, tools);
+    holder.append(element("div", { class: "live" }, this.controls(), scroller(this.table), footer));
     selection.watch(() => this.render());
   }
 
@@ -113,7 +114,8 @@ class Sheet {
       element("tbody", { role: "rowgroup" }, ...lines),
     );
     this.meanings.textContent = columns.flatMap(({ heading, meaning }) => (meaning ? `${heading}: ${meaning}` : [])).join(" ");
-    this.table.hidden = this.meanings.hidden = !shown.length;
+    this.table.hidden = !shown.length;
+    this.meanings.hidden = !shown.length || !this.meanings.textContent;
     this.more.hidden = shown.length === matches.length;
     this.status.textContent = this.tally(shown.length, matches.length);
   }
