@@ -7,7 +7,7 @@ from typing import Any
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import joined
 from bayesnet.reporting import communities, gallery, terms
-from bayesnet.reporting.answer import answer
+from bayesnet.reporting.answer import Answer, Part, answer
 from bayesnet.reporting.closing import closing
 from bayesnet.reporting.comparison_sheets import check_sheets, comparison_sheets
 from bayesnet.reporting.explanations import explanation
@@ -17,7 +17,11 @@ from bayesnet.reporting.gallery import Picture
 from bayesnet.reporting.node_map import map_nodes
 from bayesnet.reporting.prose import glossary
 from bayesnet.reporting.sheets import packed
+from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Comparison
+
+_PLACED_APART = ("whether", "doubts", "items", "terms")
+_ROOM = 8  # paragraphs and table rows that leave the first screen room for another part
 
 
 def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
@@ -29,6 +33,7 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "comparison": comparison,
         "answer": told,
         "parts": {part.key: part for part in told.parts},
+        **_columns(told),
         "explain": partial(explanation, comparison),
         "selectable": len(pairs) > 1,
         "verdicts": glossary.verdicts(comparison),
@@ -47,6 +52,18 @@ def _subject(comparison: Comparison) -> str:
     if comparison.sample.has_line:
         return f"trend with {terms.score_name(comparison)}"
     return joined(map(terms.group_name, comparison.networks), 5)
+
+
+def _columns(told: Answer) -> dict[str, list[Part]]:
+    """Whole networks follow the edges, or the doubts where the edges fill the first screen."""
+    wide = [part for part in told.parts if part.key not in _PLACED_APART]
+    blocks = [block for part in wide if part.key != "whole" for block in part.blocks]
+    if sum(len(x.rows) if isinstance(x, Table) else 1 for x in blocks) <= _ROOM:
+        return {"wide": wide, "narrow": []}
+    return {
+        "wide": [part for part in wide if part.key != "whole"],
+        "narrow": [part for part in wide if part.key == "whole"],
+    }
 
 
 def _shown_for(pairs: list[Pair], leading: Pair, pictures: Sequence[Picture]) -> dict[str, str]:

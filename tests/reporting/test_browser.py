@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from matplotlib import image, pyplot
 
+import bayesnet as bn
 from bayesnet.reporting.methods import methods
 from bayesnet.storage.tables import write_table
 from tests.made_records import (
@@ -37,7 +38,9 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("chromium is not on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        browser = driver.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture
@@ -162,6 +165,7 @@ def test_the_table_keeps_to_findings_and_sorts_by_number(visit, three, three_fil
     table.get_by_text("Show more").click()
     assert len(column(page, 1)) == len(three.edges)
     table.get_by_label("Findings only").check()
+    table.get_by_text("Show more").click()
     found = findings(three)
     assert sorted(edges_in(column(page, 1))) == sorted(zip(found.item_a, found.item_b, strict=True))
     for descending in (False, True):
@@ -174,11 +178,16 @@ def test_the_table_keeps_to_findings_and_sorts_by_number(visit, three, three_fil
 
 
 @slow
-@pytest.mark.parametrize("width", [390, 768, 1280])
-def test_names_and_verdicts_are_in_view_together(visit, three_file, width):
-    page = visit(three_file, width)
+def test_names_verdicts_and_navigation_are_in_view_at_any_width(visit, three_file):
+    page = visit(three_file)
     page.locator("#edge-table").get_by_label("All columns").check()
     page.fill("#edge-table [type=search]", LONG)
+    for width in (390, 768, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert_in_view(page, width)
+
+
+def assert_in_view(page, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     cut = page.eval_on_selector_all(
         ".cards tbody :is(th, .verdict span)",
@@ -187,7 +196,7 @@ def test_names_and_verdicts_are_in_view_together(visit, three_file, width):
             return right(cell) > right(cell.closest(".scroll")) + 1;
         })""",
     )
-    assert len(cut) > 50 and not any(cut)
+    assert len(cut) > 20 and not any(cut)
     page.get_by_role("link", name="Methods").click()
     bar, heading = (page.locator(x).bounding_box() for x in ("nav", "#methods h2"))
     assert bar["y"] == 0 and bar["height"] <= heading["y"] < 400
@@ -339,6 +348,26 @@ def test_one_click_copies_the_methods(visit, two, two_file):
     page.get_by_text("Copied.").wait_for()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert copied.startswith("\n\n".join([*methods(two), "References"]))
+
+
+@slow
+def test_many_groups_have_their_sections_and_any_group_can_be_selected(visit, tmp_path):
+    network = np.kron(np.eye(2), 0.3 - 0.3 * np.eye(3))
+    data, _ = bn.simulate([150] * 7, network=network, rng=1)
+    data.loc[data["group"] == "g5", "q1"] = -data["q1"] + data["q1"].max() + 1
+    options = {"method": "permutation", "permutations": 40, "robustness": False, "n_jobs": 1}
+    result = bn.compare(data, "group", items="q*", communities="auto", rng=1, **options)
+    result.report(tmp_path / "many.html")
+    page = visit(tmp_path / "many.html", 390)
+    assert_in_view(page, 390)
+    for section, name in {"groups": "heterogeneity", "communities": "blocks"}.items():
+        assert page.locator(f"#{section} [data-name={name}] .live tbody tr").count()
+    assert "Constraint" in page.inner_text("#wholes")
+    page.select_option("#comparison", label="g5 v the rest")
+    own = findings(result).query("group_a == 'g5'")
+    shown = edges_in(page.locator("#selected tbody th").all_inner_texts())
+    assert len(own) and sorted(shown) == sorted(zip(own.item_a, own.item_b, strict=True))
+    assert "g5" in page.locator("#networks img:visible").first.get_attribute("alt")
 
 
 @slow

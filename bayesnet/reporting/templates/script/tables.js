@@ -148,9 +148,9 @@ class Sheet {
       const name = linked ? button(text, follow, { class: "follow", "aria-description": "Show in the network" }) : text;
       return element(text ? "th" : "td", { role: text ? "rowheader" : "cell", scope: text ? "row" : null, title }, name);
     }
-    if (column.key === "verdict") return element("td", { role: "cell", class: "verdict" }, text && element("span", {}, text));
     // A card has no headings above it, so each cell carries its own.
-    const heading = column.key === "change" && column.heading === "change" ? null : headingOf(column);
-    return element("td", { role: "cell", class: column.numeric ? "number" : null, "data-heading": heading }, text);
+    const attributes = { role: "cell", "data-heading": ["change", "verdict"].includes(column.heading) ? null : headingOf(column) };
+    if (column.key === "verdict") return element("td", { ...attributes, class: "verdict" }, text && element("span", {}, text));
+    return element("td", { ...attributes, class: column.numeric ? "number" : null }, text);
   }
 }
