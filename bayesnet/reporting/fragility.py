@@ -2,21 +2,12 @@
 
 import pandas as pd
 
-from bayesnet.measures.statistics import OVERALL
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import terms
 from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
 _MOST_NAMED = 3
-
-
-def of_overview(comparison: Comparison) -> list[str]:
-    """In short, where no headline is printed."""
-    why, edges = comparison.tests["reason"].get(OVERALL), comparison.edges["verdict"] == "fragile"
-    parts = [f"the overall difference {why}"] * bool(why)
-    parts += [counted(int(edges.sum()), "fragile edge finding")] * bool(edges.any())
-    return [f"{'; '.join(parts)}."] if parts else []
 
 
 def careless_shares(comparison: Comparison) -> str | None:

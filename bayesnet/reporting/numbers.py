@@ -36,8 +36,9 @@ def decimals_for(value: float, figures: int = 2) -> int:
 
 
 def decimals_for_measure(*values: float) -> int:
-    """Three significant figures of the largest value."""
-    return decimals_for(max(map(abs, values)), 3)
+    """Three significant figures of the largest value, or two if it is under a tenth."""
+    largest = max(map(abs, values))
+    return decimals_for(largest, 2 if largest < 0.1 else 3)
 
 
 def percent(share: float) -> str:

@@ -8,6 +8,7 @@ from bayesnet.reporting import context, gallery, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
 from bayesnet.reporting.paper.splits import split_table, unconverged
+from bayesnet.reporting.prose.splits import headline
 from bayesnet.reporting.sheets import excerpt, sheet
 from bayesnet.results import Comparison, Overview
 
@@ -22,26 +23,13 @@ def content(overview: Overview, look: FigureOptions) -> dict[str, Any]:
         "title": f"Network comparisons by {joined(splits, 5)}",
         "warning": unconverged(overview),
         "badges": context.badges(first),
-        "headline": _headline(splits),
+        "headline": headline(overview),
         "summary": split_table(overview, look),
         "pictures": gallery.leading_pictures(overview, look),
         "splits": told,
         "terms": next(part for part in answer(first).parts if part.key == "terms"),
         "ending": closing(overview, look),
     }
-
-
-def _headline(splits: dict[str, Comparison]) -> str:
-    def by(verdict: str) -> str:
-        return joined(name for name, result in splits.items() if result.verdict == verdict)
-
-    differs, fragile, undecided = map(by, ("differs", "fragile", "undecided"))
-    sentences = [
-        f"The networks differ by {differs}." * bool(differs),
-        f"By {fragile}, the difference rests on how people answered." * bool(fragile),
-        f"No difference was found by {undecided}." * bool(undecided),
-    ]
-    return " ".join(filter(None, sentences))
 
 
 def _split(by: str, comparison: Comparison, look: FigureOptions) -> dict[str, Any]:

@@ -4,15 +4,13 @@ from collections.abc import Iterable
 from functools import singledispatch
 from typing import Any
 
-import pandas as pd
-
-from bayesnet.phrases import counted, joined
-from bayesnet.reporting import communities, context, fragility, tables, terms
+from bayesnet.phrases import counted
+from bayesnet.reporting import communities, context, tables, terms
 from bayesnet.reporting.answer import answer
-from bayesnet.reporting.blocks import Block, Paragraph, Sections, paragraphs
+from bayesnet.reporting.blocks import Block, Paragraph, Sections, caveats, paragraphs
 from bayesnet.reporting.keying import keying
-from bayesnet.reporting.prose import items
-from bayesnet.reporting.tables import Table
+from bayesnet.reporting.paper.splits import unconverged
+from bayesnet.reporting.prose import items, splits, where
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.survey.sample import Note
 
@@ -126,28 +124,20 @@ def of_posterior(posterior: Posterior) -> Sections:
 
 @sections.register
 def of_overview(overview: Overview) -> Sections:
-    """The tests in a table, and under it the edges, whose lists are too long for a column."""
-    table = overview.table
-    shown = [tables.text_column(name, table[name]) for name in ("by", "groups", "sizes")]
-    shown += tables.overview_tests(table)
-    lists: list[Block] = [Paragraph("Edges that differ:")]
-    for row in table.to_dict("records"):
-        for engine, name in (("permutation", "permutation"), ("bayes", "Bayes")):
-            if not pd.isna(edges := row[f"{engine}_edges"]):
-                found = joined(edges.split("; "), _TOP_EDGES) or "none found"
-                lists.append(Paragraph(f"{row['by']}, by {name}: {found}.", "note"))
-    reasons = [
-        Paragraph(f"By {by}: {text}", "note")
-        for by, comparison in overview.comparisons.items()
-        for text in fragility.of_overview(comparison)
-    ]
-    stuck = table.loc[table["converged"].eq(False), "by"]
-    warning = f"NOT CONVERGED for {joined(stuck)}. Do not report those Bayesian edges."
+    results, warning = overview.comparisons, unconverged(overview)
+    first = next(iter(results.values()))
+    doubts = (
+        "Each row is a separate analysis, and nothing is corrected across rows. A "
+        "tentative edge is found by only one of two methods, or without an "
+        "overall difference. Each comparison's own answer has its sizes and its checks."
+    )
     return [
-        [Paragraph(warning, "warning")] if len(stuck) else [],
-        [badge for first in list(overview.comparisons.values())[:1] for badge in _badges(first)],
-        [Table(shown)],
-        lists,
-        list(reasons),
-        paragraphs("Each row is a separate analysis; nothing is corrected across rows."),
+        [Paragraph(warning, "warning")] if warning else [],
+        [*_badges(first), Paragraph(splits.headline(overview), "title"), splits.table(overview)],
+        [
+            Paragraph("Where?", "title"),
+            Paragraph(where.definition(first)),
+            *(Paragraph(splits.findings(by, each), "note") for by, each in results.items()),
+        ],
+        caveats(doubts),
     ]

@@ -27,7 +27,7 @@ def table_lines(table: Table, width: int) -> tuple[list[str], list[Column]]:
     """
     needed = [column for column in table.columns if not column.optional]
     for shown, narrowest in ((table.columns, width), (needed, width), (needed, _NARROWEST_LABEL)):
-        if (widths := _widths(shown, width, narrowest)) and _span(widths) <= width:
+        if _span(widths := _widths(shown, width, narrowest)) <= width:
             return [line for row in _rows(shown, widths) for line in row], shown
     count = next((n for n, column in enumerate(needed) if not _is_label(column)), 0)
     labels, shown = needed[:count], needed[count:]

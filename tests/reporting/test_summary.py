@@ -13,7 +13,7 @@ from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import as_html, as_text
 from bayesnet.reporting.labels import columns
 from bayesnet.reporting.tables import disagreement_table
-from bayesnet.results import Census, Overview
+from bayesnet.results import Census
 from bayesnet.survey.sample import Note
 from tests.made_records import (
     AWKWARD_GROUPS,
@@ -21,6 +21,7 @@ from tests.made_records import (
     emptied,
     made_checks,
     made_comparison,
+    made_overview,
     made_posterior,
 )
 
@@ -199,24 +200,15 @@ def test_a_disagreement_is_read_from_the_other_engines_numbers(verdict, values, 
     assert reading in disagreement_table(comparison, edges).rows[0][-1]
 
 
-def test_an_overview_tells_none_found_from_not_run_and_warns_first():
-    table = pd.DataFrame(
-        {
-            "by": ["age", "sex"],
-            "groups": ["young v old", "man v woman"],
-            "sizes": ["10 v 20", "15 v 15"],
-            "structure_p": [1 / 1001, 0.4],
-            "global_strength_p": [0.2, 0.3],
-            "permutation_edges": ["; ".join(f"a -- q{i}" for i in range(40)), ""],
-            "bayes_edges": ["a -- q1", None],
-            "converged": [False, None],
-            "resamples": 1000,
-        }
-    )
-    text = as_text(summary.of_overview(Overview(table, {})))
-    assert text.startswith("NOT CONVERGED for age.") and "<0.001" in text
-    assert "and 34 more" in " ".join(text.split())
-    assert "sex, by permutation: none found" in text and "sex, by Bayes" not in text
+def test_an_overview_warns_first_and_gives_each_splits_findings_with_their_direction():
+    age, sex = made_comparison(), with_overall_p(made_comparison(3, method="permutation"), 0.4)
+    age = replace(age, sampling=replace(age.sampling, converged=False))
+    sex = replace(sex, edges=sex.edges.assign(verdict="undecided"))
+    text = " ".join(str(made_overview(age=age, sex=sex)).split())
+    assert text.startswith("NOT CONVERGED")
+    assert "The networks differ by age. No difference was found by sex." in text
+    assert "q1 -- q2 (stronger in left), q1 -- q3 (stronger in left, tentative)" in text
+    assert "By sex: Of 3 edges, none is shown to differ. !" in text
 
 
 def test_a_single_posterior_leads_with_its_strongest_edge():

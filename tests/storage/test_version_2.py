@@ -28,5 +28,5 @@ def test_the_other_results_hold_what_was_saved():
     assert posterior.edges["post_mean"][0] == pytest.approx(-0.1306876360438764, abs=1e-15)
     assert "n = 440" in str(posterior) and not len(posterior.sample.answers)
     overview = bn.load(HERE / "version_2_overview.nc")
-    assert "200 v 240" in str(overview)
+    assert "g1 (200) v g2 (240)" in str(overview)
     assert overview.comparisons["group"].idata["posterior"]["edge_weight"].shape == (2, 40, 2, 6)

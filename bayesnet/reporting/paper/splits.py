@@ -30,9 +30,9 @@ def split_table(overview: Overview, look: FigureOptions) -> PaperTable:
     results = list(overview.comparisons.values())
     columns = [
         tables.text_column("Split", overview.comparisons),
-        Column("Groups (n)", list(map(_groups, results))),
+        Column("Groups (n)", list(map(described_groups, results))),
         Column("Verdict", [result.verdict for result in results], key="verdict"),
-        *filter(None, (_p_values(results, test) for test in _TESTS)),
+        *filter(None, (p_values(results, test) for test in _TESTS)),
         Column("Edges that differ", [_edges(result, look) for result in results]),
     ]
     note = [
@@ -57,7 +57,7 @@ def unconverged(overview: Overview) -> str:
     return f"NOT CONVERGED by {joined(stuck)}: do not report those edges." * bool(stuck)
 
 
-def _groups(comparison: Comparison) -> str:
+def described_groups(comparison: Comparison) -> str:
     sample, sizes = comparison.sample, [network.n for network in comparison.networks.values()]
     how = {"pairs": "", "rest": ", each against the rest"}.get(sample.contrast, ", as a trend")
     if len(sizes) > _MOST_GROUPS:
@@ -67,7 +67,7 @@ def _groups(comparison: Comparison) -> str:
     return (" v " if len(sizes) == 2 else ", ").join(each) + how
 
 
-def _p_values(results: list[Comparison], test: str) -> Column | None:
+def p_values(results: list[Comparison], test: str) -> Column | None:
     def p_value(result: Comparison) -> float:
         return float(result.tests["p_adjusted"].get(test, "nan"))
 

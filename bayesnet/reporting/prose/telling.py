@@ -1,5 +1,6 @@
 """One telling of a comparison: in full for the report, or cut to one screen."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from bayesnet.reporting.labels import columns, without_stems
 from bayesnet.results import Check, Comparison
 
 _LONG_NAME = 30
+_GRID_ROW = re.compile(r"[:?] \S| - | \[")  # a question, then what it is asked of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,8 @@ class Telling:
     def labels(self) -> dict[str, str]:
         """Each item's name in a table. On one screen, long ones lose their shared opening."""
         whole = {name: terms.one_line(name) for name in self.comparison.sample.names}
-        stemless = without_stems([text for text in whole.values() if columns(text) > _LONG_NAME])
+        long = [text for text in whole.values() if columns(text) > _LONG_NAME]
+        stemless = without_stems([text for text in long if _GRID_ROW.search(text)])
         brief = {name: stemless.get(text, text) for name, text in whole.items()}
         return whole if self.full or len(set(brief.values())) < len(brief) else brief
 
