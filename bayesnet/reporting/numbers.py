@@ -41,6 +41,16 @@ def decimals_for_measure(*values: float) -> int:
     return decimals_for(largest, 2 if largest < 0.1 else 3)
 
 
+def decimals_that_subtract(first: float, second: float) -> int:
+    """Up to two more than a measure needs, if rounding would spoil the subtraction."""
+    least = decimals_for_measure(first, second)
+    for digits in range(least, least + 3):
+        shown = round(first, digits) - round(second, digits)
+        if round(shown, digits) == round(first - second, digits):
+            return digits
+    return least
+
+
 def percent(share: float) -> str:
     return f"{100 * share:g}%"
 

@@ -204,5 +204,7 @@ def test_many_groups_are_told_on_one_screen_by_what_varies_and_who_stands_apart(
     sizes = re.search(rf"q0 q1 ({NUMBER}) ({NUMBER}) ({NUMBER}) land8 ({NUMBER}) (\w+)", text)
     own = (result.networks[group].matrix.at["q0", "q1"] for group in ("land8", sizes[5]))
     assert_shown(sizes.groups()[:4], [row.shared, row.sd, *own])
-    assert "q0 -- q1" not in re.search("one sign in every group: (.*?) Corrected", text)[1]
-    assert re.search(r"1 differs from the rest\. Furthest out, [a-z ]+: land8 \([\d.]+\)\.", text)
+    assert "q0 -- q1" not in re.search("same sign in every group: (.*?) Which", text)[1]
+    assert re.search(
+        r"1 is shown to differ from the rest\. Furthest out, [a-z ]+: land8 \([\d.]+\)\.", text
+    )

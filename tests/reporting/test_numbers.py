@@ -46,6 +46,11 @@ def test_zero_has_no_sign_and_a_bound_is_not_rounded_to_it():
     assert numbers.interval(-0.1, -0.2, -0.0004) == "-0.10 [-0.20, -0.0004]"
 
 
+def test_a_sentence_shows_enough_decimals_to_subtract():
+    assert numbers.decimals_that_subtract(13.76, 13.34) == 2  # 13.8 - 13.3 is not 0.4
+    assert numbers.decimals_that_subtract(13.72, 13.31) == 1
+
+
 def test_a_battery_loses_its_shared_stem():
     names = [f"How much do you trust the following? [{who}]" for who in ("Banks", "Bakers")]
     assert list(short_labels([*names, "age"], 20).values()) == ["Banks", "Bakers", "age"]

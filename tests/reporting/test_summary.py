@@ -109,7 +109,7 @@ def part(comparison, key):
 def test_what_qualifies_a_claim_stands_beside_it():
     comparison = made_comparison()
     assert "fits these answers has not been checked" in part(comparison, "whether")
-    assert "stable centralities are has not been checked" in part(comparison, "items")
+    assert "stability of centralities has not been checked" in part(comparison, "items")
     assert "rest on one method" in part(made_comparison(method="bayes"), "where")
 
     stability, fit, priors, *_ = made_checks(comparison)

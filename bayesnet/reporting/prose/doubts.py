@@ -62,5 +62,5 @@ def _design(told: Telling) -> str:
 def _changes(told: Telling) -> str | None:
     kinds = [note.kind for note in context.gravest_first(told.comparison.notes)]
     count = sum(kind in ("repaired", "dropped", "recoded") for kind in kinds)
-    where = "The notes list {} on what was left out, recoded or repaired."
-    return where.format(counted(count, "point")) if count else None
+    notes = counted(count, "note further down says", "notes further down say")
+    return f"{notes} what was left out, recoded or repaired." if count else None

@@ -22,13 +22,12 @@ def shared(told: Telling) -> list[Block]:
     steady = table[low * high > 0].sort_values("shared", key=abs, ascending=False)
     steady = steady.head(told.most(2, 4))
     each = zip(told.edges(steady), steady["shared"], strict=True)
-    listed = joined(f"{name} ({numbers.signed(value)} on average)" for name, value in each)
-    texts = [
-        where.definition(comparison),
-        listed and f"The strongest with one sign in every group: {listed}.",
-        likeness.sentence(told) if comparison.differs else "",
-    ]
-    return paragraphs(" ".join(filter(None, texts)))
+    listed = joined(f"{name} ({numbers.signed(value)})" for name, value in each)
+    strongest = f" Strongest on average, with the same sign in every group: {listed}."
+    return paragraphs(
+        likeness.sentence(told) if comparison.differs else None,
+        where.definition(comparison) + strongest * bool(listed),
+    )
 
 
 def varying(told: Telling) -> list[Block]:
@@ -72,8 +71,8 @@ def _standing_apart(told: Telling) -> str:
         return "No one group is shown to differ from the rest."
     opening = "Groups were not tested one by one."
     if len(tested):
-        verb, sizes = terms.differ(comparison, len(found)), sizes[found]
-        opening = f"Of {len(tested)} groups, {len(found)} {verb} from the rest."
+        verb, sizes = "is" if len(found) == 1 else "are", sizes[found]
+        opening = f"Of {len(tested)} groups, {len(found)} {verb} shown to differ from the rest."
     furthest = sizes.sort_values(ascending=False).head(told.most(3, 6))
     each = (f"{terms.group_of(comparison, g)} ({numbers.plain(x)})" for g, x in furthest.items())
     return f"{opening} Furthest out, by the average difference of their edges: {joined(each)}."

@@ -123,7 +123,7 @@ def _difference(told: Telling, row: Any, explained: set[str]) -> str:
 
 def _stability(told: Telling) -> list[Block]:
     if (check := told.check("stability")) is None:
-        text = "How stable centralities are has not been checked; run "
+        text = "The stability of centralities has not been checked; run "
         return [Paragraph(f"{text}stability().", "caveat", f"{text}with --checks stability.")]
     shown = {"strength", *clear_differences(told)["measure"]}
     rows = check.table[check.table["measure"].isin(shown)]

@@ -33,15 +33,17 @@ def _similarity(told: Telling, rows: pd.DataFrame) -> str | None:
             whose = f"networks {' and '.join(terms.places(comparison, row))}"
         return f"{opening} {whose} correlate {numbers.plain(row.effect)}{least}, {scale}."
     lowest, highest = next(rows.nsmallest(1, "effect").itertuples()), rows["effect"].max()
-    return (
-        f"{opening} networks correlate from {numbers.plain(lowest.effect)} "
-        f"({terms.contrast_name(comparison, lowest)}) to {numbers.plain(highest)}, {scale}."
-    )
+    least, most = numbers.plain(lowest.effect), numbers.plain(highest)
+    if comparison.sample.contrast == "rest":
+        span = f"from {least} to {most}"
+        return f"{opening} groups' networks each correlate with the rest {span}, {scale}."
+    pair = terms.contrast_name(comparison, lowest)
+    return f"{opening} networks correlate from {least} ({pair}) to {most}, {scale}."
 
 
 def _distance(told: Telling, rows: pd.DataFrame) -> str | None:
     comparison = told.comparison
-    if rows.empty or (len(rows) > 1 and comparison.differs and not told.full):
+    if rows.empty or comparison.sample.tested.sum() == 1 or (len(rows) > 1 and comparison.differs):
         return None
     typical, bound = numbers.plain(rows["effect"].median()), rows["effect_high"].max()
     verb = terms.differ(comparison, 2)
@@ -50,7 +52,7 @@ def _distance(told: Telling, rows: pd.DataFrame) -> str | None:
     ruled_out = f"above {bound:.2f} is ruled out{' in every comparison' * (len(rows) > 1)}"
     if comparison.differs:
         return f"Edges {verb} by {typical} on average ({_AVERAGE}); an average {ruled_out}."
-    return f"Over all links between items, an average difference ({_AVERAGE}) {ruled_out}."
+    return f"Over all tested links between items, an average difference ({_AVERAGE}) {ruled_out}."
 
 
 def _single_edges(told: Telling) -> str | None:

@@ -64,7 +64,8 @@ class Telling:
     def edges(self, rows: pd.DataFrame) -> list[str]:
         """The names of the rows' edges, each once."""
         ends = dict.fromkeys(zip(rows["item_a"], rows["item_b"], strict=True))
-        return [terms.edge_name(self.items[a], self.items[b]) for a, b in ends]
+        dash = "\N{EN DASH}" if self.full else "--"  # which any terminal can show
+        return [f"{self.items[a]} {dash} {self.items[b]}" for a, b in ends]
 
     def p(self, value: float, name: str = "p") -> str:
         return numbers.equation(name, terms.shown_p(self.comparison, value))

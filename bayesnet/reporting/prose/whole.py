@@ -24,7 +24,10 @@ def blocks(told: Telling) -> list[Block]:
         named = named[(named.index == CONSTRAINT) | (named["kind"] == "own")]
     for test in named.itertuples():
         shown += paragraphs(_measure(told, test))
-    shown += caveats(*_doubts(named))
+        alike = named[named["reason"] == test.reason]
+        if test.reason and alike.index[0] == test.Index:
+            each = "The" if len(alike) == 1 else "Each"
+            shown += caveats(f"{each} finding on {joined(_labels(alike))} {test.reason}.")
     others = tests.drop(named.index).query(
         "kind in ('measure', 'block', 'own') or index == @_STRENGTH"
     )
@@ -41,9 +44,6 @@ def blocks(told: Telling) -> list[Block]:
 def _measure(told: Telling, test: Any) -> str:
     comparison = told.comparison
     rows = comparison.contrasts[comparison.contrasts["test"] == test.Index]
-    meaning = f" ({test.meaning})" * (test.kind in ("test", "measure"))
-    if test.Index == CONSTRAINT:
-        meaning = f" (how tightly answers hang together: the {test.meaning})"
     notes = []
     if comparison.null:
         notes.append(told.p(test.p_adjusted, "p" if test.kind == "test" else "adj. p"))
@@ -55,7 +55,17 @@ def _measure(told: Telling, test: Any) -> str:
         _one(told, test, next(rows.itertuples())) if len(rows) == 1 else _many(told, test, rows)
     )
     evidence = f" ({'; '.join(notes)})" * bool(notes)
-    return f"{terms.one_line(test.label)}{meaning} {outcome}{evidence}."
+    return f"{_subject(test)} {outcome}{evidence}."
+
+
+def _subject(test: Any) -> str:
+    """A measure's name, with what it means."""
+    if test.kind == "own":
+        return terms.one_line(test.label)
+    if test.kind == "block" or test.Index in ("within", "between"):
+        return f"The {terms.one_line(test.meaning)}"
+    gloss = "how tightly answers hang together: the " * (test.Index == CONSTRAINT)
+    return f"{test.label} ({gloss}{test.meaning})"
 
 
 def _one(told: Telling, test: Any, row: Any) -> str:
@@ -67,22 +77,25 @@ def _one(told: Telling, test: Any, row: Any) -> str:
             terms.differ(comparison) if found else f"is not shown to {terms.differ(comparison, 2)}"
         )
     first, second = terms.places(comparison, row)
-    digits = numbers.decimals_for_measure(row.value_a, row.value_b)
+    decimals = numbers.decimals_for_measure if is_line else numbers.decimals_that_subtract
+    digits = decimals(row.value_a, row.value_b)
     a, b = (numbers.plain(value, digits) for value in (row.value_a, row.value_b))
     if is_line:
         way, name = "rise" if row.effect > 0 else "fall", terms.score_name(comparison)
-        claim, lean = f"{way}s with {name}", f"may {way} with {name}"
+        claim, seems, lean = (
+            f"{x} with {name}" for x in (f"{way}s", f"seems to {way}", f"may {way}")
+        )
         digits += terms.slope_decimals(comparison)
         slope = numbers.interval(row.slope, row.slope_low, row.slope_high, digits)
         sizes = f"from {b} {second} to {a} {first}, or {slope} {terms.per_unit(comparison)}"
     else:
         way = f"{'higher' if row.effect > 0 else 'lower'} {first}"
-        claim, lean = f"is {way}", f"may be {way}"
+        claim, seems, lean = f"is {way}", f"seems {way}", f"may be {way}"
         size = numbers.interval(row.effect, row.effect_low, row.effect_high, digits)
         values = f"{a} against {b} {second}" if found else f"{a} {first} and {b} {second}"
         sizes = f"{values}, a difference of {size}"
     if found:
-        return f"{claim}: {sizes}"
+        return f"{claim if test.verdict == 'differs' and comparison.differs else seems}: {sizes}"
     if row.effect_low * row.effect_high > 0:
         return f"{lean}, but no test confirms it: {sizes}"
     return f"is not shown to {terms.differ(comparison, 2)}: {sizes}"
@@ -90,7 +103,9 @@ def _one(told: Telling, test: Any, row: Any) -> str:
 
 def _many(told: Telling, test: Any, rows: pd.DataFrame) -> str:
     comparison = told.comparison
-    text = "is not shown to differ" if test.verdict == "undecided" else "differs"
+    text = "is not shown to differ" if test.verdict == "undecided" else "seems to differ"
+    is_firm = test.verdict == "differs" and comparison.differs
+    text = "differs" if is_firm else text
     values = comparison.measures[comparison.measures["test"] == test.Index].dropna(subset="value")
     if len(values):
         ends = list(values.sort_values("value").iloc[[0, -1]].itertuples())
@@ -101,7 +116,7 @@ def _many(told: Telling, test: Any, rows: pd.DataFrame) -> str:
         )
         text += f": estimates run from {low} to {high}"
     found = rows[rows["verdict"] == "differs"]
-    if told.full and test.verdict == "differs" and len(found):
+    if told.full and is_firm and len(found):
         row = next(found.sort_values("effect", key=abs, ascending=False).itertuples())
         first, second = terms.places(comparison, row)
         if not math.isnan(row.effect):
@@ -112,11 +127,3 @@ def _many(told: Telling, test: Any, rows: pd.DataFrame) -> str:
 
 def _labels(tests: pd.DataFrame) -> list[str]:
     return [terms.one_line(f"{label[0].lower()}{label[1:]}") for label in tests["label"]]
-
-
-def _doubts(tests: pd.DataFrame) -> list[str]:
-    sentences = []
-    for why, own in tests[tests["reason"] != ""].groupby("reason", sort=False):
-        labels = joined(_labels(own))
-        sentences.append(f"{'The' if len(own) == 1 else 'Each'} finding on {labels} {why}.")
-    return sentences
