@@ -173,6 +173,7 @@ def test_a_trend_is_told_from_low_to_high_in_the_columns_own_units(way, word):
     assert answer(result).headline.startswith("The network changes with year")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The posterior has not converged")
 def test_a_study_that_finds_nothing_says_what_it_rules_out():
     data = bn.simulate([600, 600], items=5, differences=0, rng=0).data

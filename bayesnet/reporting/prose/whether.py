@@ -39,7 +39,8 @@ def headline(told: Telling) -> str:
         return f"{opening}: answers hang together more tightly {_tighter(comparison)}."
     if all_same:
         return f"{opening}, but by less than {rope:g} in every tested link between two items."
-    if len(found) or len(told.varied) or (comparison.sets["verdict"] != "fragile").any():
+    varies = len(told.varied) and not sample.has_line  # Variation alone is no trend.
+    if len(found) or varies or (comparison.sets["verdict"] != "fragile").any():
         return f"{opening}, but the evidence on where is tentative."
     return f"{opening}, but the data do not show where."
 
