@@ -65,7 +65,7 @@ def comparison_pictures(
     nulls = [pair | {"test": test} for pair in per_pair for test in tests[: 3 // len(per_pair)]]
     wanted: dict[str, list[dict[str, Any]]] = {
         "posterior": [{}] if comparison.sampling else [],
-        "difference": per_pair,
+        "difference": [{}] if comparison.sample.contrast == "rest" else per_pair,
         "matrix": per_pair if _is_dense(comparison) else [],
         "networks": [{}],
         "forest": per_pair,
@@ -97,11 +97,9 @@ def _pictures_of_all_groups(
         found = pd.concat([varying, found]).drop_duplicates()
     edges = found.head(_MOST_EDGES * (len(comparison.networks) > 2)).to_numpy().tolist()
     notable = tests.index[tests["notable"] & tests.index.isin(comparison.measures["test"])]
-    departures = [_of_result(comparison, "difference", look)] if sample.contrast == "rest" else []
     return {
         "across": [draw(edge=edge) for edge in edges],
         "measures": [draw(measure=name) for name in notable if len(comparison.networks) > 2],
-        "departures": departures,
     }
 
 
