@@ -40,9 +40,12 @@ class Correlations(ABC):
     def measured(self, measures: Measures, rng: np.random.Generator, running: Running) -> Corrected:
         """Those of the `measures` that are of correlations, with errors from the design."""
         found = corrected(measures.of_kind(True), *self._bootstrap(rng, running), running)
-        # A t interval on each group's degrees of freedom, for variances from few clusters.
-        widening = stdtrit(self.sample.design.group_freedom, 0.975) / ndtri(0.975)
-        return replace(found, errors=found.errors * widening[:, None])
+        widening = np.array([[self.widening(g)] for g in range(len(found.values))])
+        return replace(found, errors=found.errors * widening)
+
+    def widening(self, group: int) -> float:
+        """What replicates understate an error by: here, that of a variance from few clusters."""
+        return float(stdtrit(self.sample.design.group_freedom[group], 0.975) / ndtri(0.975))
 
     def _bootstrap(self, rng: np.random.Generator, running: Running) -> tuple[Floats, Floats]:
         """The (group, edge) estimates, and how far each replicate of the design moves them."""

@@ -19,6 +19,7 @@ from bayesnet.survey.sample import Sample
 # The relative SD of a correction, which is exact only if the groups share a network and their noise
 # is known.
 _DOUBT = 0.25
+_SHORT_STEP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Measures:
 
     def linked(self, edges: Floats) -> Floats:
         """(..., edge) to (..., statistic), each on the scale of its link."""
-        return np.stack([x.link[0](x.function(edges, self.sample)) for x in self.statistics], -1)
+        return np.stack([x.linked(edges, self.sample) for x in self.statistics], -1)
 
     def of_networks(self, edges: Floats, correlations: Floats) -> Floats:
         """As `linked`, where each statistic takes the one that it is of."""
@@ -89,18 +90,18 @@ class Correction:
 class Corrected:
     """Linked (group, statistic) `values`, and (draw, group, statistic) sampling `errors`.
 
-    `level_error` (statistic,) is the SD of an error that all groups' values share.
+    `shared_error` (group, statistic) is the SD of one more, which moves all groups together.
     """
 
     values: Floats
     correction: Correction
     errors: Floats
-    level_error: Floats
+    shared_error: Floats
 
     def deviations(self, count: int, rng: np.random.Generator) -> Floats:
         """Any number of draws of all three errors together."""
-        level = self.level_error * rng.standard_normal((count, 1, len(self.level_error)))
-        return normal_like(self.errors, count, rng) + self.correction.errors(count, rng) + level
+        shared = self.shared_error * rng.standard_normal((count, 1, self.values.shape[1]))
+        return normal_like(self.errors, count, rng) + self.correction.errors(count, rng) + shared
 
 
 def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Running) -> Corrected:
@@ -115,8 +116,17 @@ def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Ru
     # The pooled network holds its own noise already.
     centre = pooled - np.einsum("ge,dge->de", shares, errors)
 
+    # The estimates are blurred by noise already. Blurring them again would flatten a mean of sizes
+    # and understate its error, so it takes a short step along each error, which is scaled up.
+    steps = [
+        _SHORT_STEP if x.counts_sizes and x.of_correlations else 1 for x in measures.statistics
+    ]
+
     def measure(group: int) -> list[Floats]:
-        return [measures.linked(x + errors[:, group]) for x in (estimates[group], centre)]
+        moved = {step: estimates[group] + step * errors[:, group] for step in set(steps)}
+        each = zip(measures.statistics, steps, strict=True)
+        own = np.stack([x.linked(moved[step], sample) / step for x, step in each], -1)
+        return [own, measures.linked(centre + errors[:, group])]
 
     own, null = np.stack(in_threads(measure, range(len(estimates)), running), axis=2)
     of_pooled = measures.linked(pooled)
@@ -125,15 +135,16 @@ def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Ru
     # the edges that even the pool cannot tell from zero may be zero.
     kept = np.maximum(1 - centre.var(axis=0) / (pooled**2 + 1e-300), 0)
     if_sparse = [
-        x.link[0](x.function(kept * pooled, sample)) if x.counts_sizes else np.nan
-        for x in measures.statistics
+        x.linked(kept * pooled, sample) if x.counts_sizes else np.nan for x in measures.statistics
     ]
     level_error = np.fmax(
         len(estimates) ** 0.5 * np.abs(correction.in_pool),
         np.abs(of_pooled - correction.in_pool - np.array(if_sparse)) / 2,
     )
-    values = measures.linked(estimates) - correction.total
-    return Corrected(values, correction, own - own.mean(axis=0), level_error)
+    # A user's function may bend more at a group's own network than at the pooled one, or less.
+    seen, is_own = measures.linked(estimates), [x.kind == "own" for x in measures.statistics]
+    shared_error = level_error + is_own * (correction.total - (own.mean(axis=0) - seen))
+    return Corrected(seen - correction.total, correction, own - own.mean(axis=0), shared_error)
 
 
 def normal_like(deviations: Floats, count: int, rng: np.random.Generator) -> Floats:

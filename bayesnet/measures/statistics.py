@@ -54,6 +54,9 @@ class Statistic:
     link: Link = (np.asarray, np.asarray)
     bounds: tuple[float, float] = (-np.inf, np.inf)
 
+    def linked(self, edges: Floats, sample: Sample) -> Floats:
+        return self.link[0](self.function(edges, sample))
+
     def between(self, sample: Sample, networks: Floats) -> Floats:
         """(..., group, edge) to (..., contrast)."""
         contrasts = contrasts_of(sample)

@@ -116,7 +116,8 @@ def _leading_eigenvalue(network: pd.DataFrame) -> float:
 def _correlations(study: Study, network: Floats) -> Floats:
     if study.categories.max() > 2:
         return to_edges(implied_correlations(network))
-    states, mass = yes_no_states(network, np.nanmean(study.answers, axis=0))
+    rates = pd.DataFrame(study.answers).groupby(study.group).mean().mean().to_numpy()
+    states, mass = yes_no_states(network, rates)
     covariance = np.cov(states.T, aweights=mass)
     return to_edges(covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal())))
 

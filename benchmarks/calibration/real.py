@@ -41,6 +41,8 @@ def compared(cell: Cell, study: Study, posterior: bool, seed: int) -> dict[str, 
         | {
             "headline": rate(result.differs),
             "fragile headline": rate(verdict == "fragile"),
+            "constraint": rate(tests.at["constraint", "verdict"] == "differs"),
+            "any measure": rate(tests.query("kind != 'test'")["verdict"].eq("differs").any()),
             "structure": rate(tests.at["structure", "p_value"] <= cell.alpha),
         }
     }

@@ -14,7 +14,7 @@ _HEADLINE = ("headline", "fragile headline")
 _COLUMNS = {
     "same": (
         *_HEADLINE, "structure", "global strength", "non-zero edges", "any discovery",
-        "any edge varies", "any centrality", "coverage",
+        "any edge varies", "any centrality", "constraint", "any measure", "coverage",
     ),
     "differs": (
         *_HEADLINE, "structure", "FDR", "power", "fragile", "coverage", "coverage of differences",

@@ -1,4 +1,4 @@
-"""Correlations between yes/no answers, as they would be at the pooled endorsement rates.
+"""Correlations between yes/no answers, at the groups' average endorsement rates.
 
 With the same couplings, rarer answers correlate less. Weighting rows by the exponential of a sum
 of their answers changes the intercepts and no coupling, so raking takes that effect out exactly.
@@ -13,6 +13,7 @@ from bayesnet.numerics.arrays import Floats, to_edges
 from bayesnet.survey.sample import Sample
 
 _RIDGE = 1 / 2.5**2  # on a change in log odds, for rates that a group's rows cannot reach
+_MOST_LEVERAGE = 0.5
 _MAX_STEPS, _TOLERANCE = 30, 0.2  # The tolerance is in standard errors of the rates.
 
 
@@ -27,12 +28,22 @@ class IsingCorrelations(Correlations):
             answers = laid_out.rows.answers * ~sample.unknown_items[g]
             self._rows.append((laid_out.rows.source, np.bincount(laid_out.rows.source)))
             self._columns.append(np.hstack([answers, laid_out.free[:, 1:]]).astype(np.float32))
-            rates.append(laid_out.rows.weights @ answers)
-        known = np.bincount(sample.group, sample.effective_weights) @ ~sample.unknown_items
-        self._rates = np.sum(rates, axis=0) / known
-        self._tilts = np.zeros((len(rates), len(known)))
+            rates.append(np.average(answers, axis=0, weights=laid_out.rows.weights))
+        # Groups count equally, as a small one cannot afford to be raked far.
+        self._rates = np.sum(rates, axis=0) / np.sum(~sample.unknown_items, axis=0)
+        self._tilts = np.zeros((len(rates), len(sample.items)))
         for g, rows in enumerate(sample.group_rows):
             self._tilts[g] = self._raked(g, sample.effective_weights[rows])[1]
+
+    def widening(self, group: int) -> float:
+        """As HC3 does, for the leverage that raking gives to a few rows."""
+        source, _ = self._rows[group]
+        lean = self._columns[group][:, : len(self._rates)] @ self._tilts[group]
+        factors = np.bincount(source, np.exp(lean - lean.max())) / np.bincount(source)
+        given = self.sample.group_weights(group)
+        before, after = ((x**3).sum() / (x @ x) / x.sum() for x in (given, given * factors))
+        leverage = np.clip(len(self._rates) * (after - before), 0, _MOST_LEVERAGE)
+        return super().widening(group) / (1 - leverage)
 
     def of_fit(self, group: int, fit: Fit) -> Floats:
         assert isinstance(fit, IsingFit)
@@ -56,19 +67,23 @@ class IsingCorrelations(Correlations):
         (source, copies), p = self._rows[group], len(self._rates)
         weights = (weights / copies)[source]
         columns, weights = self._columns[group][weights > 0], weights[weights > 0]
-        tilt, ridge = self._tilts[group].copy(), _RIDGE / weights.sum()
-        varies = ~self.sample.unknown_items[group]
+        tilt, size = self._tilts[group], weights.sum()
+        target = np.where(self.sample.unknown_items[group], 0, self._rates)
+        least, step = np.inf, np.zeros(p)
         for _ in range(_MAX_STEPS):
-            lean = columns[:, :p] @ tilt.astype(np.float32)
+            trial = tilt + step
+            lean = columns[:, :p] @ trial.astype(np.float32)
             shares = weights * np.exp(lean - lean.max())
-            shares = (shares / shares.sum()).astype(np.float32)
+            loss = np.log(shares.sum()) + lean.max() + trial @ (_RIDGE / size * trial / 2 - target)
+            if loss > least:
+                step /= 2
+                continue
+            tilt, least, shares = trial, loss, (shares / shares.sum()).astype(np.float32)
             means = shares @ columns
             scaled = (columns - means) * np.sqrt(shares)[:, None]
             covariance = (scaled.T @ scaled).astype(float)
-            gap = (self._rates - means[:p]) * varies - ridge * tilt
-            step = np.linalg.solve(covariance[:p, :p] + ridge * np.eye(p), gap)
-            # The step's length in SDs of the rows' log weights: a long one overshoots.
-            if (length := np.sqrt(abs(step @ gap))) < _TOLERANCE / np.sqrt(weights.sum()):
+            gap = target - means[:p] - _RIDGE / size * tilt
+            step = np.linalg.solve(covariance[:p, :p] + _RIDGE / size * np.eye(p), gap)
+            if size * step @ gap < _TOLERANCE**2:
                 break
-            tilt += step / max(length, 1)
         return covariance, tilt
