@@ -221,25 +221,25 @@ def _measures() -> Iterator[Cell]:
     two, several = (800, 250), unequal(8, 150, 600)
     surveys = ("nonvoters", "bfi-15", "gss", "anes")
     settings = {
-        **{f"same-{x}": Measured(ManyGroups(x, two)) for x in surveys},
-        "design-weights": Measured(ManyGroups("gss", (1200, 400), design="weights")),
-        "design-clusters": Measured(ManyGroups("gss", (1200, 400), design="clusters")),
-        "design-pairs": Measured(RealShaped("gss", 500, design="pairs")),
-        **{f"real-{x}": Measured(Parts(x, two)) for x in ("bfi-15", "gss", "anes")},
-        **{f"shuffled-{x}": Measured(TwoNetworks(x, two, "shuffled")) for x in surveys},
-        **{f"differ-own-{x}": Measured(TwoNetworks(x, two, "own")) for x in surveys},
-        **{f"differ-looser-{x}": Measured(TwoNetworks(x, two, "looser")) for x in surveys[1::2]},
+        **{f"same, {x}": Measured(ManyGroups(x, two)) for x in surveys},
+        "design, weights": Measured(ManyGroups("gss", (1200, 400), design="weights")),
+        "design, clusters": Measured(ManyGroups("gss", (1200, 400), design="clusters")),
+        "design, pairs": Measured(RealShaped("gss", 500, design="pairs")),
+        **{f"real, {x}": Measured(Parts(x, two)) for x in ("bfi-15", "gss", "anes")},
+        **{f"shuffled, {x}": Measured(TwoNetworks(x, two, "shuffled")) for x in surveys},
+        **{f"differ, own {x}": Measured(TwoNetworks(x, two, "own")) for x in surveys},
+        **{f"differ, looser {x}": Measured(TwoNetworks(x, two, "looser")) for x in surveys[1::2]},
     }  # fmt: skip
     for contrast in ("rest", "trend", "scores"):
-        settings[f"{contrast}-anes"] = Measured(ManyGroups("anes", several), contrast)
+        settings[f"{contrast}, anes"] = Measured(ManyGroups("anes", several), contrast)
         scatter = 0.03 * (contrast == "scores")
-        settings[f"{contrast}-gss"] = Measured(
+        settings[f"{contrast}, gss"] = Measured(
             ManyGroups("gss", several, scatter=scatter), contrast
         )
-    settings["rest-one-odd"] = Measured(ManyGroups("gss", several, 4, odd=5), "rest")
-    settings["trend-moved"] = Measured(ManyGroups("gss", several, 4), "trend")
+    settings["rest, one odd"] = Measured(ManyGroups("gss", several, 4, odd=5), "rest")
+    settings["trend, moved"] = Measured(ManyGroups("gss", several, 4), "trend")
     for setting, truth in settings.items():
-        yield Cell(f"measures/{setting}/measured", truth, 40, ROWS, draws=150, posterior_every=2)
+        yield Cell(f"measures/{setting}/measured", truth, 100, ROWS, draws=150, posterior_every=2)
 
 
 CELLS = (

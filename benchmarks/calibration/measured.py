@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bayesnet.bayes.fit import fit_separately
 from bayesnet.bayes.measures import posterior_measures
-from bayesnet.bayes.wide import fit_wide
 from bayesnet.families.estimator import fit_groups
 from bayesnet.families.latent_normal.simulator import implied_correlations
 from bayesnet.measures.catalogue import measures_of
@@ -88,8 +88,8 @@ class Measured:
         if equal.any():
             alarms["any"] = np.any(tested.adjusted[equal] <= settings.alpha)
         if draws:
-            wide = fit_wide(sample, settings, rng, _SERIAL).draws["edge_weight"]
-            found = posterior_measures(measures, settings, wide, rng, _SERIAL)
+            wide = fit_separately(sample, settings, rng, _SERIAL, tempered=False).draws
+            found = posterior_measures(measures, settings, wide["edge_weight"], rng, _SERIAL)
             events[ROWS[1]] = _covered(measures, effects, *found.effects[1:])
             if study.networks.any():
                 events[ROWS[2]] = _covered(measures, values.T, *found.values[1:].mT)
