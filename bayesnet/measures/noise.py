@@ -129,22 +129,36 @@ def corrected(measures: Measures, estimates: Floats, errors: Floats, running: Ru
         return [own, measures.linked(centre + errors[:, group])]
 
     own, null = np.stack(in_threads(measure, range(len(estimates)), running), axis=2)
-    of_pooled = measures.linked(pooled)
-    correction = Correction.of(of_pooled, null.mean(axis=0), shares.mean(axis=1))
-    # The line could as well run along the noise's SD as along its variance. And where sizes count,
-    # the edges that even the pool cannot tell from zero may be zero.
-    kept = np.maximum(1 - centre.var(axis=0) / (pooled**2 + 1e-300), 0)
-    if_sparse = [
-        x.linked(kept * pooled, sample) if x.counts_sizes else np.nan for x in measures.statistics
-    ]
-    level_error = np.fmax(
-        len(estimates) ** 0.5 * np.abs(correction.in_pool),
-        np.abs(of_pooled - correction.in_pool - np.array(if_sparse)) / 2,
-    )
+    correction = Correction.of(measures.linked(pooled), null.mean(axis=0), shares.mean(axis=1))
+    level_error = _level_error(measures, pooled, centre.var(axis=0), correction)
     # A user's function may bend more at a group's own network than at the pooled one, or less.
     seen, is_own = measures.linked(estimates), [x.kind == "own" for x in measures.statistics]
     shared_error = level_error + is_own * (correction.total - (own.mean(axis=0) - seen))
-    return Corrected(seen - correction.total, correction, own - own.mean(axis=0), shared_error)
+    # Noise scatters a small group's edges away from any bend, so its own draws vary too little.
+    enlarged = np.maximum(null.std(axis=0) / (own.std(axis=0) + 1e-12), 1)
+    sampling = (own - own.mean(axis=0)) * enlarged
+    return Corrected(seen - correction.total, correction, sampling, shared_error)
+
+
+def _level_error(
+    measures: Measures, pooled: Floats, variances: Floats, correction: Correction
+) -> Floats:
+    """(statistic,): the SD of the pooled network's value, once its own noise is taken out.
+
+    That correction's line could as well run along the noise's SD as along its variance. And where
+    sizes count, the edges that even the pool cannot tell from zero may be zero.
+    """
+    sparse = pooled * np.maximum(1 - variances / (pooled**2 + 1e-300), 0)
+    if_sparse = np.array(
+        [
+            x.linked(sparse, measures.sample) if x.counts_sizes else np.nan
+            for x in measures.statistics
+        ]
+    )
+    return np.fmax(
+        len(correction.beyond_pool) ** 0.5 * np.abs(correction.in_pool),
+        np.abs(measures.linked(pooled) - correction.in_pool - if_sparse) / 2,
+    )
 
 
 def normal_like(deviations: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -6,7 +6,7 @@ of their answers changes the intercepts and no coupling, so raking takes that ef
 
 import numpy as np
 
-from bayesnet.families.correlations import Correlations
+from bayesnet.families.correlations import Correlations, t_widening
 from bayesnet.families.estimator import Estimator, Fit, row_data
 from bayesnet.families.ising.lasso import IsingFit, Regressions
 from bayesnet.numerics.arrays import Floats, to_edges
@@ -36,14 +36,18 @@ class IsingCorrelations(Correlations):
             self._tilts[g] = self._raked(g, sample.effective_weights[rows])[1]
 
     def widening(self, group: int) -> float:
-        """As HC3 does, for the leverage that raking gives to a few rows."""
+        """Raking fits the rows that it weights most, so errors are enlarged as HC3's are.
+
+        Those rows also decide the variance, which is then as uncertain as if they were all.
+        """
         source, _ = self._rows[group]
         lean = self._columns[group][:, : len(self._rates)] @ self._tilts[group]
         factors = np.bincount(source, np.exp(lean - lean.max())) / np.bincount(source)
-        given = self.sample.group_weights(group)
-        before, after = ((x**3).sum() / (x @ x) / x.sum() for x in (given, given * factors))
-        leverage = np.clip(len(self._rates) * (after - before), 0, _MOST_LEVERAGE)
-        return super().widening(group) / (1 - leverage)
+        weights = self.sample.group_weights(group) * factors
+        first, second, third, fourth = ((weights**power).sum() for power in (1, 2, 3, 4))
+        leverage = min(len(self._rates) * third / second / first, _MOST_LEVERAGE)
+        freedom = min(self.sample.design.group_freedom[group], max(second**2 / fourth, 3))
+        return t_widening(freedom) / (1 - leverage)
 
     def of_fit(self, group: int, fit: Fit) -> Floats:
         assert isinstance(fit, IsingFit)
