@@ -116,5 +116,5 @@ def test_the_trend_runs_between_the_tables_values_and_gives_its_slope(results):
 @pytest.mark.slow
 def test_the_report_of_many_groups_has_their_figures(results):
     pictures = gallery.comparison_pictures(results["rest"])
-    assert all(pictures[x] for x in ("departures", "similarity", "heterogeneity", "measures"))
+    assert all(pictures[x] for x in ("difference", "similarity", "heterogeneity", "measures"))
     assert pictures["across"][0].name == "across-q1-q2"
