@@ -67,6 +67,7 @@ class Pen:
             drawn = LineCollection(
                 segments, colors=colours, linewidths=points, linestyles=[*styles]
             )
+            drawn.set_clip_on(False)  # It would be written out for every line of an SVG.
             self.ax.add_collection(drawn, autolim=False)
 
     def ellipses(self, centres: Floats, radii: Floats, fills: Sequence[str], line: float) -> None:
@@ -87,6 +88,7 @@ class Pen:
                 edgecolors=[marks[row].outline for row in rows],
                 linewidths=0.09 * self.em,
                 zorder=3,
+                clip_on=False,
             )
 
 

@@ -102,6 +102,7 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
     largest = float(findings(comparison).query("~fragile")["effect"].abs().max()) or 1
     sound = np.flatnonzero(comparison.sets["verdict"].isin(terms.DISCOVERIES))
     in_sets = placed(comparison, edges[edges["set"].isin(sound)], pairs)
+    minimum = comparison.settings.rope if minimum is None else minimum
     grey = {
         ends: Stroke(palette.CONTEXT, 0.5 * x.strength, 0.5 * x.opacity)
         for ends, x in _shared_strokes(comparison, pairs[0], minimum, False)[0].items()
