@@ -34,7 +34,8 @@ CAPTIONS = {
     "crosscheck": (
         "The two methods' evidence for each edge",
         "Each point is an edge. The dashed lines are the two decision rules: the permutation "
-        "test finds the edges to the right, and the Bayesian model those above, if any.",
+        "test finds the edges to the right, and the Bayesian model those above, if any, "
+        "unless the edge's own interval speaks against it.",
     ),
     "null": (
         "A null distribution",

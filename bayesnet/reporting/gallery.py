@@ -22,7 +22,7 @@ from bayesnet.reporting.captions import CAPTIONS
 from bayesnet.reporting.figures import plot_check, plot_overview, plot_result
 from bayesnet.reporting.figures.catalogue import taken
 from bayesnet.reporting.figures.diagram import MOST_PANELS
-from bayesnet.reporting.figures.options import contrast_name, ranked_pairs
+from bayesnet.reporting.figures.options import Options, chosen_groups, contrast_name, ranked_pairs
 from bayesnet.reporting.fonts import NO_FONT
 from bayesnet.reporting.look import DEFAULT
 from bayesnet.reporting.node_map import lasso_networks
@@ -32,7 +32,7 @@ from bayesnet.results.base import Written
 
 MOST_PAIRS = 3
 _MOST_EDGES = 2
-_MOST_LINES = 4000  # beyond which a picture's edges are pixels, to keep the file small
+_MOST_LINES = 2500  # in one picture of small multiples, which is then about a megabyte
 _DENSE = 4  # edges an item, beyond which lines are hard to follow and a matrix is added
 # Text stays text, so the browser finds a font for any script and the file stays small.
 _STYLE = ["default", {"svg.fonttype": "none", "svg.hashsalt": "bayesnet"}]
@@ -63,16 +63,17 @@ def comparison_pictures(
     per_pair: list[dict[str, Any]] = [{"groups": pair} for pair in featured_pairs(comparison)]
     tests = [x for x in (OVERALL, "structure", "global_strength") if x in comparison.tests.index]
     nulls = [pair | {"test": test} for pair in per_pair for test in tests[: 3 // len(per_pair)]]
+    against_rest = comparison.sample.contrast == "rest"
     wanted: dict[str, list[dict[str, Any]]] = {
-        "posterior": [{}] if comparison.sampling else [],
-        "difference": [{}] if comparison.sample.contrast == "rest" else per_pair,
+        "posterior": [_some_groups(comparison, "posterior")] if comparison.sampling else [],
+        "difference": [_some_groups(comparison, "difference")] if against_rest else per_pair,
         "matrix": per_pair if _is_dense(comparison) else [],
-        "networks": [{}],
+        "networks": [_some_groups(comparison, "networks")],
         "forest": per_pair,
         "crosscheck": per_pair if terms.has_both_engines(comparison) else [],
         "null": nulls if comparison.null else [],
         "centrality": [{}],
-        "thresholds": [{}] if len(comparison.thresholds) and not comparison.sample.has_line else [],
+        "thresholds": [{}] if len(comparison.thresholds) else [],
         "similarity": [] if comparison.departures is None else [{}],
         "heterogeneity": [] if comparison.heterogeneity is None else [{}],
         "communities": [{}] * _has_stabilities(comparison),
@@ -109,9 +110,9 @@ def leading_pictures(result: Written, look: FigureOptions = DEFAULT) -> list[lis
         case Overview():
             return [[_picture(partial(plot_overview, result), "overview")]]
         case Comparison():
-            pairs = featured_pairs(result)
+            pairs, kind = featured_pairs(result), "posterior" if result.sampling else "networks"
             return [
-                [_of_result(result, "posterior" if result.sampling else "networks", look)],
+                [_of_result(result, kind, look, **_some_groups(result, kind))],
                 [_of_result(result, "difference", look, groups=pair) for pair in pairs],
             ]
     assert isinstance(result, Network | Posterior)
@@ -136,6 +137,19 @@ def check_pictures(check: Check, look: FigureOptions = DEFAULT) -> list[list[Pic
     return pictures
 
 
+def _some_groups(comparison: Comparison, kind: str) -> dict[str, list[str]]:
+    """For too many to draw: those with the most findings, or some from all along a trend."""
+    groups = chosen_groups(comparison, Options())
+    lines = sum(int(np.count_nonzero(x.matrix)) for x in comparison.networks.values()) / 2
+    each = max(lines / len(groups), 3 * len(comparison.sample.focus_items))
+    most = max(int(_MOST_LINES / each), 12)
+    if len(groups) <= most or (comparison.sample.has_line and kind == "posterior"):
+        return {}
+    if comparison.sample.contrast == "rest":
+        return {"groups": [group for group, _ in ranked_pairs(comparison)[:most]]}
+    return {"groups": [groups[i] for i in np.linspace(0, len(groups) - 1, most).astype(int)]}
+
+
 def _has_stabilities(result: Result) -> bool:
     return bool(result.communities and result.communities.items["stability"].notna().any())
 
@@ -154,7 +168,12 @@ def _of_result(result: Result, kind: str, look: FigureOptions, **options: Any) -
     about = [terms.spoken(options[x]) for x in ("test", "measure") if x in options]
     about += [terms.edge_name(*options["edge"])] if "edge" in options else []
     about += [contrast_name(result, pair, "against")] if pair else []
-    return _picture(plot, kind, ", ".join(about), pair)
+    picture = _picture(plot, kind, ", ".join(about), pair)
+    if pair or "groups" not in options:
+        return picture
+    rule = ", those with the most findings" * (result.sample.contrast == "rest")
+    shown = f"{len(options['groups'])} of the {len(result.networks)} groups are drawn{rule}."
+    return replace(picture, caption=f"{picture.caption} {shown}")
 
 
 def _picture(
@@ -163,12 +182,9 @@ def _picture(
     svg = io.BytesIO()
     with matplotlib.style.context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", f"{NO_FONT}|Glyph .* missing from font")
-        ax = plot(ax="detached")
-        if sum(len(each.get_paths()) for each in ax.collections) > _MOST_LINES:
-            ax.set_rasterization_zorder(3.5)  # All but the lettering.
-        figure = ax.figure
+        figure = plot(ax="detached").figure
         assert isinstance(figure, Figure)
-        figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
+        figure.savefig(svg, format="svg", metadata={"Date": None})
     # A hundredth of a point is finer than any screen or printer, and takes half the room.
     small = re.sub(rb'<path d="[^"]*"', _rounded, svg.getvalue())
     title, caption = CAPTIONS[name]

@@ -1,6 +1,8 @@
 """The network that groups share, and the findings that depart from it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,19 +15,31 @@ from bayesnet.reporting import terms
 from bayesnet.results import Comparison
 
 Pair = tuple[str, str]
-_MEANS: WeakKeyDictionary[Comparison, Floats] = WeakKeyDictionary()
+Kept = TypeVar("Kept")
 
 
+def _remembered(function: Callable[[Comparison], Kept]) -> Callable[[Comparison], Kept]:
+    """For as long as the comparison lives. A report asks once for every contrast."""
+    known: WeakKeyDictionary[Comparison, Kept] = WeakKeyDictionary()
+
+    @wraps(function)
+    def recall(comparison: Comparison) -> Kept:
+        if comparison not in known:
+            known[comparison] = function(comparison)
+        return known[comparison]
+
+    return recall
+
+
+@_remembered
 def group_networks(comparison: Comparison) -> Floats:
     """(group, focus item, focus item): the sparse fit's means, or without one the lasso's."""
-    if comparison not in _MEANS:  # A report asks once for every contrast.
-        if comparison.idata is None:
-            sample, edges = comparison.sample, stacked_edges(comparison.networks.values())
-            matrices = to_matrices(completed(sample, edges), len(sample.items))
-            _MEANS[comparison] = matrices[:, sample.focus][:, :, sample.focus]
-        else:
-            _MEANS[comparison] = np.array(list(comparison.pooled_networks.values()))
-    return _MEANS[comparison]
+    if comparison.idata is not None:
+        return np.array(list(comparison.pooled_networks.values()))
+    sample, edges = comparison.sample, stacked_edges(comparison.networks.values())
+    return to_matrices(completed(sample, edges), len(sample.items))[:, sample.focus][
+        ..., sample.focus
+    ]
 
 
 def shared_network(comparison: Comparison, sides: Sequence[str] = ()) -> Floats:
@@ -42,20 +56,22 @@ def above(matrix: Floats, minimum: float | None) -> dict[tuple[int, int], float]
     return {(i, j): float(matrix[i, j]) for i, j in kept.tolist()}
 
 
-def findings(comparison: Comparison, pairs: Iterable[Pair] | None = None) -> pd.DataFrame:
+@_remembered
+def findings(comparison: Comparison) -> pd.DataFrame:
     """The rows of `edges` that differ or are fragile, the best established last."""
     edges = comparison.edges
-    rows = placed(comparison, edges[edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])], pairs)
+    rows = placed(comparison, edges[edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])])
     fragile = rows["verdict"] == "fragile"
     rows = rows.assign(fragile=fragile, tentative=~fragile & ~terms.is_firm(comparison, rows))
     return rows.sort_values(["fragile", "tentative"], ascending=False, kind="stable")
 
 
-def placed(
-    comparison: Comparison, rows: pd.DataFrame, pairs: Iterable[Pair] | None
-) -> pd.DataFrame:
-    """Those `rows` of `edges` that are of `pairs`, with their ends' places as ``i`` and ``j``."""
-    if pairs is not None:
-        rows = rows[pd.MultiIndex.from_frame(rows[["group_a", "group_b"]]).isin(list(pairs))]
+def placed(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `edges`, with their ends' places among the focus items as ``i`` and ``j``."""
     names = pd.Index([item.name for item in comparison.sample.focus_items])
     return rows.assign(i=names.get_indexer(rows["item_a"]), j=names.get_indexer(rows["item_b"]))
+
+
+def of_pairs(table: pd.DataFrame, *pairs: Pair) -> pd.DataFrame:
+    sides = zip(table["group_a"].tolist(), table["group_b"].tolist(), strict=True)
+    return table[np.fromiter(map(set(pairs).__contains__, sides), bool, len(table))]

@@ -1,5 +1,6 @@
 import io
 import warnings
+from dataclasses import replace
 from itertools import combinations
 
 import matplotlib as mpl
@@ -233,6 +234,12 @@ def test_long_names_do_not_squeeze_the_overview(three):
     ax = plot_overview(overview, "detached")
     ax.figure.draw_without_rendering()
     assert ax.bbox.width / ax.figure.dpi > 3 and ax.bbox.height / ax.figure.dpi > 0.5
+
+
+def test_the_overview_counts_as_firm_only_what_each_comparison_does(three):
+    undecided = replace(three, tests=three.tests.assign(verdict="undecided"))
+    ax = plot_overview(made_overview(a=three, b=undecided), "detached")
+    assert [[bar.get_width() for bar in bars] for bars in ax.containers] == [[2, 0], [4, 6]]
 
 
 def test_names_too_long_for_a_node_get_a_key():

@@ -5,7 +5,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bayesnet.reporting import palette
+from bayesnet.reporting import numbers, palette
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.options import Options, chosen_groups, side_names
 from bayesnet.reporting.figures.quantities import POOLED, VALUES, chosen_quantity, widened
@@ -48,7 +48,8 @@ def plot_across(comparison: Comparison, ax: canvas.Target, options: Options) -> 
         entries.append((Line2D([], [], color=palette.MUTED, lw=0.7, ls="--"), "average"))
     ax.set_xlim(widened(ax.get_xlim(), quantity.least_span))
     canvas.label_rows(ax, labels)
-    what = canvas.estimates(comparison.settings.ci_prob) if comparison.sampling else "Estimate"
+    interval = f" and {numbers.percent(comparison.settings.ci_prob)} interval"
+    what = "Estimate" + interval * bool(comparison.sampling)
     canvas.describe(ax, quantity.title, f"{canvas.wrapped(quantity.unit)}\n{what}")
     ax.tick_params(axis="y", labelsize=6 if crowded else canvas.FONT_SIZE)
     canvas.legend(ax, entries)

@@ -12,14 +12,15 @@ from bayesnet.numerics.arrays import Floats
 from bayesnet.reporting import palette, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.naming import name_points
-from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, of_pair, require
+from bayesnet.reporting.figures.options import Options, chosen_pair, contrast_name, require
+from bayesnet.reporting.shared import of_pairs
 from bayesnet.results import Comparison
 
 
 def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     require(terms.has_both_engines(comparison), "crosscheck")
     pair = chosen_pair(comparison, options)
-    edges = options.labelled(comparison, of_pair(comparison.edges, pair)).dropna(
+    edges = options.labelled(comparison, of_pairs(comparison.edges, pair)).dropna(
         subset="p_adjusted"
     )
     ax = canvas.axes_for(ax, 6.2, 4.8)
@@ -31,7 +32,7 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
         ax.plot(*_points(rows).T, marker, color=colour, markersize=size, alpha=opacity, mew=0)
         entries.insert(0, (canvas.mark(colour, marker), f"{name} ({len(rows):,})"))
 
-    # The lines are the two decision rules, so that each quadrant is a verdict.
+    # The lines are the two decision rules. A row whose interval includes zero is no finding.
     alpha = comparison.settings.alpha
     rule: dict[str, Any] = {
         "color": palette.MUTED,
@@ -40,12 +41,11 @@ def plot_crosscheck(comparison: Comparison, ax: canvas.Target, options: Options)
         "zorder": 0,
     }
     ax.axvline(-np.log10(alpha), **rule)
-    chances = comparison.edges["prob_differs"]
-    bayesian = comparison.edges["verdict"].isin(["both", "bayes_only"])
-    bayesian |= (comparison.edges["verdict"] == "fragile") & discoveries(chances.to_numpy(), alpha)
+    chances = comparison.edges["prob_differs"].fillna(0).to_numpy()
+    bayesian = discoveries(chances, alpha)
     if bayesian.any():
         lowest = chances[bayesian].min()
-        runner_up = chances[~bayesian].to_numpy().max(initial=lowest - 0.05)
+        runner_up = chances[~bayesian].max(initial=lowest - 0.05)
         ax.axhline((lowest + runner_up) / 2, **rule)
     smallest = min(1 / (terms.resamples(comparison) + 1), alpha, edges["p_adjusted"].min())
     ticks = [p for p in (1, 0.5, 0.2, 0.05, 0.01, 1e-3, 1e-4, 1e-5) if p >= 0.9 * smallest]

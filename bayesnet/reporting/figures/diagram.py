@@ -34,7 +34,7 @@ def draw_diagram(target: Target, nodes: NodeMap, view: View) -> Axes:
     pen = open_sheet(target, width, height, [view.guide, fills], nodes.key)
     nodes.paths(list({(i, j) for panel, *_ in placed for i, j, _ in panel.edges}))  # all at once
     for each in placed:
-        _draw_panel(pen, nodes, *each)
+        _draw_panel(pen, nodes, *each, width if len(placed) == 1 else nodes.side * each[2] + 1)
     return pen.ax
 
 
@@ -66,11 +66,15 @@ def _multiples(side: float, panels: list[Panel], named: Panel) -> tuple[Placed, 
     return [(named, corner, 1.0), *small], width, max(free[-1][1] + 1, spanned[1]) * pitch[1] + 1
 
 
-def _draw_panel(pen: Pen, nodes: NodeMap, panel: Panel, corner: Floats, scale: float) -> None:
+def _draw_panel(
+    pen: Pen, nodes: NodeMap, panel: Panel, corner: Floats, scale: float, room: float
+) -> None:
     side, size, title = nodes.side * scale, 1.2 if scale == 1 else 1, panel.title
-    if size * ems(title) > side + 1:  # A count goes before a name is cut.
+    if size * ems(title) > room:  # Size goes, then the count, before a name is cut.
+        size = 1
+    if ems(title) > room:
         title = title.rpartition(" (n = ")[0] or title
-        title = clipped(title, int(len(title) * (side + 1) / (size * ems(title))))
+        title = clipped(title, int(len(title) * room / ems(title)))
     pen.text(corner[0] + side / 2, corner[1] - size * 0.8, title, "center", size)
     ordered, centres = panel.faintest_first, corner + scale * nodes.centres
     paths = [corner + scale * path for path in nodes.paths([(i, j) for i, j, _ in ordered])]

@@ -12,16 +12,16 @@ from bayesnet.reporting.figures.options import (
     Options,
     chosen_pair,
     contrast_name,
-    of_pair,
     side_names,
 )
+from bayesnet.reporting.shared import of_pairs
 from bayesnet.reporting.tables import Column
 from bayesnet.results import Comparison
 
 
 def plot_forest(comparison: Comparison, ax: canvas.Target, options: Options) -> Axes:
     pair, settings = chosen_pair(comparison, options), comparison.settings
-    tested = options.labelled(comparison, of_pair(comparison.edges, pair))
+    tested = options.labelled(comparison, of_pairs(comparison.edges, pair))
     edges = terms.by_evidence(tested.dropna(subset="effect")).head(options.top or 20)
     edges = edges.sort_values("effect", ascending=False)
     names = side_names(comparison, 26)

@@ -19,7 +19,7 @@ from bayesnet.reporting.fonts import ems
 from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import by_community
-from bayesnet.reporting.shared import findings, shared_network
+from bayesnet.reporting.shared import findings, of_pairs, shared_network
 from bayesnet.results import Comparison, Result
 
 _SHADES = LinearSegmentedColormap.from_list("signed", [palette.NEGATIVE, "white", palette.POSITIVE])
@@ -30,7 +30,7 @@ _FRAGILE = palette.VERDICT_STYLES["fragile"][0]
 def plot_matrix(comparison: Comparison, ax: Target, options: Options) -> Axes:
     """The shared network below the diagonal, and one contrast's findings above it."""
     pair = chosen_pair(comparison, options)
-    found, weights = findings(comparison, [pair]), shared_network(comparison, pair)
+    found, weights = of_pairs(findings(comparison), pair), shared_network(comparison, pair)
     largest = float(found["effect"].abs().max()) or 1
     marks = {}
     for row in found.itertuples():

@@ -16,9 +16,9 @@ from bayesnet.reporting.figures.options import (
     chosen_edge,
     chosen_pair,
     contrast_name,
-    of_pair,
     require,
 )
+from bayesnet.reporting.shared import of_pairs
 from bayesnet.results import Comparison, Null
 
 
@@ -39,7 +39,9 @@ def plot_null(comparison: Comparison, ax: canvas.Target, options: Options) -> Ax
     line = ax.axvline(observed, color=palette.NEGATIVE, linewidth=1.6)
     shown = numbers.equation("p", terms.shown_p(comparison, p_value))
     canvas.describe(ax, title, axis, "Resamples")
-    found = canvas.typeset(f"observed {observed:.2f}, {shown}")
+    found = canvas.typeset(
+        f"observed {observed:z.{max(numbers.decimals_for(observed), 2)}f}, {shown}"
+    )
     canvas.legend(ax, [(Patch(color="#b5b5b5"), "if no difference"), (line, found)])
     return ax
 
@@ -55,7 +57,7 @@ def _global_test(
 ) -> tuple[Floats, float, float, str, str]:
     test = canvas.choose("test", options.test, comparison.tests.index)
     pair = chosen_pair(comparison, options)
-    row = of_pair(comparison.contrasts, pair).set_index("test").loc[test]
+    row = of_pairs(comparison.contrasts, pair).set_index("test").loc[test]
     values = null.statistics[test][:, terms.group_pairs(comparison).index(pair)]
     label, meaning, kind = comparison.tests.loc[test, ["label", "meaning", "kind"]]
     if test == OVERALL:
@@ -75,7 +77,7 @@ def _edge_test(
     comparison: Comparison, null: Null, options: Options
 ) -> tuple[Floats, float, float, str, str]:
     pair = chosen_pair(comparison, options)
-    tested = of_pair(comparison.edges.reset_index(drop=True), pair)
+    tested = of_pairs(comparison.edges.reset_index(drop=True), pair)
     edges = chosen_edge(tested, options.edge or ())
     row = edges.iloc[0]
     axis = f"Lasso difference\n{contrast_name(comparison, pair)}"

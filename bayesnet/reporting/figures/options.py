@@ -110,10 +110,6 @@ def _named(options: Options) -> list[str]:
     )
 
 
-def of_pair(table: pd.DataFrame, pair: Pair) -> pd.DataFrame:
-    return table[(table["group_a"] == pair[0]) & (table["group_b"] == pair[1])]
-
-
 def side_names(comparison: Comparison, width: int = 30) -> dict[str, str]:
     """Of the groups, and of any other side of a contrast."""
     pair = terms.group_pairs(comparison)[0]

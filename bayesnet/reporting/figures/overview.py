@@ -1,5 +1,7 @@
 """How many edges differ by each grouping column, with its verdict and overall test beside."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -7,8 +9,16 @@ from matplotlib.ticker import MaxNLocator
 
 from bayesnet.reporting import palette, tables, terms
 from bayesnet.reporting.figures import canvas
+from bayesnet.reporting.figures.standings import plain_verdicts
 from bayesnet.reporting.labels import short_labels
 from bayesnet.results import Overview
+
+_FRAGILE = palette.VERDICT_STYLES["fragile"][0]
+_BARS: dict[str, tuple[list[str], dict[str, Any]]] = {
+    "differs": (["differs", "changes"], {"color": palette.INK}),
+    "tentative": (["tentative"], {"color": palette.CONTEXT}),
+    "fragile": (["fragile"], {"fill": False, "edgecolor": _FRAGILE, "hatch": "////"}),
+}
 
 
 def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
@@ -20,20 +30,15 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     ax = canvas.axes_for(ax, canvas.rows_width(labels, beside) + 0.6, height)
     rows, total = np.arange(len(results)), np.zeros(len(results), int)
     entries: list[tuple[Artist, str]] = []
-    for verdict, name in terms.verdict_names(results[0]).items():
-        if verdict in terms.DISCOVERIES:
-            counts = [(result.edges["verdict"] == verdict).sum() for result in results]
-            bars = ax.barh(rows, counts, 0.6, total, color=palette.VERDICT_STYLES[verdict][0])
-            entries.append((bars[0], name))
+    named = [plain_verdicts(result, result.edges["verdict"]) for result in results]
+    for name, (verdicts, style) in _BARS.items():
+        counts = np.array([each.isin(verdicts).sum() for each in named])
+        if counts.any() or name == "differs":
+            entries.append((ax.barh(rows, counts, 0.6, total, **style)[0], name))
             total += counts
-    fragile = [(result.edges["verdict"] == "fragile").sum() for result in results]
-    if any(fragile):
-        colour = palette.VERDICT_STYLES["fragile"][0]
-        bars = ax.barh(rows, fragile, 0.6, total, fill=False, edgecolor=colour, hatch="////")
-        entries.append((bars[0], "fragile"))
     canvas.columns_beside(ax, beside)
     canvas.label_rows(ax, labels, shaded=False)  # A stripe would look like a bar.
-    ax.set_xlim(0, max((total + fragile).max(), 1))
+    ax.set_xlim(0, max(total.max(), 1))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     canvas.describe(ax, "Edges that differ", "Edges, counted once for each comparison of groups")
     canvas.legend(ax, entries)

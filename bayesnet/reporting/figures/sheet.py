@@ -58,7 +58,9 @@ class Pen:
         layers: list[tuple[Floats, Any, float, Any]] = []
         for path, stroke in zip(paths, strokes, strict=True):
             if stroke.halo:
-                layers.append((path, to_rgba(stroke.halo, 0.8), stroke.halo_width, "solid"))
+                # It does not shrink with the line, or their colours would run together.
+                width = stroke.width + (stroke.halo_width - stroke.width) / scale
+                layers.append((path, to_rgba(stroke.halo, 0.8), width, "solid"))
             dashes = (0, (0.6 / stroke.width, 0.3 / stroke.width)) if stroke.dashed else "solid"
             layers.append((path, to_rgba(stroke.colour, stroke.opacity), stroke.width, dashes))
         if layers:

@@ -13,10 +13,10 @@ _APART = palette.NEGATIVE, "s"
 _TENTATIVE = "#e69f00", "^"
 
 
-def verdict_name(comparison: Comparison, verdict: str) -> str:
-    """Of an edge, a centrality or a measure, without which engine found it."""
+def plain_verdicts(comparison: Comparison, verdicts: pd.Series) -> pd.Series:
+    """The words for edges', centralities' or measures' verdicts, without naming an engine."""
     names = {"differs": terms.differ(comparison)} | terms.verdict_names(comparison)
-    return names.get(verdict, verdict).partition(" (")[0]
+    return verdicts.map(lambda verdict: str(names.get(verdict, verdict)).partition(" (")[0])
 
 
 def standings(
@@ -26,8 +26,8 @@ def standings(
     if comparison.sample.contrast != "rest" or tested.empty:
         yield np.ones(len(groups), bool), (palette.INK, "o"), ""
         return
-    verdicts = tested.set_index("group_a")["verdict"].reindex(groups).astype(str)
-    names = verdicts.map({x: verdict_name(comparison, x) for x in verdicts.unique()}).to_numpy()
+    verdicts = tested.set_index("group_a")["verdict"].reindex(groups, fill_value="undecided")
+    names = plain_verdicts(comparison, verdicts).to_numpy()
     styles = {
         "differs": _APART,
         "tentative": _TENTATIVE,

@@ -16,7 +16,7 @@ from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.naming import name_points
 from bayesnet.reporting.figures.options import Options, side_names
 from bayesnet.reporting.figures.quantities import VALUES, chosen_quantity, widened
-from bayesnet.reporting.figures.standings import verdict_name
+from bayesnet.reporting.figures.standings import plain_verdicts
 from bayesnet.reporting.fonts import ems, verbatim
 from bayesnet.reporting.labels import clipped
 from bayesnet.results import Comparison
@@ -45,7 +45,7 @@ def plot_trend(comparison: Comparison, ax: canvas.Target, options: Options) -> A
     line = np.linspace(row["value_b"], row["value_a"], len(at))
     (drawn,) = ax.plot(at, line, color=palette.POSITIVE, linewidth=1.5)
     level = numbers.percent(comparison.settings.ci_prob)
-    each = f"each {'band' if sample.banded else 'group'}"
+    each = "each range" if sample.banded else "each group"
     entries: list[tuple[Artist, str]] = [
         (
             canvas.mark(palette.INK, "o"),
@@ -67,11 +67,12 @@ def plot_trend(comparison: Comparison, ax: canvas.Target, options: Options) -> A
         slanted: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         fit = max(map(ems, names)) * len(names) < 38
         ax.set_xticks(scores, names, **verbatim(*names), **({} if fit else slanted))
+    elif (scores == scores.round()).all():
+        ax.locator_params(axis="x", integer=True)
     ax.set_ylim(widened(ax.get_ylim(), quantity.least_span))
     axis = clipped(sample.score_name, 60)
-    title = (
-        f"{quantity.title}: {verdict_name(comparison, row['verdict'])}\n{_slope(comparison, row)}"
-    )
+    (verdict,) = plain_verdicts(comparison, quantity.contrasts["verdict"])
+    title = f"{quantity.title}: {verdict}\n{_slope(comparison, row)}"
     canvas.describe(ax, title, axis, canvas.wrapped(quantity.unit))
     canvas.legend(ax, entries)
     if named:

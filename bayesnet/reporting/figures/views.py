@@ -20,6 +20,7 @@ from bayesnet.reporting.shared import (
     above,
     findings,
     group_networks,
+    of_pairs,
     placed,
     shared_network,
 )
@@ -70,7 +71,7 @@ def posterior_view(
     comparison: Comparison, sides: Sequence[str], pairs: Sequence[Pair], minimum: float | None
 ) -> View:
     """Every side has the shared network, but for the findings of `pairs` that it is part of."""
-    found = findings(comparison, pairs)
+    found = of_pairs(findings(comparison), *pairs)
     shared, largest, guide = _shared_strokes(comparison, sides, minimum, len(found) > 0)
     own: dict[str, dict[tuple[int, int], Stroke]] = {side: dict(shared) for side in sides}
     for row in found.itertuples():
@@ -98,10 +99,10 @@ def average_view(comparison: Comparison, minimum: float | None) -> View:
 
 def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: float | None) -> View:
     """Findings in colour, over the shared network in grey. Several `pairs` are against the rest."""
-    found, edges = findings(comparison, pairs), comparison.edges
-    largest = float(findings(comparison).query("~fragile")["effect"].abs().max()) or 1
+    found, edges = of_pairs(findings(comparison), *pairs), comparison.edges
+    largest = float(findings(comparison)["effect"].abs().max()) or 1
     sound = np.flatnonzero(comparison.sets["verdict"].isin(terms.DISCOVERIES))
-    in_sets = placed(comparison, edges[edges["set"].isin(sound)], pairs)
+    in_sets = placed(comparison, of_pairs(edges[edges["set"].isin(sound)], *pairs))
     minimum = comparison.settings.rope if minimum is None else minimum
     grey = {
         ends: Stroke(palette.CONTEXT, 0.5 * x.strength, 0.5 * x.opacity)
@@ -116,7 +117,7 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
         drawn[row.group_a, row.group_b][row.i, row.j] = _FRAGILE if row.fragile else stroke
 
     guide: Guide = [(None, none_found(comparison))]
-    if changes := set(found.query("~fragile")["change"]):
+    if changes := set(found.loc[~found["fragile"], "change"]):
         guide = [
             (Stroke(palette.CHANGE_STYLES[change][0], 0.6), name)
             for change, name in change_names(comparison, pairs).items()
@@ -126,15 +127,17 @@ def difference_view(comparison: Comparison, pairs: Sequence[Pair], minimum: floa
         guide.append(
             (Stroke(palette.INK, size / largest), f"{terms.differ(comparison)} by {size:g}")
         )
-    guide += [(Stroke(palette.INK, 0.3, dashed=True), "tentative")] * int(found["tentative"].any())
-    guide += [(_FRAGILE, "fragile")] * int(found["fragile"].any())
-    guide += [(_ONE_OF_A_SET, f"at least one of these {terms.differ(comparison)}")] * (
-        len(in_sets) > 0
-    )
-    guide += [(Stroke(palette.CONTEXT, 0.3, 0.5), "the groups' average network")] * bool(grey)
+    others = [
+        (found["tentative"].any(), Stroke(palette.INK, 0.3, dashed=True), "tentative"),
+        (found["fragile"].any(), _FRAGILE, "fragile"),
+        (len(in_sets), _ONE_OF_A_SET, f"at least one of these {terms.differ(comparison)}"),
+        (len(grey), Stroke(palette.CONTEXT, 0.3, 0.5), "the groups' average network"),
+    ]
+    guide += [(sample, name) for any_drawn, sample, name in others if any_drawn]
     titles = [contrast_name(comparison, pairs[0], "against")]
     if len(pairs) > 1:
-        titles = list(map(side_names(comparison).__getitem__, (group for group, _ in pairs)))
+        names = side_names(comparison)
+        titles = [names[group] for group, _ in pairs]
     panels = list(map(_panel, titles, drawn.values()))
     return View("Differences", panels, guide, _panel(_AVERAGE, grey))
 
@@ -160,8 +163,7 @@ def _shared_strokes(
 ) -> tuple[dict[tuple[int, int], Stroke], float, Guide]:
     """With the largest weight of any view of this comparison, and the legend."""
     minimum, fading = least_drawn(comparison, minimum), _BESIDE_FINDINGS if faded else 1
-    found = comparison.edges["verdict"].isin([*terms.DISCOVERIES, "fragile"])
-    values = comparison.edges.loc[found, ["value_a", "value_b"]].to_numpy()
+    values = findings(comparison)[["value_a", "value_b"]].to_numpy()
     largest = float(np.abs(values).max(initial=np.abs(group_networks(comparison)).max()))
     weights = above(shared_network(comparison, sides), minimum)
     unit = comparison.settings.family.unit_name.capitalize()
