@@ -14,6 +14,7 @@ from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.explorer import explorer_data
 from bayesnet.reporting.figures.options import Pair
 from bayesnet.reporting.gallery import Picture
+from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import map_nodes
 from bayesnet.reporting.prose import glossary
 from bayesnet.reporting.sheets import packed
@@ -26,7 +27,7 @@ _ROOM = 8  # paragraphs and table rows that leave the first screen room for anot
 
 def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
     told, nodes = answer(comparison), map_nodes(comparison, look)
-    pairs = terms.group_pairs(comparison)
+    pairs, labels = terms.group_pairs(comparison), item_texts(look, comparison.sample.items)
     return {
         "title": f"Network comparison: {_subject(comparison)}",
         "warning": told.warning,
@@ -43,7 +44,7 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "study": packed(explorer_data(comparison, nodes, look)),
         "sheets": comparison_sheets(comparison),
         "communities": communities.sentences(comparison.communities),
-        "checks": [_check(check, look) for check in comparison.checks],
+        "checks": [_check(check, labels) for check in comparison.checks],
         "ending": closing(comparison, look),
     }
 
@@ -73,6 +74,6 @@ def _shown_for(pairs: list[Pair], leading: Pair, pictures: Sequence[Picture]) ->
     return {"data-for": " ".join(selections)} if len(own) == len(pictures) else {}
 
 
-def _check(check: Check, look: FigureOptions) -> dict[str, Any]:
-    pictures, sheets = gallery.check_pictures(check, look), check_sheets(check)
+def _check(check: Check, labels: dict[str, str]) -> dict[str, Any]:
+    pictures, sheets = gallery.check_pictures(check, labels), check_sheets(check)
     return {"title": check.title, "summary": check.summary, "pictures": pictures, "sheets": sheets}

@@ -122,12 +122,12 @@ def leading_pictures(result: Written, look: FigureOptions = DEFAULT) -> list[lis
     return [[_of_result(result, kind, look)] for kind in kinds]
 
 
-def check_pictures(check: Check, look: FigureOptions = DEFAULT) -> list[list[Picture]]:
+def check_pictures(check: Check, labels: dict[str, str]) -> list[list[Picture]]:
     """A list per kind of plot; stability has a picture for each group."""
     pictures = []
     for kind, table in check.tables.items():
         if (name := f"{check.kind} {kind}") in CAPTIONS and len(table):
-            plot = partial(plot_check, check, kind=kind, labels=look.labels)
+            plot = partial(plot_check, check, kind=kind, labels=labels)
             groups = table["group"].unique() if check.kind == "stability" else [None]
             drawn = [_picture(partial(plot, group=x), name, x or "") for x in groups[:MOST_PANELS]]
             if len(drawn) < len(groups):

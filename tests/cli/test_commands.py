@@ -4,12 +4,14 @@ import signal
 import subprocess
 import sys
 
+import matplotlib
 import pandas as pd
 import pytest
 
 import bayesnet as bn
 from bayesnet.cli import main
 from bayesnet.cli.parser import build_parser
+from tests.made_records import made_comparison
 
 QUICK = ["--method", "permutation", "--permutations", "40", "--rng", "1", "--n-jobs", "1"]
 COMPARE = ["compare", "poll.csv", "--by", "group", *QUICK]
@@ -181,3 +183,16 @@ def test_ctrl_c():
             assert process.stderr.read().strip() == b"Interrupted."
         finally:
             process.kill()
+
+
+def test_a_figure_is_chosen_and_shaped_and_its_positions_can_be_given_back(tmp_path, capsys):
+    made_comparison(4).save("x.nc")
+    assert main(["report", "x.nc", "--layout", "circle", "--positions", "first.csv"]) == 0
+    shaped = ["--layout", "first.csv", "--labels", "q1=Yes, often", "--plot", "difference"]
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        assert main(["report", "x.nc", *shaped, "--figure", "x.svg", "--positions", "b.csv"]) == 0
+    svg = (tmp_path / "x.svg").read_text("utf-8")
+    assert "stronger in left" in svg and "Yes, often" in svg
+    assert pd.read_csv("b.csv", index_col="item")["y"].idxmax() == "q1"
+    assert main([*COMPARE, "--plot", "pie", "--figure", "x.svg"]) == 2
+    assert "--plot pie is no figure" in capsys.readouterr().err

@@ -1,4 +1,6 @@
+import base64
 import io
+import re
 import warnings
 from dataclasses import replace
 from itertools import combinations
@@ -240,6 +242,17 @@ def test_the_overview_counts_as_firm_only_what_each_comparison_does(three):
     undecided = replace(three, tests=three.tests.assign(verdict="undecided"))
     ax = plot_overview(made_overview(a=three, b=undecided), "detached")
     assert [[bar.get_width() for bar in bars] for bars in ax.containers] == [[2, 0], [4, 6]]
+
+
+@pytest.mark.slow
+def test_the_report_hands_its_options_to_every_figure(tmp_path):
+    comparison = made_comparison(4)
+    comparison = comparison.with_checks(made_checks(comparison)[3])
+    comparison.report(tmp_path / "r.html", labels="wording", layout="circle", minimum=0.25)
+    sources = re.findall(r'svg\+xml;base64,([^"]*)', (tmp_path / "r.html").read_text("utf-8"))
+    figures = [base64.b64decode(source).decode() for source in sources]
+    assert not any(">q1<" in svg for svg in figures) and "none under 0.25" in figures[0]
+    assert "How about q1?" in figures[-1]
 
 
 def test_names_too_long_for_a_node_get_a_key():
