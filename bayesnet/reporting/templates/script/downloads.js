@@ -2,7 +2,12 @@
 const PNG_SCALE = 300 / 96;
 const PNG_PIXELS = 16e6; // the largest canvas that a phone allows
 
-const fileStem = (...parts) => parts.join(" ").toLowerCase().match(/[\p{L}\p{N}_]+/gu).join("-");
+const fileStem = (...parts) =>
+  parts
+    .join(" ")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}_]+/gu)
+    .join("-");
 
 function save(blob, name) {
   const link = element("a", { href: URL.createObjectURL(blob), download: name });
@@ -14,7 +19,10 @@ async function savePng(source, name) {
   const image = element("img", { src: source });
   await image.decode();
   const scale = Math.min(PNG_SCALE, Math.sqrt(PNG_PIXELS / (image.width * image.height)));
-  const canvas = element("canvas", { width: Math.floor(scale * image.width), height: Math.floor(scale * image.height) });
+  const canvas = element("canvas", {
+    width: Math.floor(scale * image.width),
+    height: Math.floor(scale * image.height),
+  });
   const pen = canvas.getContext("2d");
   pen.fillStyle = "#fff";
   pen.fillRect(0, 0, canvas.width, canvas.height);
@@ -29,8 +37,15 @@ function figureTools(name, source) {
     const bytes = kind.endsWith("base64") ? fromBase64(content) : decodeURIComponent(content);
     save(new Blob([bytes], { type: "image/svg+xml" }), `${name}.svg`);
   }
-  const tool = (format, click) => button(format, click, { "aria-label": `Download ${name} as ${format}` });
-  return element("p", { class: "tools" }, "Download", tool("SVG", saveSvg), tool("PNG", () => savePng(source(), `${name}.png`)));
+  const tool = (format, click) =>
+    button(format, click, { "aria-label": `Download ${name} as ${format}` });
+  return element(
+    "p",
+    { class: "tools" },
+    "Download",
+    tool("SVG", saveSvg),
+    tool("PNG", () => savePng(source(), `${name}.png`)),
+  );
 }
 
 // As in the package's own CSV files, an apostrophe keeps a spreadsheet from running text as a formula.
@@ -42,7 +57,10 @@ function csvField(value) {
 
 function saveCsv(columns, rows, name) {
   const fields = columns.flatMap((column) => column.values ?? [[column.heading, column.cells]]);
-  const lines = [fields.map(([heading]) => heading), ...rows.map((row) => fields.map(([, values]) => values[row]))];
+  const lines = [
+    fields.map(([heading]) => heading),
+    ...rows.map((row) => fields.map(([, values]) => values[row])),
+  ];
   const text = lines.map((line) => `${line.map(csvField).join(",")}\r\n`).join("");
   save(new Blob(["\ufeff", text], { type: "text/csv" }), `${name}.csv`);
 }
@@ -59,7 +77,9 @@ function copyTools(passage) {
       getSelection().selectAllChildren(passage);
       copied = document.execCommand("copy");
     }
-    outcome.textContent = copied ? "Copied." : "The browser refused. The text is selected: copy it from the menu.";
+    outcome.textContent = copied
+      ? "Copied."
+      : "The browser refused. The text is selected: copy it from the menu.";
   }
   return element("p", { class: "tools" }, button("Copy methods and references", copy), outcome);
 }

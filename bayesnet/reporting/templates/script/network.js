@@ -14,18 +14,24 @@ class Explorer {
     this.nodes[0].tabIndex = 0;
     this.svg.append(this.links, ...this.nodes);
 
-    const endsAt = (event) => event.target.closest("[data-ends]")?.dataset.ends.split(",").map(Number);
-    const preview = (event) => {
-      const ends = endsAt(event) ?? this.chosen;
+    const endsOf = (target) => target?.closest("[data-ends]")?.dataset.ends.split(",").map(Number);
+    const preview = (target) => {
+      const ends = endsOf(target) ?? this.chosen;
       if (String(ends) !== String(this.described)) this.describe(ends);
     };
     // Not "pointerover", which also fires when the page scrolls under a pointer at rest.
-    this.svg.addEventListener("pointermove", (event) => (event.movementX || event.movementY) && preview(event));
-    this.svg.parentElement.addEventListener("focusin", preview);
-    this.svg.addEventListener("pointerleave", () => this.describe(this.chosen));
-    this.svg.addEventListener("click", (event) => this.choose(endsAt(event) ?? []));
-    this.svg.addEventListener("keydown", (event) => this.press(event, endsAt(event)));
-    byId("drawing").append(figureTools("network", () => drawing.picture(this.view, [this.panel]).source));
+    this.svg.addEventListener(
+      "pointermove",
+      (event) => (event.movementX || event.movementY) && preview(event.target),
+    );
+    this.svg.parentElement.addEventListener("focusin", (event) => preview(event.target));
+    this.svg.parentElement.addEventListener("focusout", (event) => preview(event.relatedTarget));
+    this.svg.addEventListener("pointerleave", () => preview(null));
+    this.svg.addEventListener("click", (event) => this.choose(endsOf(event.target) ?? []));
+    this.svg.addEventListener("keydown", (event) => this.press(event, endsOf(event.target)));
+    byId("drawing").append(
+      figureTools("network", () => drawing.picture(this.view, [this.panel]).source),
+    );
   }
 
   connect(sheet) {
@@ -44,7 +50,13 @@ class Explorer {
 
   node(item, index) {
     const spoken = [...new Set([item.lines.join(" "), item.label])].join(": ");
-    const attributes = { class: "node", "data-ends": index, role: "button", tabindex: -1, "aria-label": spoken };
+    const attributes = {
+      class: "node",
+      "data-ends": index,
+      role: "button",
+      tabindex: -1,
+      "aria-label": spoken,
+    };
     return shape("g", attributes, ...this.drawing.node(item));
   }
 
@@ -55,16 +67,34 @@ class Explorer {
     const links = this.panel.edges.map((edge, index) => {
       const [i, j, d] = this.edges[edge];
       const label = `${this.items[i].label} with ${this.items[j].label}`;
-      const attributes = { class: "link", "data-ends": [i, j], role: "button", tabindex: -1, "aria-label": label };
-      return shape("g", attributes, shape("path", { d, class: "target" }), ...this.drawing.line(d, this.panel.strokes[index]));
+      const attributes = {
+        class: "link",
+        "data-ends": [i, j],
+        role: "button",
+        tabindex: -1,
+        "aria-label": label,
+      };
+      return shape(
+        "g",
+        attributes,
+        shape("path", { d, class: "target" }),
+        ...this.drawing.line(d, this.panel.strokes[index]),
+      );
     });
     this.links.replaceChildren(...links);
     if (!this.svg.querySelector("[tabindex='0']")) this.nodes[0].tabIndex = 0;
     byId("views").replaceChildren(...views.map((view) => this.switches(view)));
     byId("legend").replaceChildren(
-      ...this.drawing.legend(this.view).map(([sample, text]) =>
-        element("li", {}, sample && shape("svg", { viewBox: "0 -0.7 3 1.4", "aria-hidden": true }, sample), text),
-      ),
+      ...this.drawing
+        .legend(this.view)
+        .map(([sample, text]) =>
+          element(
+            "li",
+            {},
+            sample && shape("svg", { viewBox: "0 -0.7 3 1.4", "aria-hidden": true }, sample),
+            text,
+          ),
+        ),
     );
     this.describe(this.chosen);
   }
@@ -76,9 +106,16 @@ class Explorer {
         this.draw();
         byId("views").querySelector("[aria-pressed='true']").focus();
       };
-      return button(this.panels[panel].title, show, { "aria-pressed": view === this.view && this.panels[panel] === this.panel });
+      return button(this.panels[panel].title, show, {
+        "aria-pressed": view === this.view && this.panels[panel] === this.panel,
+      });
     });
-    return element("div", { role: "group", "aria-label": view.name }, element("span", {}, view.name), ...buttons);
+    return element(
+      "div",
+      { role: "group", "aria-label": view.name },
+      element("span", {}, view.name),
+      ...buttons,
+    );
   }
 
   shapeOf(ends) {
@@ -115,20 +152,28 @@ class Explorer {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (step) {
       const anchor = this.nodes[this.anchor];
-      const own = [...this.links.children].filter((link) => link.dataset.ends.split(",").includes(anchor.dataset.ends));
-      const [ring, from] = /Left|Right/.test(event.key) ? [this.nodes, anchor] : [[anchor, ...own.reverse()], event.target];
+      const own = [...this.links.children].filter((link) =>
+        link.dataset.ends.split(",").includes(anchor.dataset.ends),
+      );
+      const [ring, from] = /Left|Right/.test(event.key)
+        ? [this.nodes, anchor]
+        : [[anchor, ...own.reverse()], event.target];
       this.focus(ring.at((ring.indexOf(from) + step) % ring.length));
-    } else if (["Enter", " ", "Escape"].includes(event.key)) this.choose(event.key === "Escape" ? [] : ends);
+    } else if (["Enter", " ", "Escape"].includes(event.key))
+      this.choose(event.key === "Escape" ? [] : ends);
     else return;
     event.preventDefault();
   }
 
   describe(ends) {
     this.described = ends;
-    const touches = (link) => ends.every((end) => link.dataset.ends.split(",").includes(String(end)));
+    const touches = (link) =>
+      ends.every((end) => link.dataset.ends.split(",").includes(String(end)));
     for (const marked of all(".marked", this.svg)) marked.classList.remove("marked");
-    const links = ends.length === 1 ? [...this.links.children].filter(touches) : [this.shapeOf(ends)];
-    for (const marked of [...links, ...ends.map((end) => this.nodes[end])]) marked?.classList.add("marked");
+    const links =
+      ends.length === 1 ? [...this.links.children].filter(touches) : [this.shapeOf(ends)];
+    for (const marked of [...links, ...ends.map((end) => this.nodes[end])])
+      marked?.classList.add("marked");
     this.links.setAttribute("class", ["", "of-item", "of-edge"][ends.length]);
 
     const named = ends.map((end) => {
@@ -144,7 +189,12 @@ class Explorer {
       this.choose([]);
       this.focus(this.nodes[ends[0]]);
     };
-    const tools = element("p", { class: "tools" }, button("Show in the table", toTable), button("Clear", clear));
+    const tools = element(
+      "p",
+      { class: "tools" },
+      button("Show in the table", toTable),
+      button("Clear", clear),
+    );
     const kept = String(ends) === String(this.chosen);
     const facts = ends.length === 2 ? this.edgeFacts(ends) : this.itemFacts(ends);
     byId("card").replaceChildren(...(ends.length ? [...named, ...facts, kept ? tools : ""] : []));
@@ -152,7 +202,9 @@ class Explorer {
 
   itemFacts([end]) {
     const { sheet } = this;
-    const rows = this.items.flatMap((_, other) => this.rowsOf.get(String([end, other].sort((a, b) => a - b))) ?? []);
+    const rows = this.items.flatMap(
+      (_, other) => this.rowsOf.get(String([end, other].sort((a, b) => a - b))) ?? [],
+    );
     const found = rows.filter((row) => sheet.found[row] && sheet.isSelected(row)).length;
     return [element("p", {}, `Findings among its edges: ${found ? counted(found) : "none"}.`)];
   }
@@ -160,16 +212,28 @@ class Explorer {
   edgeFacts(ends) {
     const { sheet } = this;
     const rows = (this.rowsOf.get(String(ends)) ?? []).filter((row) => sheet.isSelected(row));
-    const columns = sheet.shownColumns().slice(1).filter((column) => !column.extra);
+    const columns = sheet
+      .shownColumns()
+      .slice(1)
+      .filter((column) => !column.extra);
     const filledIn = (row) => columns.filter((column) => column.cells[row]);
-    const term = (column, row) => [element("dt", {}, headingOf(column)), element("dd", {}, column.cells[row])];
-    const whole = (row) => element("dl", {}, ...filledIn(row).flatMap((column) => term(column, row)));
-    const words = (row) => filledIn(row).flatMap((column) => (column.numeric ? [] : column.cells[row]));
+    const term = (column, row) => [
+      element("dt", {}, headingOf(column)),
+      element("dd", {}, column.cells[row]),
+    ];
+    const whole = (row) =>
+      element("dl", {}, ...filledIn(row).flatMap((column) => term(column, row)));
+    const words = (row) =>
+      filledIn(row).flatMap((column) => (column.numeric ? [] : column.cells[row]));
     const short = (row) => element("p", {}, words(row).join("; "));
-    const absent = sheet.total > sheet.rows.length ? "Not a finding; the exports have its row if it was tested." : "Not tested.";
+    const absent =
+      sheet.total > sheet.rows.length
+        ? "Not a finding; the exports have its row if it was tested."
+        : "Not tested.";
     const remarks = [
       !rows.length && absent,
-      rows.length > LISTED_ROWS && `The table has ${counted(rows.length - LISTED_ROWS)} more comparisons.`,
+      rows.length > LISTED_ROWS &&
+        `The table has ${counted(rows.length - LISTED_ROWS)} more comparisons.`,
       !this.shapeOf(ends) && "This view does not draw this edge.",
     ];
     return [

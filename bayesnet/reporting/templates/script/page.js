@@ -13,10 +13,12 @@ function filled(made, attributes, children) {
   return made;
 }
 
-const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const element = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const button = (text, click, attributes = {}) => element("button", { type: "button", click, ...attributes }, text);
+const button = (text, click, attributes = {}) =>
+  element("button", { type: "button", click, ...attributes }, text);
 const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 
 function unpack(holder) {
@@ -67,12 +69,18 @@ function setUpSelection(choices) {
   selection.choices = choices;
   selection.restore();
   addEventListener("popstate", () => selection.restore());
-  menu.addEventListener("change", () => selection.choose(menu.value === "all" ? null : Number(menu.value)));
+  menu.addEventListener("change", () =>
+    selection.choose(menu.value === "all" ? null : Number(menu.value)),
+  );
   selection.watch(() => {
     menu.value = selection.index ?? "all";
     document.body.classList.toggle("selected", selection.index !== null);
     byId("selected-name").textContent = selection.choice?.name;
     byId("selected-answer").textContent = selection.choice?.answer;
+    const caveats = selection.choice?.caveats ?? [];
+    byId("selected-caveats").replaceChildren(
+      ...caveats.map((text) => element("p", { class: "caveat" }, text)),
+    );
     for (const part of all("[data-for]")) {
       part.classList.toggle("elsewhere", !part.dataset.for.split(" ").includes(menu.value));
     }
@@ -82,20 +90,29 @@ function setUpSelection(choices) {
 function setUpNavigation() {
   const sections = all("main > section[id]");
   const links = sections.map((section) =>
-    element("a", { href: `#${section.id}` }, section.dataset.nav ?? section.querySelector("h2").textContent),
+    element(
+      "a",
+      { href: `#${section.id}` },
+      section.dataset.nav ?? section.querySelector("h2").textContent,
+    ),
   );
   const strip = byId("sections");
   strip.append(...links);
   const bar = strip.parentElement;
-  new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);
+  new ResizeObserver(() =>
+    document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`),
+  ).observe(bar);
 
   function markCurrent() {
-    const passed = sections.findLastIndex((section) => section.getBoundingClientRect().top < innerHeight / 3);
+    const passed = sections.findLastIndex(
+      (section) => section.getBoundingClientRect().top < innerHeight / 3,
+    );
     const current = links[Math.max(passed, 0)];
     if (!current || current.hasAttribute("aria-current")) return;
     for (const link of links) link.removeAttribute("aria-current");
     current.setAttribute("aria-current", "location");
-    strip.scrollLeft = current.offsetLeft - strip.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
+    strip.scrollLeft =
+      current.offsetLeft - strip.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
   }
   addEventListener("scroll", markCurrent, { passive: true });
   markCurrent();

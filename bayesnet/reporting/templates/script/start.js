@@ -2,7 +2,9 @@
 async function start() {
   const holders = all(".sheet");
   const source = (holder) => byId(holder.dataset.source) ?? holder;
-  const unpacked = new Map(all(".sheet > script").map((script) => [script.parentElement, unpack(script)]));
+  const unpacked = new Map(
+    all(".sheet > script").map((script) => [script.parentElement, unpack(script)]),
+  );
   const sheets = await Promise.all(holders.map((holder) => unpacked.get(source(holder))));
   const study = byId("study") && (await unpack(byId("study")));
 
@@ -13,7 +15,7 @@ async function start() {
     setUpSelection(study.choices);
     selection.watch(() => byId("selected-networks").replaceChildren(...drawing.figures()));
   }
-  const items = new Map(study?.items.map((item) => [item.name, { ...item, drawn: true }]));
+  const items = new Map(study?.items.map((item) => [item.name, item]));
   holders.forEach((holder, index) => {
     const sheet = new Sheet(holder, sheets[index], items, explorer?.reveal.bind(explorer));
     if (holder.id === EDGE_TABLE) explorer.connect(sheet);
