@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 from bayesnet.options import FigureOptions
 from bayesnet.reporting import terms
 from bayesnet.reporting.captions import CAPTIONS
-from bayesnet.reporting.figures.options import of_pair
 from bayesnet.reporting.figures.strokes import Panel, Stroke, View
 from bayesnet.reporting.figures.views import contrast_views
 from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import LINE_HEIGHT, NodeMap
 from bayesnet.reporting.prose import where, whether
 from bayesnet.reporting.prose.telling import Telling
+from bayesnet.reporting.shared import of_pairs
 from bayesnet.results import Comparison
 
 Key = TypeVar("Key", bound=Hashable)
@@ -72,7 +72,7 @@ def _choices(comparison: Comparison) -> list[dict[str, Any]]:
     told, choices = Telling(comparison, True), []
     for pair, answer in whether.of_each_contrast(comparison).items():
         sides = terms.sides(comparison, pair)
-        found = of_pair(told.findings, pair)
+        found = of_pairs(told.findings, pair)
         caveats = where.qualifications(told, found) if len(found) else []
         named = {"pair": pair, "sides": sides, "name": " v ".join(sides)}
         choices.append(named | {"answer": answer, "caveats": caveats})
