@@ -56,9 +56,7 @@ def fit_posterior(
 
     def monitor(draws: Draws) -> Named:
         yield from sparse_quantities(sample, settings.model, settings.rope, draws)
-        networks = network_draws(sample, draws["edge_weight"], wide.draws["edge_weight"], running)
-        both = judged_weights(sample, draws), wide.draws["edge_weight"]
-        latest[:] = [(networks, global_draws(sample, settings, *both, networks))]
+        latest[:] = [measured(sample, settings, draws, wide.draws["edge_weight"], running)]
         yield from network_quantities(sample, *latest[0])
 
     settled, how = with_settled_rate(priors, wide.draws["edge_weight"])
@@ -73,13 +71,27 @@ def fit_posterior(
     convergence &= wide.convergence
     overall = None
     if contrasts_of(sample):
-        overall, strays = overall_probability(sample, wide.draws["edge_weight"], wide.shapes)
+        overall, strays = overall_probability(
+            sample, wide.draws["edge_weight"], wide.shapes, wide.freedom
+        )
         convergence &= diagnose([(["the overall probability"], strays[..., None])], running)
     return PosteriorFit(
         sparse, wide.draws, prior, *latest[0], convergence, wide.likelihood.description,
         edge_prior.dims | chains[0].dims, f"{wide.corrections} {how}".strip(),
         edge_prior.is_exchangeable, divergence_notes(sparse), overall,
     )  # fmt: skip
+
+
+def measured(
+    sample: Sample, settings: Settings, sparse: Draws, wide: Floats, running: Running
+) -> tuple[NetworkDraws, dict[str, Floats]]:
+    """The networks' centralities, and the global statistics' contrasts."""
+    weights, judged = sparse["edge_weight"], judged_weights(sample, sparse)
+    networks = network_draws(sample, weights, wide, running)
+    if judged is not weights:
+        on_line = network_draws(sample, judged, wide, running).sparse_nodes
+        networks = replace(networks, sparse_nodes=on_line)
+    return networks, global_draws(sample, settings, judged, wide, networks)
 
 
 def divergence_notes(draws: Draws) -> tuple[Note, ...]:

@@ -10,16 +10,20 @@ import numpy as np
 
 from bayesnet.bayes.summaries import wide_differences
 from bayesnet.families.posterior.errors import scores, structured_errors
+from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.survey.sample import Sample
 
 _BLOCK = 250  # draws at a time
 
 
-def overall_probability(sample: Sample, wide: Floats, shapes: Floats) -> tuple[float, Floats]:
+def overall_probability(
+    sample: Sample, wide: Floats, shapes: Floats, freedom: Floats | None = None
+) -> tuple[float, Floats]:
     """The probability inside the widest band, over all contrasts, that leaves out zero.
 
     `wide` is (chain, draw, group, edge), and `shapes` each group's, as in `families.posterior`.
+    `freedom` has each group's degrees of freedom, if its variances were estimated edge by edge.
     Also returns the (chain, draw) half-width of the band that each draw needs.
     """
     items = np.flatnonzero(to_matrices(sample.tested, len(sample.items)).any(axis=1))
@@ -29,7 +33,9 @@ def overall_probability(sample: Sample, wide: Floats, shapes: Floats) -> tuple[f
     # Nor is that of the groups' scatter about a line.
     is_block &= sample.contrast != "scores"
     distances, strays = [], []
-    for differences in wide_differences(sample, wide):
+    each = zip(contrasts_of(sample), wide_differences(sample, wide), strict=True)
+    noise, rng = wide[0].var(axis=0).mean(axis=1), np.random.default_rng(0)
+    for contrast, differences in each:
         draws = differences.reshape(-1, differences.shape[-1])
         if is_block:
             errors = structured_errors(shape[None], draws.var(axis=0, dtype=float)[None], [draws])
@@ -38,6 +44,11 @@ def overall_probability(sample: Sample, wide: Floats, shapes: Floats) -> tuple[f
         mean, spread = draws.mean(axis=0), draws.std(axis=0)
         draws -= mean
         draws /= spread
+        if freedom is not None:
+            # Among many edges, some variance is too small by chance. The df are Satterthwaite's.
+            parts = contrast.vector**2 * noise
+            df = parts.sum() ** 2 / (parts**2 / freedom).sum()
+            draws *= np.sqrt(df / rng.chisquare(df, draws.shape))
         distances.append(np.abs(mean / spread).max())
         strays.append(np.abs(draws).max(axis=1))
     needed = np.max(strays, axis=0)

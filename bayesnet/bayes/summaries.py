@@ -53,7 +53,8 @@ def judged_weights(sample: Sample, sparse: Draws) -> Floats:
     """
     if sample.contrast != "scores":
         return sparse["edge_weight"]
-    return sparse["slope"][:, :, None] * places_of(sample)[:, None].astype(np.float32)
+    places = places_of(sample)[:, None].astype(np.float32)
+    return sparse["edge_weight"].mean(axis=2, keepdims=True) + sparse["slope"][:, :, None] * places
 
 
 def scattered(sample: Sample, wide: Floats) -> Floats:

@@ -9,11 +9,8 @@ import numpy as np
 from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.convergence import diagnose
 from bayesnet.bayes.coordinates import coordinates
-from bayesnet.bayes.fit import PosteriorFit, divergence_notes
-from bayesnet.bayes.global_draws import global_draws
+from bayesnet.bayes.fit import PosteriorFit, divergence_notes, measured
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
-from bayesnet.bayes.network_draws import network_draws
-from bayesnet.bayes.summaries import judged_weights
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.measures import with_rows, without_measures
 from bayesnet.comparison.run import add_posterior, streams
@@ -55,10 +52,7 @@ def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Compa
     needed: dict[str, tuple[str, ...]] = {"edge_weight": ("group", "edge")}
     needed |= {"slope": ("edge",)} if sample.contrast == "scores" else {}
     sparse = {name: _draws_of(tree, name, {x: labels[x] for x in needed[name]}) for name in needed}
-    networks = network_draws(sample, sparse["edge_weight"], wide["edge_weight"], Running())
-    statistics = global_draws(
-        sample, settings, judged_weights(sample, sparse), wide["edge_weight"], networks
-    )
+    networks, statistics = measured(sample, settings, sparse, wide["edge_weight"], Running())
     quantities = chain(
         sparse_quantities(sample, settings.model, settings.rope, sparse),
         network_quantities(sample, networks, statistics),

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bayesnet.bayes.fit import fit_separately, refit_sparse
-from bayesnet.bayes.network_draws import network_draws
+from bayesnet.bayes.fit import fit_separately, measured, refit_sparse
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.summaries import edge_columns, intervals, judged_weights
@@ -49,12 +48,13 @@ def pooled_counts(cell: Cell, folder: Path, rng: np.random.Generator) -> dict[st
         differences = contrasted(sample, truth).ravel()
         own_part = np.ravel(list(each_contrast(sample, truth, own=True)))
         real = _beyond(own_part, settings.rope) & (edges["post_mean"] * own_part > 0)
+        overall, _ = overall_probability(sample, own, wide.shapes, wide.freedom)
         counts[name] = _findings(_found(edges, "bayes"), real, _beyond(own_part, settings.rope)) | {
-            "headline": rate(overall_probability(sample, own, wide.shapes)[0] >= 1 - cell.alpha),
+            "headline": rate(overall >= 1 - cell.alpha),
             "coverage": rate(_covers(edges["post_low"], edges["post_high"], differences)),
         }
         if cell.name.endswith("same"):
-            networks = network_draws(sample, sparse["edge_weight"], own, _SERIAL)
+            networks = measured(sample, settings, sparse, own, _SERIAL)[0]
             nodes = _judged(node_columns(sample, settings, networks))
             counts[name]["any centrality"] = rate(_found(nodes, "bayes").any())
         if name == "rest":

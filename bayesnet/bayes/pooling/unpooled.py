@@ -52,7 +52,7 @@ def fit_unpooled(
         }
         linked = sum(_units(sample)) > len(np.unique(sample.unit))
         likelihood = PooledLikelihood(found, freedom, linked)
-    return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS)
+    return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS, freedom)
 
 
 def _replicated(
