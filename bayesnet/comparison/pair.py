@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from bayesnet.bayes.priors import NotSaved, resolve_priors
+import numpy as np
+
+from bayesnet.bayes.priors import NotSaved, Priors, resolve_priors
 from bayesnet.comparison.run import run_comparison
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
@@ -19,7 +21,7 @@ def compare_pair(result: Comparison, given: PairCall) -> Comparison:
     seed = settings.seed if given.rng is None else seed_from(given.rng)
     method: Any = given.method or settings.method  # The settings check it.
     settings = replace(settings, method=method, seed=seed)
-    stated = None if settings.method == "permutation" else given.priors or result.priors
+    stated = None if settings.method == "permutation" else given.priors or _inherited(result)
     if any(isinstance(x, NotSaved) for x in getattr(stated, "__dict__", {}).values()):
         raise InputError(
             "The saved file does not hold all its priors. Give ", Option("priors"), "."
@@ -30,3 +32,11 @@ def compare_pair(result: Comparison, given: PairCall) -> Comparison:
     priors = resolve_priors(stated, sample, settings.model)
     pair = run_comparison(sample, settings, priors, running, given.statistics)
     return replace(pair, communities=found)
+
+
+def _inherited(result: Comparison) -> Priors | None:
+    """Pooling leaves out the spike on shared edges, which two groups need."""
+    priors = result.priors
+    if priors and result.sample.is_pooled and np.array_equal(priors.present_rate, 1):
+        return replace(priors, present_rate=None)
+    return priors

@@ -50,7 +50,8 @@ def fit_unpooled(
             "edge_weight": completed(sample, drawn(found.edges)),
             "thresholds": drawn(found.thresholds),
         }
-        linked = sum(_units(sample)) > len(np.unique(sample.unit))
+        units = [len(np.unique(sample.unit[rows])) for rows in sample.group_rows]
+        linked = sum(units) > len(np.unique(sample.unit))
         likelihood = PooledLikelihood(found, freedom, linked)
     return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS, freedom)
 
@@ -61,12 +62,8 @@ def _replicated(
     return np.array([linear.statistics(design.replicate(rng)) for _ in range(count)])
 
 
-def _units(sample: Sample) -> list[int]:
-    return [len(np.unique(sample.unit[rows])) for rows in sample.group_rows]
-
-
 def _freedom(sample: Sample) -> Floats:
     """Of each group's variances. A row's influence, a product of normals, has kurtosis 9."""
     sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
-    units = np.maximum(np.array(_units(sample)) - 1, 1)
+    units = sample.design.group_freedom if sample.clustered else sizes
     return np.maximum(1 / (1 / _REPLICATES + 1 / units + 3 / sizes), _FEWEST_DEGREES)
