@@ -76,7 +76,7 @@ def seed_from(rng: Seed) -> int:
 
 def _refuse_past_memory(sample: Sample, settings: Settings) -> None:
     too_many = f"would keep more than {MAX_KEPT_NUMBERS:,} numbers."
-    tests = len(contrasts_of(sample)) * int(sample.tested.sum())
+    tests = max(len(contrasts_of(sample)), len(sample.group_labels)) * int(sample.tested.sum())
     if settings.method != "bayes" and settings.permutations * tests > MAX_KEPT_NUMBERS:
         raise InputError(
             Option("permutations", settings.permutations), f" of {tests:,} edge tests {too_many} "

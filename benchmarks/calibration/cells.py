@@ -164,8 +164,8 @@ def _many() -> Iterator[Cell]:
     }.items():
         yield Cell(f"many/{setting}/same", truth, 60, ("scores",))
     for setting, truth, contrasts in (
-        ("7 of nonvoters, trend", ManyGroups("nonvoters", seven, 4), fixed),
-        ("7 of gss, trend", ManyGroups("gss", seven, 4), fixed),
+        ("7 of nonvoters, trend", ManyGroups("nonvoters", unequal(7, 400, 1000), 4), fixed),
+        ("7 of gss, trend", ManyGroups("gss", unequal(7, 400, 1000), 4), fixed),
         ("7 of gss, one odd", ManyGroups("gss", unequal(7, 600, 2400), 4, 0.3, odd=5), fixed[:2]),
         ("20 of gss, scattered trend", replace(scattered, moves=4, by=0.25), ("scores",)),
     ):

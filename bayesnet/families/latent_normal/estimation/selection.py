@@ -7,6 +7,7 @@ This is the selection formula of Pearson and Lawley, on the latent scale.
 """
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from bayesnet.families.latent_normal.estimation.correlations import (
@@ -126,13 +127,19 @@ class Selection:
         return scores
 
     def _gate_scores(self, gates: Ints) -> GateScores:
-        examples = pattern = np.arange(len(self._counts))
-        if self._categories[gates].all() and (self._most + 1) ** len(gates) < 2**53:
-            codes = np.fmin(self._values[:, gates], self._most)
-            keys = codes @ (self._most + 1.0) ** np.arange(len(gates))
-            distinct = np.unique(keys)
-            pattern, examples = distinct.searchsorted(keys), np.empty(len(distinct), np.intp)
-            examples[pattern] = np.arange(len(keys))
+        """Rows that agree on every gate, be it a covariate such as age, are worked out once."""
+        keys = np.zeros(len(self._counts), np.int64)
+        for gate in gates:
+            if self._categories[gate]:
+                codes = np.fmin(self._values[:, gate], self._most).astype(np.int64)
+            else:
+                codes = pd.factorize(self._values[:, gate], use_na_sentinel=False)[0]
+            keys = (keys if keys.max() < 2**40 else pd.factorize(keys)[0]) * (
+                codes.max() + 1
+            ) + codes
+        pattern, distinct = pd.factorize(keys)
+        examples = np.empty(len(distinct), np.intp)
+        examples[pattern] = np.arange(len(pattern))
         low, high = np.empty((2, len(examples), len(gates)))
         for place, gate in enumerate(gates):
             low[:, place], high[:, place] = self._bounds(gate, examples)
