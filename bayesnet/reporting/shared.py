@@ -50,6 +50,15 @@ def shared_network(comparison: Comparison, sides: Sequence[str] = ()) -> Floats:
     return np.average(networks, axis=0, weights=sample.shares or None)
 
 
+def unknown_edges(comparison: Comparison, side: str) -> set[tuple[int, int]]:
+    """Those among the focus items that a group cannot estimate, as when it lacks an item."""
+    sample = comparison.sample
+    if sample.unknown is None or side not in sample.group_labels:
+        return set()
+    flags = to_matrices(sample.unknown[sample.group_labels.index(side)], len(sample.items))
+    return set(above(flags[sample.focus][:, sample.focus].astype(float), None))
+
+
 def above(matrix: Floats, minimum: float | None) -> dict[tuple[int, int], float]:
     """The edges of at least this size, by their ends."""
     kept = np.argwhere(np.triu((np.abs(matrix) >= (minimum or 0)) & (matrix != 0), 1))

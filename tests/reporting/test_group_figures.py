@@ -11,6 +11,7 @@ from bayesnet.reporting import gallery
 from bayesnet.reporting.figures import plot_result
 from bayesnet.reporting.figures.catalogue import PLOTS
 from bayesnet.reporting.figures.trend import band_reach
+from bayesnet.reporting.figures.views import contrast_views
 from bayesnet.results import Communities
 from tests.made_records import made_comparison
 
@@ -118,3 +119,9 @@ def test_the_report_of_many_groups_has_their_figures(results):
     pictures = gallery.comparison_pictures(results["rest"])
     assert all(pictures[x] for x in ("difference", "similarity", "heterogeneity", "measures"))
     assert pictures["across"][0].name == "across-q1-q2"
+
+
+@pytest.mark.slow
+def test_a_group_is_not_drawn_with_edges_to_an_item_that_it_lacks(results):
+    panels = contrast_views(results["rest"], ("w2", "rest"))["posterior"].panels
+    assert [(2, 3) in {(i, j) for i, j, _ in panel.edges} for panel in panels] == [False, True]

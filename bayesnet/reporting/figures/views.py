@@ -23,6 +23,7 @@ from bayesnet.reporting.shared import (
     of_pairs,
     placed,
     shared_network,
+    unknown_edges,
 )
 from bayesnet.results import Comparison, Network
 
@@ -73,7 +74,8 @@ def posterior_view(
     """Every side has the shared network, but for the findings of `pairs` that it is part of."""
     found = of_pairs(findings(comparison), *pairs)
     shared, largest, guide = _shared_strokes(comparison, sides, minimum, len(found) > 0)
-    own: dict[str, dict[tuple[int, int], Stroke]] = {side: dict(shared) for side in sides}
+    unknown = {side: unknown_edges(comparison, side) for side in sides}
+    own = {side: {x: y for x, y in shared.items() if x not in unknown[side]} for side in sides}
     for row in found.itertuples():
         for side, value in ((row.group_a, row.value_a), (row.group_b, row.value_b)):
             if side in own:
@@ -82,6 +84,8 @@ def posterior_view(
     panels = [_panel(_title(names[x], comparison.networks.get(x)), own[x]) for x in sides]
     guide += _finding_guide(comparison, found)
     guide.append((None, f"{'Other' if len(found) else 'All'} edges are at the groups' average."))
+    if any(unknown.values()):
+        guide.append((None, "Those that a group cannot estimate are left out."))
     return View("Posterior networks", panels, guide, _panel(_AVERAGE, shared))
 
 
