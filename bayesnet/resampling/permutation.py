@@ -1,20 +1,15 @@
 """The permutation test: one resampling loop for every model and design."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from bayesnet.families.estimator import Fit
 from bayesnet.families.scheme import NullScheme, PlainScheme
-from bayesnet.measures.centrality import centralities
-from bayesnet.measures.contrasts import completed
 from bayesnet.measures.noise import Measures
-from bayesnet.measures.statistics import STATISTICS, global_tests
-from bayesnet.messages import Message, Option
+from bayesnet.measures.statistics import global_tests
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.blas import one_blas_thread
 from bayesnet.numerics.parallel import Running, run_blocks
@@ -24,20 +19,24 @@ from bayesnet.resampling.covariance import EdgeCovariance, pooled_correlations
 from bayesnet.resampling.discoveries import Discoveries, EdgeSet
 from bayesnet.resampling.heterogeneity import Heterogeneity, HeterogeneityTest
 from bayesnet.resampling.measures import MeasureTest, TestedMeasures, measure_resamples
-from bayesnet.resampling.overall import OverallTest, fisher_z, overall_tests
+from bayesnet.resampling.notes import resampling_notes
+from bayesnet.resampling.overall import OverallTest, overall_tests
 from bayesnet.resampling.pvalues import (
     adjusted_p_values,
     familywise_p_values,
     p_values,
     pieces,
-    resamples_needed,
+)
+from bayesnet.resampling.quantities import (
+    Quantities,
+    global_statistics,
+    quantities,
+    unknown_quantities,
 )
 from bayesnet.resampling.rest import Rest
 from bayesnet.results import Null
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
-
-Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +85,6 @@ class PermutationResult:
         return self.contrast_adjusted[-1]
 
 
-class Quantities(NamedTuple, Generic[Kind]):
-    """All that is tested. `statistics` are those of one network."""
-
-    statistics: Kind
-    edges: Kind
-    debiased: Kind
-    fisher_z: Kind
-    nodes: Kind
-
-
 def permutation_test(
     sample: Sample,
     settings: Settings,
@@ -125,7 +114,7 @@ def permutation_test(
         troubles += counts
         measured += of_block
     seed, pooled = int(rng.integers(2**53)), pooled_correlations(sample, observed)
-    unknown = _unknown(sample)
+    unknown = unknown_quantities(sample)
     with one_blas_thread():
         heterogeneity = None
         if len(observed) > 2:
@@ -161,7 +150,9 @@ class _Resamples:
         self._scheme, self._troubles = scheme, troubles.tolist()
         self._null = null = Quantities(*(each.null for each in contrasts))
         parts = zip(pieces(null.statistics), pieces(null.edges), strict=True)
-        self._statistics = np.concatenate([_global(sample, *part) for part in parts], axis=1)
+        self._statistics = np.concatenate(
+            [global_statistics(sample, *part) for part in parts], axis=1
+        )
         self._rest = Rest(sample) if sample.contrast == "rest" else None
         self._overall, self._scorers = [], []
         for contrast in range(null.edges.shape[1]):
@@ -179,7 +170,7 @@ class _Resamples:
             whole = Quantities(*map(Contrasted.of, contrasts, values))
             seen = Quantities(*map(Contrasted.tested, contrasts, values))
             overall = overall_tests(self._overall, whole.fisher_z, whole.debiased, self._rest)
-            own = _global(sample, seen.statistics, seen.edges)
+            own = global_statistics(sample, seen.statistics, seen.edges)
             by_test = np.concatenate([self._statistics, overall.statistics[None, 1:]])
             adjusted = np.array([*map(familywise_p_values, own, by_test), overall.adjusted])
             edge_p = p_values(seen.edges, null.edges)
@@ -204,7 +195,7 @@ class _Resamples:
             ),
             omnibus_p=np.r_[adjusted[:-1].min(axis=1), overall.omnibus_p],
             statistics=np.vstack(
-                [_global(sample, whole.statistics, whole.edges), overall.statistics[0]]
+                [global_statistics(sample, whole.statistics, whole.edges), overall.statistics[0]]
             ),
             contrast_p=p_values(np.vstack([own, overall.statistics[0]]), by_test.swapaxes(0, 1)),
             contrast_adjusted=adjusted,
@@ -217,11 +208,7 @@ class _Resamples:
             node_adjusted=adjusted_p_values(seen.nodes, null.nodes, settings.adjust),
             measures=measures,
             heterogeneity=varying.judge(values.debiased, settings.adjust) if varying else None,
-            notes=(
-                *_trouble_notes(count, *self._troubles),
-                *_resolution_notes(settings, seen.edges.size),
-                *_unit_notes(sample, settings.alpha),
-            ),
+            notes=resampling_notes(sample, settings, seen.edges.size, self._troubles),
             retest=self.judge,
         )
 
@@ -233,38 +220,6 @@ def choose_scheme(
     if settings.scheme == "plain":
         return PlainScheme(sample, settings.estimator(sample))
     return settings.family.null_scheme(sample, settings.estimator(sample), observed, rng, running)
-
-
-def quantities(sample: Sample, resamples: list[list[Fit]], nodes: bool) -> Quantities[Floats]:
-    """Each is (resample, group, ...)."""
-    z = np.array([[fisher_z(fit, sample.tested) for fit in fits] for fits in resamples])
-    networks = completed(sample, np.array([[fit.edges for fit in fits] for fits in resamples]))
-    debiased = completed(sample, np.array([[fit.debiased for fit in fits] for fits in resamples]))
-    shown = int(sample.focus.sum())
-    central = np.zeros((*networks.shape[:-1], 0, shown))
-    if nodes:
-        found = centralities(networks[..., sample.focus_edges], shown, sample.communities)
-        central = np.stack(list(found.values()), axis=-2)
-    statistics = [x.function(networks, sample) for x in STATISTICS.values() if not x.is_distance]
-    return Quantities(
-        np.stack(statistics, axis=-1), networks[..., sample.tested], debiased[..., sample.tested],
-        completed(sample, z) if z.size else z, central,
-    )  # fmt: skip
-
-
-def _unknown(sample: Sample) -> Quantities[Any]:
-    """What groups cannot estimate, in shapes that broadcast against their quantities."""
-    edges = False if sample.unknown is None else sample.unknown[:, sample.tested]
-    return Quantities(False, edges, edges, edges, sample.unknown_items[:, None, sample.focus])
-
-
-def _global(sample: Sample, of_networks: Floats, edges: Floats) -> Floats:
-    """(statistic, ..., contrast) absolute values, from the contrasts in those two quantities."""
-    every = np.zeros((*edges.shape[:-1], len(sample.tested)))
-    every[..., sample.tested] = edges
-    signed = iter(np.moveaxis(of_networks, -1, 0))
-    each = STATISTICS.values()
-    return np.abs([x.function(every, sample) if x.is_distance else next(signed) for x in each])
 
 
 def block_size(n_items: int, groups: int = 2) -> int:
@@ -284,46 +239,3 @@ def _resample(
         troubles[:, sample.unknown.any(axis=1), 0] = False
     measured = list(measure_resamples(measures, resamples)) if measures else []
     return quantities(sample, resamples, nodes), troubles.any(axis=1).sum(axis=0), measured
-
-
-def _unit_notes(sample: Sample, alpha: float) -> list[Note]:
-    """A caution if the groups are the units, and so few that chance alone often lines them up."""
-    if sample.contrast != "scores":
-        return []
-    ties = np.unique(sample.scores, return_counts=True)[1].tolist()
-    orders = math.factorial(len(sample.scores)) // math.prod(map(math.factorial, ties))
-    if orders >= 2 / alpha:
-        return []
-    message = Message(
-        f"With scores the groups are the units, and {len(sample.scores)} groups are too few for "
-        "the permutation tests to be sure of any slope. To ask about these very groups, label them "
-        "with their scores and use ", Option("contrast", "trend"), ".",
-    )  # fmt: skip
-    return [Note("caution", message)]
-
-
-def _trouble_notes(count: int, degenerate: int, repaired: int, unconverged: int) -> list[Note]:
-    troubles = [
-        (degenerate, "an item did not vary or a network was empty"),
-        (repaired, "a correlation matrix was shrunk to make it positive definite"),
-        (unconverged, "the lasso stopped short of its tolerance"),
-    ]
-    return [
-        Note("repaired", f"In {times:,} of {count:,} resamples {what}. They were kept.")
-        for times, what in troubles
-        if times
-    ]
-
-
-def _resolution_notes(settings: Settings, edges: int) -> list[Note]:
-    """A caution if there are too few resamples for one edge to be found on its own."""
-    needed = resamples_needed(1 if settings.adjust == "fdr" else edges, settings.alpha)
-    if settings.permutations >= needed:
-        return []
-    other = "" if settings.adjust == "fdr" else Message(", or ", Option("adjust", "fdr"))
-    message = Message(
-        f"With {settings.permutations:,} permutations, ", Option("adjust", settings.adjust),
-        f" cannot find a lone difference among {edges:,} edge tests, however large. Use ",
-        Option("permutations", needed), " or more", other, ".",
-    )  # fmt: skip
-    return [Note("caution", message)]

@@ -12,7 +12,8 @@ from bayesnet.families.estimator import fit_groups
 from bayesnet.measures.statistics import global_differences
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.numerics.parallel import Running
-from bayesnet.resampling.permutation import choose_scheme, permutation_test, quantities
+from bayesnet.resampling.permutation import choose_scheme, permutation_test
+from bayesnet.resampling.quantities import quantities
 from bayesnet.settings import Settings
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
