@@ -71,6 +71,7 @@ def test_tests_are_adjusted_together_and_few_are_notable(result):
     assert {"constraint", "ab", "total"} < set(notable.index) and len(notable) <= 5
 
 
+@pytest.mark.slow
 def test_own_statistics_outlive_their_functions(result, tmp_path):
     result.save(tmp_path / "x.nc")
     loaded = bn.load(tmp_path / "x.nc")
@@ -86,6 +87,20 @@ def test_constraint_that_is_yea_saying_is_fragile():
     row = bn.compare(data, "group", **QUICK).tests.loc["constraint"]
     assert row["p_adjusted"] <= 0.05 and row["verdict"] == "fragile"
     assert "yea-saying" in row["reason"]
+
+
+def test_one_tight_group_does_not_make_the_others_differ_from_the_rest():
+    data = one_factor(0.5, 0.5, 0.85, 0.5, 0.5, sizes=[500] * 5)
+    rows = bn.compare(data, "group", contrast="rest", robustness=False, **QUICK).contrasts
+    assert list(rows.query("test == 'constraint' and verdict == 'differs'")["group_a"]) == ["g3"]
+
+
+def test_with_scores_the_scatter_between_groups_is_error():
+    data, found = one_factor(0.3, 0.8, 0.4, 0.7, 0.4, 0.8, sizes=[500] * 6), []
+    for contrast in ("trend", {f"g{g}": g for g in range(1, 7)}):
+        result = bn.compare(data, "group", contrast=contrast, robustness=False, **QUICK)
+        found.append(result.tests.at["constraint", "verdict"])
+    assert found == ["differs", "undecided"]
 
 
 def test_blocks_warn_of_reverse_keyed_items():
