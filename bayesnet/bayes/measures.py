@@ -8,7 +8,7 @@ correlations come from replicates of the design, which need not assume latent no
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr, ndtri, ndtri_exp
+from scipy.special import chdtr, chdtrc, chdtri, chndtrinc, ndtri
 
 from bayesnet.bayes.summaries import intervals
 from bayesnet.measures.contrasts import completed, contrasted, contrasts_of, with_scatter
@@ -22,6 +22,7 @@ from bayesnet.survey.sample import Sample
 
 _MEASURED, _DRAWS = 400, 4000  # Networks that are measured, and normal draws made from them.
 _AT_ONCE = 50
+_LUCKIEST = 0.001  # Data closer than all but this share of equal networks' get no tighter bound.
 _VARIANCE_DOUBT = 0.15  # The relative SD of the posterior's account of the edges' total noise.
 
 
@@ -85,38 +86,27 @@ def _likeness(
 ) -> tuple[Floats, Floats, Floats]:
     """(3, likeness, contrast) effects, their scores, and draws of scores under no difference.
 
-    Noise adds its own moments to the true ones, and its products with the true networks.
+    A gap plus its noise is a sum of squares, taken as a scaled noncentral chi-square with the
+    draws' mean and variance. The interval holds the gaps that could have given that sum.
     """
-    errors = with_scatter(sample, completed(sample, errors + estimates), rng, 1)
+    draws = with_scatter(sample, completed(sample, errors + estimates), rng, 1)
     estimates = completed(sample, estimates)[:, sample.tested]
-    errors = errors[..., sample.tested] - estimates
-    parts = np.split(errors, range(_AT_ONCE, len(errors), _AT_ONCE))
-    own, both = (np.hstack([moments(sample, x + y) for x in parts]) for y in (0, estimates))
-    seen, mean = moments(sample, estimates)[:, None], own.mean(axis=1, keepdims=True)
-    names = likenesses(sample)
-
-    def gaps_after(noise: Floats) -> Floats:
-        found = gaps(seen, noise)
-        return np.stack([found[name] for name in names], 1)
-
-    gap, raw = gaps_after(mean)[0], gaps_after(0 * mean)[0]
-    alone = gaps_after(own + mean * rng.normal(0, _VARIANCE_DOUBT, (len(errors), 1)))
-    # The estimates stand in for the true networks, but only this share of their gap can be real.
-    real = np.clip((np.maximum(gap, 0) + 2 * _spreads(alone)[1]) / (raw + 1e-12), 0, 1)
-    deviations = alone + np.sqrt(real) * gaps_after(mean + both - own - seen)
-    deviations -= deviations.mean(axis=0)
-    (below, above), tail = _spreads(deviations), (1 - ci_prob) / 2
+    parts = np.split(draws[..., sample.tested] - estimates, range(_AT_ONCE, len(draws), _AT_ONCE))
+    own, seen = np.hstack([moments(sample, x) for x in parts]), moments(sample, estimates)
+    mean, names, tail = own.mean(axis=1), likenesses(sample), (1 - ci_prob) / 2
+    gap, noise = np.stack([gaps(seen, mean)[name] for name in names], 1)
+    relative = own[0] / (mean[0] + 1e-300) - 1
+    freedom = np.maximum(2 / (relative.var(axis=0) + _VARIANCE_DOUBT**2), 1)
+    unit = (noise + 1e-12) / freedom
+    total = np.maximum((gap + noise) / unit, chdtri(freedom, 1 - _LUCKIEST))
+    below = chdtr(freedom, total)
+    least = np.where(below > 1 - tail, chndtrinc(total, freedom, 1 - tail), 0) * unit
+    # Relative to no gap, or else data that agree by luck would rule out every difference.
+    most = chndtrinc(total, freedom, tail * below) * unit
+    ends = np.array([[*map(from_gap, names, at)] for at in (gap, least, most)])
+    scores = np.maximum(-ndtri(np.maximum(chdtrc(freedom, total), 1e-300)), 0)
     if SIMILARITY in names:
-        gap[0, is_faint(seen, mean)[0]] = np.nan
-    least = gap + below * ndtri(tail)
-    # No gap is negative. Without that, data that agree by luck would rule out every difference.
-    most = gap - above * ndtri_exp(np.log(tail) + log_ndtr(gap / above))
-    ends = [[from_gap(x, y) for x, y in zip(names, at, strict=True)] for at in (gap, least, most)]
-    effects = np.array([ends[0], *np.sort(ends[1:], axis=0)])
-    null = normal_like(deviations / (deviations.std(axis=0) + 1e-12), _DRAWS, rng)
-    return effects, np.maximum(gap / below, 0), np.maximum(null, 0)
-
-
-def _spreads(draws: Floats) -> Floats:
-    """The SDs of the normals that match the lower and the upper tail of skewed draws."""
-    return np.diff(np.quantile(draws, ndtr([-2, 0, 2]), axis=0), axis=0) / 2 + 1e-12
+        faint = is_faint(seen, mean)
+        ends[:, 0, faint], scores[0, faint] = np.nan, 0
+    null = np.maximum(normal_like(relative / (relative.std(axis=0) + 1e-12), _DRAWS, rng), 0)
+    return np.array([ends[0], *np.sort(ends[1:], axis=0)]), scores, np.stack([null] * len(names), 1)

@@ -37,14 +37,17 @@ def moments(sample: Sample, edges: Floats) -> Floats:
 
 
 def gaps(seen: Floats, noise: Floats) -> dict[str, Floats]:
-    """How far each measure is from its value for equal networks, with `noise` taken off `moments`.
+    """Each measure's gap from equal networks, and the part of `noise` that was taken off it.
 
-    A gap is 1 less the similarity, or the squared distance. Chance can make either negative.
+    A gap is the squared distance, or 1 less the similarity, which is half the squared distance
+    between standardised networks. Chance can make either negative.
     """
-    squared, aa, bb, ab = seen - noise
-    least = np.maximum(np.abs(noise[1:3]) / 10, 1e-12)
-    similarity = ab / np.sqrt(np.maximum(aa, least[0]) * np.maximum(bb, least[1]))
-    return {SIMILARITY: 1 - similarity, DISTANCE: squared}
+    aa, bb = np.maximum((seen - noise)[1:3], np.maximum(np.abs(noise[1:3]) / 10, 1e-12))
+    raw, added = ((x[1] / aa + x[2] / bb) / 2 - x[3] / np.sqrt(aa * bb) for x in (seen, noise))
+    return {
+        SIMILARITY: np.array([raw - added, added]),
+        DISTANCE: np.array([seen[0] - noise[0], noise[0]]),
+    }
 
 
 def is_faint(seen: Floats, noise: Floats) -> Flags:

@@ -133,7 +133,7 @@ class MeasureTest:
         scores[:, signed:] = np.maximum(scores[:, signed:], 0)
 
         own = moments(sample, edges[:, sample.tested])
-        alike = {name: from_gap(name, gap) for name, gap in gaps(own, self._noise).items()}
+        alike = {name: from_gap(name, gap) for name, (gap, _) in gaps(own, self._noise).items()}
         if SIMILARITY in names:
             faint = is_faint(own, self._noise)
             alike[SIMILARITY][faint], scores[0, signed, faint] = np.nan, 0

@@ -87,6 +87,17 @@ def test_similarity_and_distance_are_those_of_the_true_networks(sample, moved):
     assert high[:, 1].min() > 0.02 and np.median(high[:, 1]) < true[1] + 0.06
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_bound_on_a_few_edges_holds_however_far_they_differ(sample, count):
+    rng, few = np.random.default_rng(0), replace(sample, tested=np.arange(EDGES) < count)
+    for size in (0.05, 0.1, 0.3):
+        truth, highs = np.array([[size], [0]]) * np.ones(EDGES), []
+        for _ in range(60):
+            errors = rng.normal(0, 0.05, (101, 2, EDGES))
+            highs.append(_likeness(few, truth + errors[0], errors[1:], 0.95, rng)[0][2, 0, 0])
+        assert np.mean(np.less(highs, size)) < 0.1 and np.median(highs) < size + 0.2
+
+
 def test_yes_no_correlations_do_not_move_with_endorsement_rates():
     couplings = to_matrices(np.array([1.5, 1.0, -0.5, 0.0, 1.0, 2.0]), 4)
     (states, first), (_, second) = (ising_states(couplings, np.full(4, x)) for x in (-1.0, -3.0))
