@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnet.numerics.arrays import Flags
+from bayesnet.reporting import terms
 from bayesnet.reporting.tables import Column, Table
 
 MOST_ROWS = 30_000
@@ -50,11 +51,13 @@ def sheet(
     rows = known if rows is None else known.assign(**rows.reset_index(drop=True))
     found, total = _is_finding(rows), total or length
     columns = _joined([_entry(column) for column in table.columns])
+    footnotes = _footnotes(columns, rows)
     data = {
         "columns": [*columns, *(_entry(column) | {"extra": True} for column in extra)],
         "facts": {fact: rows[fact].astype(str).tolist() for fact in _FACTS if fact in rows},
         "found": found.astype(int).tolist(),
         "total": total,
+        "footnotes": footnotes,
     }
     essential = found & (not repeats)
     kept = np.flatnonzero(essential | (np.arange(length) < (printed or length)))
@@ -62,8 +65,9 @@ def sheet(
         Column(x["heading"], [x["cells"][row] for row in kept], [] if x["numeric"] else None)
         for x in columns
     ]
-    cut = f"{len(kept):,} of {total:,} rows{', with every finding' * bool(essential.any())}. "
-    return Sheet(name, Table(on_paper), length, cut * (len(kept) < total) + table.key, packed(data))
+    cut = f"{len(kept):,} of {total:,} rows{', with every finding' * bool(essential.any())}."
+    notes = [cut * (len(kept) < total), table.key, *dict.fromkeys(footnotes[row] for row in kept)]
+    return Sheet(name, Table(on_paper), length, " ".join(filter(None, notes)), packed(data))
 
 
 def excerpt(rows: pd.DataFrame) -> pd.DataFrame:
@@ -84,6 +88,19 @@ def _is_finding(rows: pd.DataFrame) -> Flags:
     if "verdict" in rows:
         return ~rows["verdict"].isin(_NOT_FOUND).to_numpy()
     return np.zeros(len(rows), bool)
+
+
+def _footnotes(entries: list[dict[str, Any]], rows: pd.DataFrame) -> list[str]:
+    """Each row's doubt, if it has one. Its number is added to the row's verdict in `entries`."""
+    verdict = next((entry for entry in entries if entry["key"] == "verdict"), None)
+    reasons = list(rows.get("reason", ()))
+    if verdict is None or not any(reasons):
+        return [""] * len(rows)
+    marks = {why: f"[{n}]" for n, why in enumerate(dict.fromkeys(filter(None, reasons)), 1)}
+    verdict["values"] = [(verdict["heading"], verdict["cells"]), ("doubt", reasons)]
+    each = zip(verdict["cells"], reasons, strict=True)
+    verdict["cells"] = [f"{cell} {marks[why]}" if why else cell for cell, why in each]
+    return [why and f"{marks[why]} This finding {terms.one_line(why)}." for why in reasons]
 
 
 def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -168,6 +168,7 @@ def test_the_table_keeps_to_findings_and_sorts_by_number(visit, three, three_fil
     table.get_by_text("Show more").click()
     found = findings(three)
     assert sorted(edges_in(column(page, 1))) == sorted(zip(found.item_a, found.item_b, strict=True))
+    assert column(page, 3).count("fragile [1]") == 1 and "[1] This" in table.inner_text()
     for descending in (False, True):
         table.get_by_role("button", name="first").click()
         values = [float(cell) for cell in column(page, 5)]
@@ -212,6 +213,8 @@ def test_print_holds_every_finding_whatever_is_selected(visit, three, three_file
     printed = {(*edges_in([x.split("\t")[0]])[0], *x.split("\t")[1].split(" v ")) for x in rows}
     found = findings(three)[["item_a", "item_b", "group_a", "group_b"]]
     assert len(found) > 25 and printed == set(found.itertuples(index=False))
+    assert sum("\tfragile [1]\t" in row for row in rows) == 1
+    assert "[1] This finding rests on careless answers." in page.inner_text("#edge-table")
     assert page.locator("img:visible").count() == page.locator("img[data-name]").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 690
 

@@ -232,6 +232,7 @@ class Explorer {
         : "Not tested.";
     const remarks = [
       !rows.length && absent,
+      ...new Set(rows.slice(0, LISTED_ROWS).map((row) => sheet.footnotes[row])),
       rows.length > LISTED_ROWS &&
         `The table has ${counted(rows.length - LISTED_ROWS)} more comparisons.`,
       !this.shapeOf(ends) && "This view does not draw this edge.",

@@ -52,7 +52,8 @@ class Sheet {
         "aria-label": `Search ${this.name}`,
       });
     }
-    if ((long || linked) && this.verdicts) this.findingsOnly = input({ type: "checkbox" });
+    const mixed = this.verdicts && !this.found.every(Boolean);
+    if ((long && mixed) || linked) this.findingsOnly = input({ type: "checkbox" });
     if (!this.brief && this.columns.some((column) => column.extra))
       this.allColumns = input({ type: "checkbox" });
     const parts = [
@@ -154,7 +155,9 @@ class Sheet {
     );
     this.meanings.textContent = columns
       .flatMap(({ heading, meaning }) => (meaning ? `${heading}: ${meaning}` : []))
-      .join(" ");
+      .concat([...new Set(shown.map((index) => this.footnotes[index]))].sort(collator.compare))
+      .join(" ")
+      .trim();
     this.table.hidden = !shown.length;
     this.meanings.hidden = !shown.length || !this.meanings.textContent;
     this.more.hidden = shown.length === matches.length;
