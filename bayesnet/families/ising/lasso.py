@@ -144,8 +144,15 @@ class Regressions:
         )
         slopes = np.zeros((len(usable), len(usable)))
         slopes[np.ix_(usable, usable)] = used = coefficients[:, n_free:] / self._spreads
-        unshrunk = slopes.copy()
-        unshrunk[np.ix_(usable, usable)] += self._newton_steps(residuals) / self._spreads
+        # Where a few rows are predicted perfectly, slopes run past the largest log odds ratio that
+        # they could show with half a row added to each cell. The unshrunk ones then step from zero.
+        separated = np.abs(used).max(axis=1, initial=0) > 2 * np.log(sizes + 1)
+        if separated.any():
+            residuals[separated] = self._scores_at_zero(shifts)[separated]
+        unshrunk = np.zeros_like(slopes)
+        unshrunk[np.ix_(usable, usable)] = (
+            used * ~separated[:, None] + self._newton_steps(residuals) / self._spreads
+        )
         intercepts = self._log_odds.copy()
         intercepts[usable] = coefficients[:, 0] - used @ self._means
         joined = (slopes + slopes.T) / 2
@@ -162,6 +169,12 @@ class Regressions:
             converged=converged,
             debiased=to_edges(unshrunk + unshrunk.T) / 2,
         )
+
+    def _scores_at_zero(self, shifts: Floats) -> Floats:
+        """(item, predictor): the score with an intercept alone, over the answer's variance."""
+        rates = (self._weights * self._y).sum(axis=1, keepdims=True)
+        scores = (self._weights * (self._y - rates)) @ self._x.T + shifts
+        return scores / (rates * (1 - rates))
 
     def _newton_steps(self, residuals: Floats) -> Floats:
         """(item, item): unpenalised steps, with the predictors' covariance as every curvature."""

@@ -129,3 +129,12 @@ def test_awkward_data_gives_finite_converged_fits(seed):
     covariates = 1.0 * (rng.random((n, 2)) < 0.1) if seed % 3 == 0 else None
     fit = IsingEstimator().fit(answers, rng.lognormal(size=n), covariates)
     assert fit.converged and np.isfinite(fit.edges).all() and np.isfinite(fit.intercepts).all()
+
+
+def test_separation_among_a_dozen_people_is_no_stronger_evidence_than_their_correlations():
+    answers = np.random.default_rng(0).integers(0, 2, (12, 4)).astype(float)
+    answers[:, 1] = answers[:, 0]
+    fit = IsingEstimator().fit(answers)
+    # From zero, a Newton step is the linear regression's slope of 1 over the answer's variance.
+    assert fit.edges[0] > 8
+    assert fit.debiased[0] == pytest.approx(1 / answers[:, 0].var(), rel=0.05)
