@@ -50,7 +50,7 @@ def sheet(
     known = pd.DataFrame({x.key: x.cells for x in table.columns if x.key}, range(length))
     rows = known if rows is None else known.assign(**rows.reset_index(drop=True))
     found, total = _is_finding(rows), total or length
-    columns = _joined([_entry(column) for column in table.columns])
+    columns = _joined([_entry(column) for column in table.columns if any(column.cells)])
     footnotes = _footnotes(columns, rows)
     data = {
         "columns": [*columns, *(_entry(column) | {"extra": True} for column in extra)],
