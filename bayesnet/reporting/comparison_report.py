@@ -16,7 +16,8 @@ from bayesnet.reporting.figures.options import Pair
 from bayesnet.reporting.gallery import Picture
 from bayesnet.reporting.look import item_texts
 from bayesnet.reporting.node_map import map_nodes
-from bayesnet.reporting.prose import glossary
+from bayesnet.reporting.prose import glossary, items
+from bayesnet.reporting.prose.telling import Telling
 from bayesnet.reporting.sheets import packed
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Comparison
@@ -38,6 +39,7 @@ def content(comparison: Comparison, look: FigureOptions) -> dict[str, Any]:
         "explain": partial(explanation, comparison),
         "selectable": len(pairs) > 1,
         "verdicts": glossary.verdicts(comparison),
+        "stability": items.stability(Telling(comparison, True)),
         "shown_for": partial(_shown_for, pairs, gallery.featured_pairs(comparison)[0]),
         "pictures": gallery.comparison_pictures(comparison, look),
         "nodes": nodes,

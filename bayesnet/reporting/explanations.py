@@ -6,7 +6,6 @@ from bayesnet.phrases import counted
 from bayesnet.reporting import context, terms
 from bayesnet.reporting.keying import keying
 from bayesnet.reporting.prose import glossary, items, where
-from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
 
 
@@ -107,10 +106,8 @@ def _sets(comparison: Comparison) -> list[str]:
 def _centrality(comparison: Comparison) -> list[str]:
     measures = comparison.nodes["measure"].unique()
     meanings = "; ".join(f"{terms.spoken(x)} ({items.MEANINGS[x]})" for x in measures)
-    count = len(items.clear_differences(Telling(comparison, True)))
-    found = counted(count, "difference was", "differences were") if count else "No difference was"
     return [
-        f"A centrality describes an item's place in the network: {meanings}. {found} found.",
+        f"A centrality describes an item's place in the network: {meanings}.",
         f"Expected influence depends on which way the items point. {keying(comparison.sample)}",
     ]
 

@@ -237,6 +237,7 @@ def test_one_selection_drives_the_page_and_back_restores_it(visit, three_file):
     page.select_option("#comparison", label="Left v Right")
     assert groups_shown() == [{"Left", "Right"}] * 5
     assert "one of two methods" in page.inner_text("#selected .caveat")
+    assert "stability" in page.inner_text("#centrality .caveat:visible")
     page.get_by_role("link", name="Edges", exact=True).click()
     page.select_option("#comparison", label="Centre v Right")
     assert groups_shown() == [{"Centre", "Right"}] * 5

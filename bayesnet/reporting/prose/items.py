@@ -30,7 +30,7 @@ def blocks(told: Telling) -> list[Block]:
     found = clear_differences(told)
     return [
         *paragraphs(_hubs(told), _differences(told, found)),
-        *_stability(told),
+        *stability(told),
         *caveats(*fragility.node_findings(told.comparison) * told.full),
     ]
 
@@ -121,7 +121,7 @@ def _difference(told: Telling, row: Any, explained: set[str]) -> str:
     )
 
 
-def _stability(told: Telling) -> list[Block]:
+def stability(told: Telling) -> list[Block]:
     if (check := told.check("stability")) is None:
         text = "The stability of centralities has not been checked; run "
         return [Paragraph(f"{text}stability().", "caveat", f"{text}with --checks stability.")]
