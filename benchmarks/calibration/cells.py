@@ -188,13 +188,13 @@ def _pooled() -> Iterator[Cell]:
         "7 parts of real anes": Parts("anes", seven),
     }
     for setting, truth in same.items():
-        yield Cell(f"pooled/{setting}/same", truth, 15, (*fixed, "scores"), draws=200)
+        yield Cell(f"pooled/{setting}/same", truth, 10, (*fixed, "scores"), draws=200)
     scattered = ManyGroups("gss", unequal(16, 150, 600), scatter=0.04)
     for setting, truth in {
         "16 of gss, scattered": scattered,
         "16 of gss, scatter grows": replace(scattered, fan=2),
     }.items():
-        yield Cell(f"pooled/{setting}/same", truth, 20, ("scores",), draws=200)
+        yield Cell(f"pooled/{setting}/same", truth, 10, ("scores",), draws=200)
     large, rest = unequal(7, 400, 1600), ("rest", varies)
     for setting, truth, engines in (
         ("7 of nonvoters, trend", ManyGroups("nonvoters", large, 4), ("trend",)),
@@ -213,7 +213,7 @@ def _pooled() -> Iterator[Cell]:
             for x in ("nonvoters", "ess", "gss", "anes")
         ),
     ):
-        yield Cell(f"pooled/{setting}/differs", truth, 10, engines, draws=200)
+        yield Cell(f"pooled/{setting}/differs", truth, 8, engines, draws=200)
 
 
 def _measures() -> Iterator[Cell]:
