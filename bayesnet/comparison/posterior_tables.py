@@ -25,7 +25,7 @@ from bayesnet.bayes.summaries import (
     stacked,
 )
 from bayesnet.comparison.tables import Tables, contrast_axis, fill, grid
-from bayesnet.measures.contrasts import contrasts_of, each_contrast
+from bayesnet.measures.contrasts import contrasts_of, each_contrast, unknown_contrasts
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
@@ -130,4 +130,7 @@ def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFra
             for name, values in intervals(own, settings.ci_prob).items()
         }
         found.append(columns | intervals(a - b, settings.ci_prob) | {"prob_positive": share(a > b)})
-    return fill(table, stacked(found))
+    # A group that was not asked an item has only the prior's thresholds for it.
+    asked = np.array([np.isfinite(sample.answers[rows]).any(axis=0) for rows in sample.group_rows])
+    unasked = unknown_contrasts(sample, ~asked[:, index[shown, 0]])
+    return fill(table, {x: np.where(unasked, np.nan, own) for x, own in stacked(found).items()})
