@@ -11,7 +11,7 @@ from bayesnet.simulation.networks import moved
 from bayesnet.simulation.study import Study
 from benchmarks.calibration.truths import Group, drawn_answers, real_groups
 
-_LEAST_MARGIN = 0.01
+_LEAST_MARGIN, _ATTEMPTS = 0.01, 50
 
 
 def unequal(groups: int, smallest: int, largest: int) -> tuple[int, ...]:
@@ -86,11 +86,14 @@ class ManyGroups:
             own = definiteness_margin(network)
             return real.is_binary or (own > _LEAST_MARGIN and abs(own - margin) <= 0.02)
 
-        last, left = first, self.moves
-        for edge in rng.permutation(len(edges)).tolist():
-            trial = moved(last, edge, -np.sign(edges[edge]) * self.by * unit)
-            if left and is_like(trial):
-                last, left = trial, left - 1
+        for _ in range(_ATTEMPTS):  # Early moves can leave no room for the last.
+            last, left = first, self.moves
+            for edge in rng.permutation(len(edges)).tolist():
+                trial = moved(last, edge, -np.sign(edges[edge]) * self.by * unit)
+                if left and is_like(trial):
+                    last, left = trial, left - 1
+            if not left:
+                break
         assert not left
         parts = np.linspace(0, 1, count) if self.odd is None else np.eye(count)[self.odd]
         varies = rng.permutation(len(edges)) < self.scattered * len(edges)
