@@ -43,7 +43,7 @@ def _similarity(told: Telling, rows: pd.DataFrame) -> str | None:
 
 def _distance(told: Telling, rows: pd.DataFrame) -> str | None:
     comparison = told.comparison
-    if rows.empty or comparison.sample.tested.sum() == 1 or (len(rows) > 1 and comparison.differs):
+    if rows.empty or (len(rows) > 1 and comparison.differs):
         return None
     typical, bound = numbers.plain(rows["effect"].median()), rows["effect_high"].max()
     verb = terms.differ(comparison, 2)
