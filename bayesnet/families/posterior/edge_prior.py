@@ -161,7 +161,7 @@ def keep_proposal(parts: Floats, e: int, new: Floats) -> None:
 
 
 @helper
-def _draw_scale(
+def draw_scale(
     scale: float, count: float, squares: float, location: float, spread: float, rng: Generator
 ) -> float:
     """Metropolis steps on a log-normal scale, given `count` normal values' sum of squares."""
@@ -208,9 +208,9 @@ def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
             copies = groups if prior.linked else 1
             value = rng.beta(a + differs / copies, b + (groups * edges - differs) / copies)
         elif column == SHARED_SD:
-            value = _draw_scale(table[0, column], present, shared_squares, a, b, rng)
+            value = draw_scale(table[0, column], present, shared_squares, a, b, rng)
         else:
-            value = _draw_scale(table[0, column], differs, own_squares, a, b, rng)
+            value = draw_scale(table[0, column], differs, own_squares, a, b, rng)
         if column <= DIFFERS_RATE:
             value = min(max(value, 1e-12), 1 - 1e-12)  # its logit must stay finite
         for e in range(edges):

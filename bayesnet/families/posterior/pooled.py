@@ -28,8 +28,8 @@ from bayesnet.families.posterior.edge_prior import (
     SHARED_MEAN,
     SHARED_SD,
     PriorArrays,
-    _draw_scale,
     accepts,
+    draw_scale,
     learn,
     weight,
 )
@@ -208,7 +208,7 @@ def _learn_pool(pool: PoolArrays, rng: Generator) -> None:
     a, b = hyperpriors[TRENDS_RATE, 0], hyperpriors[TRENDS_RATE, 1]
     learnt[TRENDS_RATE] = min(max(rng.beta(a + count, b + edges - count), 1e-12), 1 - 1e-12)
     a, b = hyperpriors[CHANGE_SD, 0], hyperpriors[CHANGE_SD, 1]
-    learnt[CHANGE_SD] = _draw_scale(learnt[CHANGE_SD], count, squares, a, b, rng)
+    learnt[CHANGE_SD] = draw_scale(learnt[CHANGE_SD], count, squares, a, b, rng)
 
 
 @helper
@@ -261,7 +261,7 @@ def _learn_scales(pool: PoolArrays, errors: Errors, standard: Floats, rng: Gener
         squares = 0.0
         for e in range(edges):
             squares += (pool.departures[e, g] / pool.spreads[e]) ** 2
-        scale = _draw_scale(pool.scales[g], float(edges), squares, 0.0, GROUP_SPREAD, rng)
+        scale = draw_scale(pool.scales[g], float(edges), squares, 0.0, GROUP_SPREAD, rng)
         slope, curvature = _along_departures(pool, errors, g, standard[g], products)
         factor = factors[g] = _stretch(slope, curvature, math.log(scale), GROUP_SPREAD, rng)
         pool.scales[g] = scale * factor
