@@ -17,7 +17,7 @@ from bayesnet.survey.sample import Sample
 # The share of the squared correlations that is negative when one item in fifteen is reversed.
 _LEAST_OPPOSED = 2 / 15
 
-_EXTREME = "rests on one group's greater use of the ends of the answer scale"
+_EXTREME = "rests on the groups' unequal use of the ends of the answer scale"
 _YEA_SAYING = "rests on yea-saying: in one group, more people lean one way whatever is asked"
 _ONE_WAY = (
     "stands, but could be yea-saying, which cannot be told from tighter attitudes where the items "

@@ -86,15 +86,18 @@ def design(result: Result) -> str:
     if sample.clustered:
         parts = [f"The sampling design has {counted(census.units, 'cluster')}{strata}."]
     else:
-        parts = [f"Respondents were taken as independent{strata}."]
+        who = "Different people" if census.paired else "Respondents"
+        parts = [f"{who} were taken as independent{strata}."]
     if census.paired:
         people, once = census.paired
         alone = f"; {once:,} appeared in one group only" if once else ""
         parts.append(f"Answers were paired within {counted(people, 'person', 'people')}{alone}.")
     if census.weighted:
         parts.append("Survey weights were used.")
-    if sample.covariate_names:
-        parts.append(f"Networks are adjusted for {joined(sample.covariate_names, 6)}.")
+    if adjusted := sample.covariate_names[sample.banded :]:
+        parts.append(f"Networks are adjusted for {joined(adjusted, 6)}.")
+    if sample.banded:
+        parts.append(f"Within each band, {sample.covariate_names[0]} was held fixed.")
     return " ".join([*parts, *keyed])
 
 

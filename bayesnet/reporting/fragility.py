@@ -36,7 +36,7 @@ def edge_findings(told: Telling) -> list[str]:
         names = joined(told.edges(own), told.most(1, _MOST_NAMED))
         parts = {
             f"{counted(len(own), 'finding')} ({names})": len(own),
-            counted(len(rough), "roughly placed difference"): len(rough),
+            counted(len(rough), "finding") + " about a set of edges": len(rough),
         }
         listed = joined(text for text, count in parts.items() if count)
         sentences.append(_sentence(listed, pd.concat([own["verdict"], rough["verdict"]]), why))

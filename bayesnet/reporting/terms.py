@@ -38,6 +38,8 @@ def group_name(label: str, kind: str = "group") -> str:
 def group_of(comparison: Comparison, label: object) -> str:
     """A point on a scale is named with its column, as in "Age 65+"."""
     sample = comparison.sample
+    if sample.banded:
+        return one_line(f"{sample.covariate_names[0]} {label}")
     return group_name(str(label), sample.score_name if sample.contrast == "trend" else "group")
 
 

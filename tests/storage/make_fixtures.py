@@ -31,3 +31,9 @@ if __name__ == "__main__":
     result.with_checks(*checks).save(f"{stem}.nc")
     bn.posterior(data, **short).save(f"{stem}_posterior.nc", answers=False)
     bn.overview(data, ["group"], **short, permutations=39).save(f"{stem}_overview.nc")
+    waves, _ = bn.simulate([120] * 4, items=6, categories=3, shape="survey", rng=1)
+    bn.compare(
+        waves, "group", items="q*", contrast="trend", communities="auto", reverse="q1",
+        statistics={"sum": lambda network: network.to_numpy().sum()},
+        permutations=39, draws=20, chains=2, rng=1,
+    ).save(f"{stem}_trend.nc")  # fmt: skip

@@ -27,7 +27,7 @@ def model_fit(told: Telling) -> list[Block]:
         return [Paragraph(f"{text}run check_fit().", "caveat", f"{text}run with --checks fit.")]
     pairs, shares = (check.tables[name] for name in ("pairs", "shares"))
     count = int(pairs["misfit"].sum())
-    failed = [f"{count:,} of {len(pairs):,} item pairs"] * bool(count)
+    failed = [f"{count:,} of {len(pairs):,} item pairs, counted in each group"] * bool(count)
     if items := shares.loc[shares["misfit"], "item"].nunique():
         failed.append(f"the answer shares of {counted(items, 'item')}")
     if not failed:

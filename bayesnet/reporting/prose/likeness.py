@@ -24,7 +24,7 @@ def _similarity(told: Telling, rows: pd.DataFrame) -> str | None:
     if rows.empty:
         tried = SIMILARITY in comparison.tests.index
         return "The networks show too little pattern, beside their noise, to be correlated." * tried
-    opening, scale = "Corrected for noise, the", "where 1 is the same pattern"
+    opening, scale = "Corrected for noise, the", "where 1 is the same pattern at any strength"
     if len(terms.group_pairs(comparison)) == 1:
         (row,) = rows.itertuples()
         least = "" if np.isnan(row.effect_low) else f" (at least {numbers.plain(row.effect_low)})"
@@ -49,7 +49,8 @@ def _distance(told: Telling, rows: pd.DataFrame) -> str | None:
     verb = terms.differ(comparison, 2)
     if np.isnan(bound):
         return f"Links between items are estimated to {verb} by {typical} on average ({_AVERAGE})."
-    ruled_out = f"above {bound:.2f} is ruled out{' in every comparison' * (len(rows) > 1)}"
+    sure = f"with {numbers.percent(comparison.settings.ci_prob)} confidence"
+    ruled_out = f"above {bound:.2f} is ruled out {sure}{' in each comparison' * (len(rows) > 1)}"
     if comparison.differs:
         return f"Edges {verb} by {typical} on average ({_AVERAGE}); an average {ruled_out}."
     return f"Over all tested links between items, an average difference ({_AVERAGE}) {ruled_out}."
@@ -63,6 +64,6 @@ def _single_edges(told: Telling) -> str | None:
     reach = np.maximum(edges["post_high"], -edges["post_low"]).max()
     strongest = edges[["value_a", "value_b"]].mean(axis=1).abs().max()
     return (
-        f"A single link could {terms.differ(told.comparison, 2)} by up to {reach:.2f}; the "
-        f"strongest is itself {strongest:.2f}."
+        f"A single link could {terms.differ(told.comparison, 2)} by up to {reach:.2f}. For scale, "
+        f"the strongest link is {strongest:.2f}."
     )

@@ -25,7 +25,8 @@ def blocks(told: Telling) -> list[Block]:
         shown.append(tables.finding_table(comparison, rows, told.labels))
     shown += caveats(*qualifications(told, rows))
     if told.full and len(found):
-        shown += [Paragraph(f"For example, {finding(told, next(found.itertuples()))}", "aside")]
+        lead = "For example" if len(found) > 1 else "In words"
+        shown += [Paragraph(f"{lead}, {finding(told, next(found.itertuples()))}", "aside")]
     if told.full:
         shown += _questions(told, rows)
     return [
@@ -37,18 +38,18 @@ def blocks(told: Telling) -> list[Block]:
 
 def _variation(told: Telling) -> str | None:
     """What the test over all groups adds to a line, or to a few pairs."""
-    if told.by_variation or told.varied.empty:
+    named = set(told.edges(told.findings))
+    varied = told.varied.loc[[edge not in named for edge in told.edges(told.varied)]]
+    if told.by_variation or varied.empty:
         return None
-    rows = told.varied[terms.is_firm(told.comparison, told.varied)]
+    rows = varied[terms.is_firm(told.comparison, varied)]
     verb = "may vary (tentative)" if rows.empty else "varies" if len(rows) == 1 else "vary"
-    rows = told.varied if rows.empty else rows
+    rows = varied if rows.empty else rows
     how = (
-        "In any pattern, straight or not"
-        if told.comparison.sample.has_line
-        else "Tested all at once"
+        "Without a clear trend" if told.comparison.sample.has_line else "Tested all at once"
     )
     names = joined(told.edges(rows), told.most(1, 3))
-    return f"{how}, {counted(len(rows), 'edge')} {verb} between groups: {names}."
+    return f"{how}, {counted(len(rows), 'other edge' if named else 'edge')} {verb} between groups: {names}."
 
 
 def _leading_rows(told: Telling) -> tuple[pd.DataFrame, str]:

@@ -72,7 +72,7 @@ def _decider(comparison: Comparison) -> str:
 def _overall(told: Telling) -> str:
     comparison, test = told.comparison, _decider(told.comparison)
     row, alpha = comparison.tests.loc[test], comparison.settings.alpha
-    what = "the ties among the items" if comparison.sample.tested.all() else "the tested ties"
+    what = "the links among the items" if comparison.sample.tested.all() else "the tested links"
     how = "differ"
     if comparison.sample.has_line:
         how = f"change with {terms.score_name(comparison)}"

@@ -97,7 +97,7 @@ def _one(told: Telling, test: Any, row: Any) -> str:
     if found:
         return f"{claim if test.verdict == 'differs' and comparison.differs else seems}: {sizes}"
     if row.effect_low * row.effect_high > 0:
-        return f"{lean}, but no test confirms it: {sizes}"
+        return f"{lean}, but that is not confirmed once all the tests are allowed for: {sizes}"
     return f"is not shown to {terms.differ(comparison, 2)}: {sizes}"
 
 
