@@ -1,6 +1,6 @@
 """The measures of one network that a comparison reports. An entry here needs no other code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
 
@@ -28,27 +28,27 @@ def measures_of(sample: Sample, rope: float, own: Functions | None = None) -> Me
     measures = [
         _of_sizes(
             CONSTRAINT, "Constraint", "mean absolute correlation",
-            lambda x, sample: np.abs(tested(x, sample)).mean(axis=-1),
+            _constraint,
             of_correlations=True, bounds=(0, 1),
         ),
         _of_sizes(
             "density", "Density", f"share of edges stronger than {rope:g}",
-            lambda x, sample: (np.abs(tested(x, sample)) > rope).mean(axis=-1), bounds=(0, 1),
+            partial(_density, rope), bounds=(0, 1),
         ),
     ]  # fmt: skip
     if shown > 2 and np.array_equal(sample.tested, sample.focus_edges):
         measures += [
             _of_sizes(
                 "path_length", "Path length", "average shortest path between items",
-                lambda x, sample: path_length(tested(x, sample), shown), link=(np.log, np.exp),
+                partial(_of_focus, path_length), link=(np.log, np.exp),
             ),
             _of_sizes(
                 "clustering", "Clustering", "typical size of the edge between an item's neighbours",
-                lambda x, sample: clustering(tested(x, sample), shown), bounds=(0, np.inf),
+                partial(_of_focus, clustering), bounds=(0, np.inf),
             ),
             Statistic(
                 "predictability", "Predictability", "mean share of an item that the others explain",
-                lambda x, sample: explained(x, p, floor)[..., sample.focus].mean(axis=-1),
+                partial(_predictability, floor),
                 kind="measure", of_correlations=True, bounds=(0, 1),
             ),
         ]  # fmt: skip
@@ -79,6 +79,23 @@ def _blocks(sample: Sample) -> Iterator[Statistic]:
                 name, f"Ties {where}", f"sum of signed edges {where}", partial(_sum_of, edges),
                 kind="measure" if name in totals else "block",
             )  # fmt: skip
+
+
+# Named functions, as lambdas could not be sent to worker processes.
+def _constraint(correlations: Floats, sample: Sample) -> Floats:
+    return np.abs(tested(correlations, sample)).mean(axis=-1)
+
+
+def _density(rope: float, edges: Floats, sample: Sample) -> Floats:
+    return (np.abs(tested(edges, sample)) > rope).mean(axis=-1)
+
+
+def _of_focus(measure: Callable[[Floats, int], Floats], edges: Floats, sample: Sample) -> Floats:
+    return measure(tested(edges, sample), int(sample.focus.sum()))
+
+
+def _predictability(floor: float, correlations: Floats, sample: Sample) -> Floats:
+    return explained(correlations, len(sample.items), floor)[..., sample.focus].mean(axis=-1)
 
 
 def _sum_of(chosen: Ints, edges: Floats, sample: Sample) -> Floats:
