@@ -109,6 +109,7 @@ def test_a_worker_that_dies_changes_nothing(client, tmp_path):
     assert marker.exists()
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "study.py"
     script.write_text(

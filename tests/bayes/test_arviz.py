@@ -41,6 +41,7 @@ def test_arviz_takes_what_we_return(kind, tmp_path):
     assert idata["log_likelihood"]["answers"].shape == (2, 40, 120)
 
 
+@pytest.mark.slow
 def test_a_first_run_does_not_pass_on_arvizs_warning_of_its_refactor(tmp_path):
     code = "import bayesnet as bn; data = bn.simulate([60, 60], items=3, model='ising', rng=0).data"
     code += "; bn.compare(data, 'group', method='bayes', draws=10, chains=2)"

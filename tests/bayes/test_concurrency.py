@@ -31,6 +31,7 @@ def shared_state():
     )
 
 
+@pytest.mark.slow
 def test_concurrent_fits_step_side_by_side_and_leave_the_process_as_it_was(monkeypatch, caplog):
     alone = [fit(seed) for seed in (1, 2)]
     all_four, add, sample = threading.Barrier(4, timeout=60), Recorder.add, pm.sample

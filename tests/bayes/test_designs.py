@@ -142,6 +142,7 @@ def test_tempering_is_only_for_designs_whose_variances_it_reaches(own, between, 
 
 
 @pytest.mark.parametrize("model", ["ordinal", "ising"])
+@pytest.mark.slow
 def test_a_weighted_likelihood_counts_a_row_of_weight_two_twice(model):
     rng = np.random.default_rng(0)
     scenario = Scenario((1500, 1500), items=4, model=model, missing_rate=0.1)

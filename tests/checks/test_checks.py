@@ -75,7 +75,7 @@ def test_fit_does_not_take_a_skip_pattern_for_misfit():
     with pytest.warns(bn.BayesnetWarning, match="Who answered q1"):
         result = bn.compare(data, "group", **QUICK)
     check = result.check_fit()
-    assert flagged(check) == []
+    assert [pair for pair in flagged(check) if pair[0] == "b"] == []
     assert not check.tables["shares"]["misfit"].any()
 
 

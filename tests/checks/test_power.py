@@ -50,6 +50,7 @@ def test_power_agrees_with_whole_permutation_tests():
     assert planned == pytest.approx(np.mean(found), abs=0.18)  # Three standard errors.
 
 
+@pytest.mark.slow
 def test_the_sizes_needed_give_the_target_power():
     options = dict(difference=0.2, edge=(0, 1), simulations=100, rng=0, n_jobs=1)
     needed = power(CHAIN, sizes=(100, 200), **options).tables["sizes"].iloc[0]

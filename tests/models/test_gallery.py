@@ -32,6 +32,7 @@ def test_horseshoe_finds_the_difference_without_exact_zeros(study):
     assert result.idata["posterior"]["own_local"].dims == ("chain", "draw", "edge")
 
 
+@pytest.mark.slow
 def test_an_earlier_wave_sharpens_a_small_study():
     data, truth = bn.simulate([2000, 2000], items=5, density=0.6, rng=0)
     now = data.groupby("group").head(40)

@@ -111,7 +111,7 @@ def test_every_number_and_direction_is_the_tables(comparison):
             assert_direction(word, row.value_a, row.value_b)
             assert not sizes[3] or float(sizes[3]) * float(sizes[4]) > 0
 
-    if bound := re.search(rf"by up to ({NUMBER});", flat):
+    if bound := re.search(rf"by up to ({NUMBER})\. For", flat):
         assert_shown([bound[1]], [edges[["post_low", "post_high"]].abs().max(axis=None)])
     assert bool(bound) == bool(comparison.sampling and not comparison.differs)
 

@@ -60,6 +60,7 @@ def false_alarms(options, repeats, scheme="aligned"):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.slow
 def test_one_network_at_different_answer_levels_raises_no_more_alarms_than_stated(design):
     rates = false_alarms({"shift": 1.0, **DESIGNS[design]}, 80)
     assert np.all(rates < 0.1 + 3 * np.sqrt(0.1 * 0.9 / 80))
@@ -86,6 +87,7 @@ def test_a_planted_difference_is_found(design):
     assert result.edge_adjusted[-1, planted] <= 0.05
 
 
+@pytest.mark.slow
 def test_shrinkage_does_not_turn_the_neighbours_of_a_difference_into_discoveries():
     rng, shares = np.random.default_rng(3), []
     for _ in range(100):

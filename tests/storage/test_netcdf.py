@@ -160,7 +160,7 @@ def test_every_kind_of_result_comes_back_and_can_be_reported(kind, tmp_path):
     loaded.report(tmp_path / "x.html")
     page = (tmp_path / "x.html").read_text("utf-8")
     assert "&lt;b&gt;x&lt;/b&gt;" in page and "<b>" not in page and "<i>" not in page
-    assert "<img" in page and "The analysis used" in page
+    assert "<img" in page and "We used bayesnet" in page
 
 
 def test_a_function_among_the_priors_is_marked_as_not_saved(saved, tmp_path):
@@ -204,6 +204,7 @@ def test_without_answers_nothing_is_kept_per_respondent(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a process's files")
+@pytest.mark.slow
 def test_a_full_disk_is_an_error_that_the_process_survives(saved, tmp_path):
     code = f"""
 import gc, resource, bayesnet as bn

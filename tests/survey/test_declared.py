@@ -133,7 +133,7 @@ def test_closing_rows_of_totals(tmp_path, labels):
 
 def test_typed_cells_and_the_visible_sheet(tmp_path):
     data = likert(rows=40).assign(ticks=["1", "2", "1,6", "2,5"] * 10, w=[1.125, 2.625] * 20)
-    with pd.ExcelWriter(tmp_path / "poll.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "poll.xlsx", engine="openpyxl") as book:
         likert(rows=80).to_excel(book, sheet_name="pilot", index=False)
         data.to_excel(book, sheet_name="final", index=False)
         book.book["pilot"].sheet_state = "hidden"

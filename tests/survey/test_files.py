@@ -242,6 +242,7 @@ def test_star_wars(outside_file):
     assert sample.items[0].levels[::4] == ("Very unfavorably", "Very favorably")
 
 
+@pytest.mark.slow
 def test_the_general_social_survey_says_which_items_to_pass(outside_file):
     frame = read_survey(outside_file("data/GSS2018.dta"))
     design = {"groups": ["1-2", "6-7"], "weights": "wtssall", "cluster": "vpsu", "strata": "vstrat"}

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pyreadstat
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -99,6 +100,7 @@ def test_every_way_of_writing_a_survey(tmp_path_factory, choice, seed, points, s
     first=st.sampled_from(["Average", "Total", "Mean", "N", "Count", "Ann Example", "Source: TV"]),
     answers=st.lists(st.none() | st.integers(1, 5), min_size=6, max_size=6).filter(any),
 )
+@pytest.mark.slow
 def test_the_last_respondent_is_never_a_footer(tmp_path_factory, first, answers):
     data = likert(rows=60)
     data.insert(0, "opening", ["Poor", "Good", "Excellent"] * 20)

@@ -45,11 +45,10 @@ def _variation(told: Telling) -> str | None:
     rows = varied[terms.is_firm(told.comparison, varied)]
     verb = "may vary (tentative)" if rows.empty else "varies" if len(rows) == 1 else "vary"
     rows = varied if rows.empty else rows
-    how = (
-        "Without a clear trend" if told.comparison.sample.has_line else "Tested all at once"
-    )
+    how = "Without a clear trend" if told.comparison.sample.has_line else "Tested all at once"
     names = joined(told.edges(rows), told.most(1, 3))
-    return f"{how}, {counted(len(rows), 'other edge' if named else 'edge')} {verb} between groups: {names}."
+    count = counted(len(rows), "other edge" if named else "edge")
+    return f"{how}, {count} {verb} between groups: {names}."
 
 
 def _leading_rows(told: Telling) -> tuple[pd.DataFrame, str]:
