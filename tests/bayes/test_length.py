@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
+import bayesnet as bn
 from bayesnet.bayes.convergence import sample_until_converged
-from bayesnet.bayes.present_rate import expected_rate, with_settled_rate
-from bayesnet.bayes.priors import ANY_RATE, Beta, LogNormal, Priors
 from bayesnet.numerics.parallel import Running
 
 
@@ -36,20 +35,23 @@ def test_an_extended_run_keeps_evenly_spaced_draws_from_its_whole_length(memory,
     assert np.abs(draws["sweep"] - 150 - spacing * np.arange(1, 1001)).max() <= 3 * spacing
 
 
-@pytest.mark.parametrize("rate", [0.05, 0.6])
-def test_the_share_of_present_edges_is_recovered(rate):
-    rng = np.random.default_rng(0)
-    edges = 0.08 * rng.standard_t(2, 2500) * (np.arange(2500) < 2500 * rate)
-    errors = rng.uniform(0.01, 0.03, 2500)
-    found = expected_rate(rng.normal(edges, errors), errors**2, LogNormal(0.12, 0.7), 2.0)
-    assert found == pytest.approx(rate, rel=0.1, abs=0.015)
+@pytest.mark.filterwarnings("ignore:The posterior has not converged")
+@pytest.mark.slow
+def test_only_the_default_rate_is_held_and_only_after_a_first_run_fails(monkeypatch):
+    monkeypatch.setattr("bayesnet.bayes.present_rate._MOST_EDGES", 100)
+    data, _ = bn.simulate([400], items=16, rng=0)
 
+    def fit(priors=None):
+        result = bn.posterior(data, items="q*", priors=priors, chains=2, rng=0)
+        return result.idata["posterior"]["present_rate"].values, result.sampling.corrections
 
-def test_a_stated_rate_and_a_small_network_are_left_alone():
-    wide = np.random.default_rng(0).normal(0, 0.02, (2, 20, 1, 2001))
-    usual = dict(shared_sd=LogNormal(0.12, 0.7), shared_mean=0.0, shared_df=2.0)
-    default, stated = (Priors(present_rate=rate, **usual) for rate in (ANY_RATE, Beta(1, 1)))
-    assert with_settled_rate(stated, wide) == (stated, "")
-    assert with_settled_rate(default, wide[..., 1:]) == (default, "")
-    settled, how = with_settled_rate(default, wide)
-    assert settled.present_rate.a < 0.1 * settled.present_rate.b and "2,001 edges" in how
+    monkeypatch.setattr("bayesnet.bayes.convergence._LONGEST", 1)
+    monkeypatch.setattr("bayesnet.bayes.convergence.MAX_RHAT", 2.0)
+    monkeypatch.setattr("bayesnet.bayes.convergence.MIN_ESS", 1)
+    free, words = fit()
+    assert "held" not in words
+    monkeypatch.setattr("bayesnet.bayes.convergence.MIN_ESS", 10**9)
+    assert "held" not in fit({"present_rate": bn.Beta(1, 1)})[1]
+    held, words = fit()
+    assert f"held near {free[:, 500:].mean():.2f}" in words
+    assert held.std() < free.std() and abs(held.mean() - free.mean()) < free.std() / 2
