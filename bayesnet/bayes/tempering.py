@@ -10,7 +10,8 @@ from bayesnet.numerics.arrays import Floats
 
 _TOLERANCE = 4 / 3  # of a variance, either way: 15% of a standard error
 # Smaller weights do not widen the part of a variance that comes from latent or missing values.
-_HOTTEST = 1.5
+# So they overshoot, by a factor chosen by simulation, and large design effects are left out.
+_OVERSHOOT, _LARGEST_EFFECT = 1.5, 1.5
 
 
 def temperatures(effects: Floats, variances: Floats) -> Floats | None:
@@ -19,12 +20,13 @@ def temperatures(effects: Floats, variances: Floats) -> Floats | None:
     `effects` are the (edge, group, group) design effects on these (group, edge) `variances`.
     """
     typical = effects.mean(axis=0)
-    divisors = np.maximum(typical.diagonal() - np.minimum(typical.min(axis=1), 0), 1)
+    means = np.maximum(typical.diagonal() - np.minimum(typical.min(axis=1), 0), 1)
     spread = np.sqrt(variances)
     covariances = effects.transpose(1, 2, 0) * spread[:, None] * spread
-    wanted, reached = covariances.diagonal().T, variances * divisors[:, None]
+    wanted, reached = covariances.diagonal().T, variances * means[:, None]
     if len(variances) > 1:
         a, b = np.triu_indices(len(variances), 1)
         wanted, reached = wanted[a] + wanted[b] - 2 * covariances[a, b], reached[a] + reached[b]
     is_near = (wanted <= _TOLERANCE * reached) & (reached <= _TOLERANCE * wanted)
-    return divisors if is_near.all() and divisors.max() <= _HOTTEST else None
+    suits = is_near.all() and means.max() <= _LARGEST_EFFECT
+    return 1 + _OVERSHOOT * (means - 1) if suits else None

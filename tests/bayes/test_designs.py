@@ -126,9 +126,9 @@ def test_nearly_equal_weights_give_nearly_the_unweighted_answer(tempered):
     ("own", "between", "odd_edge", "expected"),
     [
         (0.9, 0, 1, [1, 1]),
-        (1.4, 0, 1, [1.4, 1.4]),
+        (1.4, 0, 1, [1.6, 1.6]),
         (1, 0.2, 1, [1, 1]),
-        (1, -0.2, 1, [1.2, 1.2]),
+        (1, -0.2, 1, [1.3, 1.3]),
         (1, 0.3, 1, None),
         (1.6, 0, 1, None),
         (1, 0, 1.5, None),
