@@ -25,7 +25,7 @@ from bayesnet.bayes.summaries import (
     stacked,
 )
 from bayesnet.comparison.tables import Tables, contrast_axis, fill, grid
-from bayesnet.measures.contrasts import contrasts_of, each_contrast, unknown_contrasts
+from bayesnet.measures.contrasts import completed, contrasts_of, each_contrast, unknown_contrasts
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.numerics.arrays import Floats
 from bayesnet.settings import Settings
@@ -121,7 +121,12 @@ def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFra
     shown = sample.focus[index[:, 0]]
     labels = {"item": [sample.names[j] for j in index[shown, 0]], "cut": list(index[shown, 1])}
     table = grid(contrast_axis(sample), labels)[["item", "cut", "group_a", "group_b"]]
-    draws, found = scattered(sample, draws.compress(shown, axis=-1)), []
+    # A group that was not asked an item has only the prior's thresholds for it, so it has no say.
+    unasked = np.array([np.isnan(sample.answers[rows]).all(axis=0) for rows in sample.group_rows])
+    unasked, draws = unasked[:, index[shown, 0]], draws.compress(shown, axis=-1)
+    if unasked.any():
+        draws = completed(replace(sample, unknown=unasked), draws)
+    draws, found = scattered(sample, draws), []
     for contrast in contrasts_of(sample):
         a, b = contrast.sides(draws, 2)
         columns = {
@@ -130,7 +135,5 @@ def _thresholds(sample: Sample, settings: Settings, draws: Floats) -> pd.DataFra
             for name, values in intervals(own, settings.ci_prob).items()
         }
         found.append(columns | intervals(a - b, settings.ci_prob) | {"prob_positive": share(a > b)})
-    # A group that was not asked an item has only the prior's thresholds for it.
-    asked = np.array([np.isfinite(sample.answers[rows]).any(axis=0) for rows in sample.group_rows])
-    unasked = unknown_contrasts(sample, ~asked[:, index[shown, 0]])
-    return fill(table, {x: np.where(unasked, np.nan, own) for x, own in stacked(found).items()})
+    unknown = unknown_contrasts(sample, unasked)
+    return fill(table, {x: np.where(unknown, np.nan, own) for x, own in stacked(found).items()})

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import ndtri
 
 import bayesnet as bn
 from bayesnet.cli import main
@@ -58,3 +59,18 @@ def test_power_takes_each_contrast_or_says_why_not(people):
     assert (table["n_a"][0], table["n_b"][0]) == (sizes.min(), 5 * sizes.min())
     with pytest.raises(bn.InputError, match="groups are the units"):
         results["scores"].power()
+
+
+@pytest.mark.parametrize("contrast", ["rest", "trend"])
+def test_a_group_that_lacks_an_item_has_no_say_in_its_thresholds(contrast):
+    data = bn.simulate([300] * 4, items=3, categories=3, ceiling=1.0, rng=1).data
+    data.loc[data["group"] == "g2", "q1"] = np.nan
+    run = QUICK | {"method": "bayes", "chains": 2, "draws": 200}
+    table = bn.compare(data, "group", contrast=contrast, **run).thresholds
+    row = table.query("item == 'q1' and cut == 1").iloc[0]
+    cuts = ndtri((data["q1"] == 1).groupby(data["group"]).mean()[["g1", "g3", "g4"]].to_numpy())
+    expected = [cuts[0], cuts[1:].mean()]
+    if contrast == "trend":
+        expected = np.polyval(np.polyfit([1, 3, 4], cuts, 1), [4, 1])
+    # Five Monte Carlo errors, with the 0.02 by which the prior's one answer moves a threshold.
+    assert_allclose(row[["mean_a", "mean_b"]].to_numpy(float), expected, atol=0.05)
