@@ -17,7 +17,8 @@ from bayesnet.survey.subset import two_groups
 
 
 def compare_pair(result: Comparison, given: PairCall) -> Comparison:
-    sample, settings = two_groups(result.sample, given.first, given.second), result.settings
+    settings = result.settings
+    sample = two_groups(result.sample, given.first, given.second, settings.correlation == "pearson")
     seed = settings.seed if given.rng is None else seed_from(given.rng)
     method: Any = given.method or settings.method  # The settings check it.
     settings = replace(settings, method=method, seed=seed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -15,8 +16,11 @@ from bayesnet.survey.screening.overlap import AMONG_OTHERS, Moments, compatible_
 from bayesnet.survey.text import fold, listed, quoted, suggestion
 
 
-def two_groups(sample: Sample, first: object, second: object) -> Sample:
-    """Items whose edges either group cannot estimate are left out."""
+def two_groups(sample: Sample, first: object, second: object, as_numbers: bool = False) -> Sample:
+    """Items whose edges either group cannot estimate are left out.
+
+    With `as_numbers`, answers are to be correlated by their values, so their spacing is kept.
+    """
     groups = [_place(sample, label) for label in (first, second)]
     if groups[0] == groups[1]:
         raise InputError(f"{quoted(first)} is named twice. Give two different groups.")
@@ -28,7 +32,7 @@ def two_groups(sample: Sample, first: object, second: object) -> Sample:
     if not tested.any():
         raise InputError(f"No tested edge can be estimated in both {listed(map(quoted, labels))}.")
     answers = sample.answers[np.ix_(rows, kept)]
-    items = tuple(map(_recoded, compress(sample.items, kept), answers.T))
+    items = tuple(map(partial(_recoded, as_numbers), compress(sample.items, kept), answers.T))
 
     stale = size_notes(sample) + ([line_note(sample)] if sample.has_line else [])
     notes = [x for x in sample.notes if x not in stale and not x.message.endswith(AMONG_OTHERS)]
@@ -88,12 +92,15 @@ def _comparable(sample: Sample, groups: Sequence[int], rows: Ints, group: Ints) 
     return compatible_items(Moments.of(sample.answers[rows], group), clash)
 
 
-def _recoded(item: Item, codes: Floats) -> Item:
+def _recoded(as_numbers: bool, item: Item, codes: Floats) -> Item:
     """Without the categories that nobody here chose. `codes` are changed in place."""
     if not item.levels:
         return item
     seen = ~np.isnan(codes)
-    used, codes[seen] = np.unique(codes[seen], return_inverse=True)
+    used, ranks = np.unique(codes[seen], return_inverse=True)
+    if as_numbers and np.diff(used, 2).any():
+        return replace(item, kind="continuous", levels=())
+    codes[seen] = ranks
     return replace(item, levels=tuple(item.levels[int(code)] for code in used))
 
 

@@ -74,3 +74,11 @@ def test_a_group_that_lacks_an_item_has_no_say_in_its_thresholds(contrast):
         expected = np.polyval(np.polyfit([1, 3, 4], cuts, 1), [4, 1])
     # Five Monte Carlo errors, with the 0.02 by which the prior's one answer moves a threshold.
     assert_allclose(row[["mean_a", "mean_b"]].to_numpy(float), expected, atol=0.05)
+
+
+def test_a_pair_keeps_the_values_of_answers_around_one_that_neither_group_gave():
+    data = bn.simulate([100] * 3, items=3, rng=1).data
+    data.loc[(data["group"] != "g3") & data["q1"].isin([3, 4]), "q1"] = 2
+    pair = bn.compare(data, "group", correlation="pearson", **QUICK).pair("g1", "g2")
+    expected = data[data["group"] == "g1"].filter(like="q").corr()
+    assert_allclose(pair.networks["g1"].correlations, expected)
