@@ -43,6 +43,19 @@ def test_a_trend_takes_its_units_from_the_labels(labels, options, scores):
     assert_allclose(sample(relabelled(*labels), contrast="trend", **options).scores, scores)
 
 
+@pytest.mark.parametrize(
+    "scores",
+    [
+        {"day -7": -7, "day -3": -3, "day -1": -1},
+        {"-2 weeks": -2, "0 weeks": 0, "2 weeks": 2},
+        {"wave-1": 1, "wave-2": 2, "wave-4": 4},
+    ],
+)
+def test_a_minus_in_a_label_is_a_sign_and_a_hyphen_is_not(scores):
+    made = sample(relabelled(*scores), contrast="trend")
+    assert dict(zip(made.group_labels, made.scores, strict=True)) == scores
+
+
 def test_a_line_is_weighted_least_squares_on_the_groups_that_have_the_edge():
     made = sample(DATA.assign(q1=DATA["q1"].mask(DATA["group"] == "g7")), contrast="trend")
     values, sizes = np.random.default_rng(0).normal(size=(7, 3)), np.bincount(made.group)

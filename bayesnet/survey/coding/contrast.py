@@ -20,7 +20,8 @@ from bayesnet.survey.text import as_number, fold, json_text, listed, quoted
 
 _KEYWORDS: tuple[ContrastKind, ...] = ("pairs", "rest", "trend")
 _CHOICES = ", ".join(map(json_text, _KEYWORDS))
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+# A minus that opens a word is a sign, as in "day -7" but not in "wave-1" or "18-29".
+_NUMBER = re.compile(r"(?:(?<!\S)-)?\d+(?:,\d{3})*(?:\.\d+)?")
 
 
 def asked_kind(contrast: Any) -> ContrastKind | None:
