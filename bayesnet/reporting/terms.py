@@ -142,10 +142,14 @@ def verdict_names(comparison: Comparison, firm: str = "") -> dict[str, str]:
     return found | same | {"undecided": "undecided"}
 
 
+def measure_finding(comparison: Comparison) -> str:
+    """What a test or measure that differs is called. It too is firm only under the headline."""
+    return differ(comparison) if comparison.differs else "tentative"
+
+
 def contrast_verdicts(comparison: Comparison, rows: pd.DataFrame) -> pd.Series:
     """What the verdicts of some rows of `contrasts` are called."""
-    firm = differ(comparison) if comparison.differs else "tentative"
-    return rows["verdict"].replace("differs", firm)
+    return rows["verdict"].replace("differs", measure_finding(comparison))
 
 
 def resamples(comparison: Comparison) -> int:

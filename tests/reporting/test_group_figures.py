@@ -10,6 +10,7 @@ import bayesnet as bn
 from bayesnet.reporting import gallery
 from bayesnet.reporting.figures import plot_result
 from bayesnet.reporting.figures.catalogue import PLOTS
+from bayesnet.reporting.figures.standings import plain_verdicts
 from bayesnet.reporting.figures.trend import band_reach
 from bayesnet.reporting.figures.views import contrast_views
 from bayesnet.results import Communities
@@ -43,6 +44,13 @@ def test_small_multiples_name_every_group_once_and_the_items_once():
     ax = draw(made_comparison(10, groups, permutations=19), "networks")
     texts = [text.get_text().partition(" (")[0] for text in ax.texts]
     assert all(texts.count(name) == 1 for name in (*groups, "q1", "q4"))
+
+
+@pytest.mark.parametrize(("overall", "name"), [("differs", "differs"), ("undecided", "tentative")])
+def test_figures_call_a_measure_firm_only_where_the_tables_do(overall, name):
+    made = made_comparison()
+    made = replace(made, tests=made.tests.assign(verdict=overall))
+    assert list(plain_verdicts(made, pd.Series(["differs", "fragile"]))) == [name, "fragile"]
 
 
 def test_each_items_stability_is_its_bar():

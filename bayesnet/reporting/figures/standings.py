@@ -15,7 +15,7 @@ _TENTATIVE = "#e69f00", "^"
 
 def plain_verdicts(comparison: Comparison, verdicts: pd.Series) -> pd.Series:
     """The words for edges', centralities' or measures' verdicts, without naming an engine."""
-    names = {"differs": terms.differ(comparison)} | terms.verdict_names(comparison)
+    names = {"differs": terms.measure_finding(comparison)} | terms.verdict_names(comparison)
     return verdicts.map(lambda verdict: str(names.get(verdict, verdict)).partition(" (")[0])
 
 
