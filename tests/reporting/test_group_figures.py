@@ -53,6 +53,17 @@ def test_figures_call_a_measure_firm_only_where_the_tables_do(overall, name):
     assert list(plain_verdicts(made, pd.Series(["differs", "fragile"]))) == [name, "fragile"]
 
 
+def test_a_groups_thresholds_are_drawn_though_another_group_lacks_the_item():
+    made = made_comparison(3, ("a", "b", "c"))
+    table = made.thresholds.copy()
+    lacking = (table["item"] == "q1") & table[["group_a", "group_b"]].eq("b").any(axis=1)
+    table.loc[lacking, "mean_a":] = np.nan
+    first, second, _ = draw(replace(made, thresholds=table), "thresholds").lines
+    expected = table.query("group_a == 'a' and group_b == 'c' and item == 'q1'")["mean_a"]
+    np.testing.assert_allclose(first.get_xdata()[: len(expected)], expected)
+    assert np.isnan(second.get_xdata()[: len(expected)]).all()
+
+
 def test_each_items_stability_is_its_bar():
     items = pd.DataFrame({"item": ["q1", "q2", "q3"], "community": [*"ABA"]})
     groups = pd.concat([items.assign(group="left"), items.assign(group="right", community="A")])

@@ -21,7 +21,9 @@ def plot_thresholds(comparison: Comparison, ax: canvas.Target, options: Options)
         contrasts.rename(columns={f"{name}_{side}": name for name in ("group", *_VALUES)})
         for side in "ab"
     ]
-    table = pd.concat(sides).drop_duplicates(["group", "item", "cut"])
+    # A group's first contrast is empty where its other side lacks the item.
+    by_cut = pd.concat(sides).groupby(["group", "item", "cut"], sort=False, observed=True)
+    table = by_cut[_VALUES].first().reset_index()
     table = table[table["group"].isin(groups)]
     table = table.assign(group=table["group"].map(side_names(comparison)))
     gaps = contrasts["post_mean"].abs().groupby(contrasts["item"], sort=False, observed=True).max()
