@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bayesnet.reporting import tables, terms
+from bayesnet.reporting import difference_tables, tables, terms
 from bayesnet.reporting.blocks import Paragraph, as_text
 from bayesnet.results import Comparison
 from bayesnet.simulation import Truth
@@ -24,7 +24,7 @@ def truth_beside_findings(result: Comparison, truth: Truth) -> str:
     edges = result.edges.merge(truth.differences, how="left")
     is_planted = edges["true_difference"].notna()
     planted = edges[is_planted]
-    shown = tables.difference_columns(result, planted)
+    shown = difference_tables.difference_columns(result, planted)
     columns = [
         tables.text_column("edge", planted["item_a"] + " -- " + planted["item_b"]),
         tables.number_column("true difference", planted["true_difference"]),

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bayesnet.reporting import group_tables, tables, terms
+import pandas as pd
+
+from bayesnet.reporting import difference_tables, group_tables, measure_tables, tables, terms
 from bayesnet.reporting.sheets import Sheet, excerpt, sheet
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Communities, Comparison
@@ -30,30 +32,30 @@ def check_sheets(check: Check) -> dict[str, Sheet]:
 
 def _of_edges(comparison: Comparison) -> Iterator[Sheet]:
     rows = excerpt(terms.by_evidence(comparison.edges))
-    whole = tables.edge_table(comparison, rows, full=True)
-    leading = len(tables.edge_table(comparison, rows.head(1)).columns)
+    whole = difference_tables.edge_table(comparison, rows, full=True)
+    leading = len(difference_tables.edge_table(comparison, rows.head(1)).columns)
     yield sheet(
         replace(whole, columns=whole.columns[:leading]), "edges", rows,
         extra=whole.columns[leading:], printed=_PRINTED_ROWS, total=len(comparison.edges),
     )  # fmt: skip
-    yield sheet(tables.set_table(comparison), "sets", comparison.sets)
+    yield sheet(difference_tables.set_table(comparison), "sets", comparison.sets)
     if terms.has_both_engines(comparison):
         disputed = rows[rows["verdict"].isin(terms.DISAGREEMENTS)]
-        table = tables.disagreement_table(comparison, disputed)
+        table = difference_tables.disagreement_table(comparison, disputed)
         yield sheet(table, "disagreements", disputed, printed=_PRINTED_ROWS, repeats=True)
 
 
 def _of_networks(comparison: Comparison) -> Iterator[Sheet]:
     if len(terms.group_pairs(comparison)) > 1:
-        table = tables.omnibus_table(comparison)
+        table = measure_tables.omnibus_table(comparison)
         yield sheet(table, "omnibus", comparison.tests.loc[table.keys], printed=3 * _PRINTED_ROWS)
     contrasts, kinds = comparison.contrasts, comparison.tests["kind"]
     is_block = contrasts["test"].map(kinds) == "block"
     for name, rows in {"tests": contrasts[~is_block], "blocks": contrasts[is_block]}.items():
-        table = tables.contrast_table(comparison, rows)
+        table = measure_tables.contrast_table(comparison, rows)
         yield sheet(table, name, rows.loc[table.keys], printed=3 * _PRINTED_ROWS)
     nodes = excerpt(terms.by_evidence(comparison.nodes))
-    table, total = tables.node_table(comparison, nodes), len(comparison.nodes)
+    table, total = difference_tables.node_table(comparison, nodes), len(comparison.nodes)
     yield sheet(table, "centralities", nodes, printed=_PRINTED_ROWS, total=total)
 
 
@@ -65,12 +67,21 @@ def _of_groups(comparison: Comparison) -> Iterator[Sheet]:
     if comparison.departures is not None:
         table = group_tables.group_table(comparison)
         yield sheet(table, "groups", comparison.departures.loc[table.keys])
-    table = tables.measure_table(comparison)
+    table = measure_tables.measure_table(comparison)
     yield sheet(table, "measures", comparison.measures, printed=3 * _PRINTED_ROWS)
     if comparison.communities:
         yield _moved_items(comparison.communities)
     if (shares := comparison.careless) is not None:
-        yield sheet(tables.careless_table(shares), "careless", shares.reset_index(names="group"))
+        yield _careless(shares)
+
+
+def _careless(shares: pd.DataFrame) -> Sheet:
+    headings = {"careless": "careless", "straight": "one answer throughout", "random": "at random"}
+    columns = [
+        tables.number_column(text, shares[x], "{:.1%}".format) for x, text in headings.items()
+    ]
+    table = Table([tables.text_column("group", shares.index), *columns])
+    return sheet(table, "careless", shares.reset_index(names="group"))
 
 
 def _moved_items(found: Communities) -> Sheet:

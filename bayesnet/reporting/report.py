@@ -3,7 +3,13 @@
 from typing import Any
 
 from bayesnet.options import FigureOptions
-from bayesnet.reporting import comparison_report, gallery, overview_report, summary, tables
+from bayesnet.reporting import (
+    comparison_report,
+    gallery,
+    network_tables,
+    overview_report,
+    summary,
+)
 from bayesnet.reporting.blocks import templates
 from bayesnet.reporting.closing import closing
 from bayesnet.reporting.look import DEFAULT
@@ -31,13 +37,13 @@ def _page(result: Written, look: FigureOptions) -> tuple[str, dict[str, Any]]:
         return "overview.html", overview_report.content(result, look)
     assert isinstance(result, Network | Posterior)
     if isinstance(result, Network):
-        title, edges = "Lasso network", tables.lasso_edges(result)
+        title, edges = "Lasso network", network_tables.lasso_edges(result)
     else:
-        title, edges = "Posterior network", tables.posterior_edges(result)
+        title, edges = "Posterior network", network_tables.posterior_edges(result)
     return "page.html", {
         "title": title,
         "sections": summary.sections(result)[:-1],  # The ending has every note.
         "pictures": gallery.leading_pictures(result, look),
-        "tables": {"edges": edges, "centrality": tables.central(result)},
+        "tables": {"edges": edges, "centrality": network_tables.central(result)},
         "ending": closing(result, look),
     }

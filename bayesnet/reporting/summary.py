@@ -5,7 +5,7 @@ from functools import singledispatch
 from typing import Any
 
 from bayesnet.phrases import counted
-from bayesnet.reporting import communities, context, tables, terms
+from bayesnet.reporting import communities, context, network_tables, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, caveats, paragraphs
 from bayesnet.reporting.keying import keying
@@ -80,8 +80,8 @@ def of_network(network: Network) -> Sections:
         return [opening, _notes(network.notes)]
     return [
         opening,
-        [Paragraph("Strongest edges:"), tables.lasso_edges(network, _TOP_EDGES)],
-        [Paragraph("Most central items, by strength:"), tables.central(network, 5)],
+        [Paragraph("Strongest edges:"), network_tables.lasso_edges(network, _TOP_EDGES)],
+        [Paragraph("Most central items, by strength:"), network_tables.central(network, 5)],
         paragraphs(keying(network.sample), *communities.sentences(network.communities)),
         _notes(network.notes),
     ]
@@ -100,7 +100,7 @@ def of_check(check: Check) -> Sections:
 @sections.register
 def of_posterior(posterior: Posterior) -> Sections:
     settings, sampling, edges = posterior.settings, posterior.sampling, posterior.edges
-    strongest = tables.posterior_edges(posterior, _TOP_EDGES)
+    strongest = network_tables.posterior_edges(posterior, _TOP_EDGES)
     names = {name: terms.quoted(name) for name in posterior.sample.names}
     likely = int((edges["prob_present"] > 0.5).sum())
     convergence = context.convergence(sampling)

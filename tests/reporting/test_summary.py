@@ -11,8 +11,8 @@ from bayesnet.comparison.tables import with_test_verdicts
 from bayesnet.reporting import methods, summary
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import as_html, as_text
+from bayesnet.reporting.difference_tables import disagreement_table
 from bayesnet.reporting.labels import columns
-from bayesnet.reporting.tables import disagreement_table
 from bayesnet.results import Census
 from bayesnet.survey.sample import Note
 from tests.made_records import (

@@ -9,7 +9,7 @@ import pandas as pd
 from bayesnet.measures.statistics import OVERALL
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted
-from bayesnet.reporting import context, group_tables, numbers, tables, terms
+from bayesnet.reporting import context, difference_tables, group_tables, numbers, tables, terms
 from bayesnet.reporting.explanations import explanation
 from bayesnet.reporting.keying import keying
 from bayesnet.reporting.look import item_texts, relabelled
@@ -50,7 +50,7 @@ def _wholes(comparison: Comparison) -> PaperTable:
     note = [*_warnings(comparison), f"Sample: {context.groups(comparison)}."]
     if len(terms.group_pairs(comparison)) == 1:
         rows = comparison.contrasts.set_index("test")
-        sizes = tables.size_columns(comparison, rows.loc[tests.index])
+        sizes = difference_tables.size_columns(comparison, rows.loc[tests.index])
         columns += [replace(column, key=key, meaning="") for key, column in sizes.items()]
         for name, row in alike.iterrows():
             ends = rows.loc[name, ["effect", "effect_low", "effect_high"]]
@@ -126,13 +126,13 @@ def _edges(comparison: Comparison, names: dict[str, str]) -> PaperTable:
         FRAGILE * ("fragile" in set(comparison.edges["verdict"])),
         keying(comparison.sample) * bool(comparison.sample.reversed_names),
     ]
-    table = tables.edge_table(comparison, relabelled(rows, names))
+    table = difference_tables.edge_table(comparison, relabelled(rows, names))
     return paper_table("edges", title, _for_print(comparison, table), note)
 
 
 def _nodes(comparison: Comparison, names: dict[str, str]) -> Iterator[PaperTable]:
     if len(rows := items.clear_differences(Telling(comparison, True))):
-        table = tables.node_table(comparison, relabelled(rows, names))
+        table = difference_tables.node_table(comparison, relabelled(rows, names))
         measures = rows["measure"].unique()
         note = [
             *_warnings(comparison),

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import fragility, numbers, tables, terms
+from bayesnet.reporting import difference_tables, fragility, numbers, terms
 from bayesnet.reporting.blocks import Block, Paragraph, caveats, paragraphs
 from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison
@@ -22,7 +22,7 @@ def blocks(told: Telling) -> list[Block]:
     opening = "" if told.by_variation else definition(comparison)
     shown = paragraphs(f"{opening} {tally(comparison)} {lead}".strip())
     if len(rows):
-        shown.append(tables.finding_table(comparison, rows, told.labels))
+        shown.append(difference_tables.finding_table(comparison, rows, told.labels))
     shown += caveats(*qualifications(told, rows))
     if told.full and len(found):
         lead = "For example" if len(found) > 1 else "In words"
