@@ -7,8 +7,8 @@ from bayesnet.phrases import counted, joined
 from bayesnet.reporting import context, difference_tables, gallery, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
-from bayesnet.reporting.paper.splits import split_table, unconverged
-from bayesnet.reporting.prose.splits import headline
+from bayesnet.reporting.paper.splits import split_table
+from bayesnet.reporting.prose.splits import headline, unconverged
 from bayesnet.reporting.sheets import excerpt, sheet
 from bayesnet.results import Comparison, Overview
 
@@ -27,7 +27,7 @@ def content(overview: Overview, look: FigureOptions) -> dict[str, Any]:
         "summary": split_table(overview, look),
         "pictures": gallery.leading_pictures(overview, look),
         "splits": told,
-        "terms": next(part for part in answer(first).parts if part.key == "terms"),
+        "terms": next(part for part in told[0]["answer"].parts if part.key == "terms"),
         "ending": closing(overview, look),
     }
 

@@ -9,7 +9,6 @@ from bayesnet.reporting import communities, context, network_tables, tables, ter
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, caveats, paragraphs
 from bayesnet.reporting.keying import keying
-from bayesnet.reporting.paper.splits import unconverged
 from bayesnet.reporting.prose import items, splits, where
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.survey.sample import Note
@@ -124,7 +123,7 @@ def of_posterior(posterior: Posterior) -> Sections:
 
 @sections.register
 def of_overview(overview: Overview) -> Sections:
-    results, warning = overview.comparisons, unconverged(overview)
+    results, warning = overview.comparisons, splits.unconverged(overview)
     first = next(iter(results.values()))
     doubts = (
         "Each row is a separate analysis, and nothing is corrected across rows. A "

@@ -1,18 +1,19 @@
 """How many edges differ by each grouping column, with its verdict and overall test beside."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from bayesnet.measures.statistics import OVERALL, global_tests
-from bayesnet.reporting import numbers, palette, tables, terms
+from bayesnet.measures.statistics import OVERALL
+from bayesnet.reporting import palette, tables, terms
 from bayesnet.reporting.figures import canvas
 from bayesnet.reporting.figures.standings import plain_verdicts
 from bayesnet.reporting.labels import short_labels
+from bayesnet.reporting.prose.splits import p_values
 from bayesnet.results import Overview
 
 _FRAGILE = palette.VERDICT_STYLES["fragile"][0]
@@ -27,14 +28,18 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     results = list(overview.comparisons.values())
     labels = list(short_labels(list(overview.comparisons), 32).values())
     shares = [f"{len(terms.discoveries(x.edges)):,} of {len(x.edges):,}" for x in results]
-    beside = [tables.text_column("edges", shares), *_tests(overview.table)[:2]]
+    verdicts = [result.verdict for result in results]
+    beside = [tables.text_column("edges", shares), tables.text_column("verdict", verdicts)]
+    # Files saved before there was an overall test have the structure test's.
+    if tested := p_values(results, OVERALL) or p_values(results, "structure"):
+        beside.append(replace(tested, heading=tested.heading.lower()))
     height = canvas.rows_height(len(results)) + 0.08 * len(results) + 0.1
     ax = canvas.axes_for(ax, canvas.rows_width(labels, beside) + 0.6, height)
     rows, total = np.arange(len(results)), np.zeros(len(results), int)
     entries: list[tuple[Artist, str]] = []
     named = [plain_verdicts(result, result.edges["verdict"]) for result in results]
-    for name, (verdicts, style) in _BARS.items():
-        counts = np.array([each.isin(verdicts).sum() for each in named])
+    for name, (words, style) in _BARS.items():
+        counts = np.array([each.isin(words).sum() for each in named])
         if counts.any() or name == "differs":
             entries.append((ax.barh(rows, counts, 0.6, total, **style)[0], name))
             total += counts
@@ -45,14 +50,3 @@ def plot_overview(overview: Overview, ax: canvas.Target = None) -> Axes:
     canvas.describe(ax, "Edges that differ", "Edges, counted once for each comparison of groups")
     canvas.legend(ax, entries)
     return ax
-
-
-def _tests(table: pd.DataFrame) -> list[tables.Column]:
-    """Each comparison's headline, then its p-values with the overall one first."""
-    labels = global_tests()
-    shown = [tables.text_column("verdict", table["verdict"])] if "verdict" in table else []
-    for test in sorted(labels, key=OVERALL.__ne__):
-        if f"{test}_p" in table and (values := table[f"{test}_p"]).notna().any():
-            cells = map(numbers.p_value, values, table["resamples"])
-            shown.append(tables.Column(f"{labels[test].lower()} p", list(cells), list(values)))
-    return shown

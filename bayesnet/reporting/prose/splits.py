@@ -5,13 +5,19 @@ from dataclasses import replace
 from bayesnet.measures.catalogue import CONSTRAINT
 from bayesnet.measures.statistics import OVERALL, STATISTICS
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import tables, terms
-from bayesnet.reporting.paper.splits import described_groups, p_values
+from bayesnet.reporting import context, tables, terms
 from bayesnet.reporting.prose import where
 from bayesnet.reporting.prose.telling import Telling
 from bayesnet.results import Comparison, Overview
 
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_GROUPS = 3, 4
+# The heading and the meaning of each test's column.
+TESTS = {
+    OVERALL: ("Overall p", "all differences together; it alone decides the verdict."),
+    "structure": ("Structure p", "the largest edge difference."),
+    "global_strength": ("Global strength p", "the sum of absolute edges."),
+    CONSTRAINT: ("Constraint p", "the mean absolute correlation, adjusted for the other measures."),
+}
 
 
 def headline(overview: Overview) -> str:
@@ -40,6 +46,32 @@ def table(overview: Overview) -> tables.Table:
         if column := p_values(results, test):
             shown.append(replace(column, optional=test in STATISTICS))
     return tables.Table(shown)
+
+
+def unconverged(overview: Overview) -> str:
+    stuck = [terms.one_line(by) for by, x in overview.comparisons.items() if context.warning(x)]
+    return f"NOT CONVERGED by {joined(stuck)}: do not report those edges." * bool(stuck)
+
+
+def described_groups(comparison: Comparison) -> str:
+    sample, sizes = comparison.sample, [network.n for network in comparison.networks.values()]
+    how = {"pairs": "", "rest": ", each against the rest"}.get(sample.contrast, ", as a trend")
+    if len(sizes) > _MOST_GROUPS:
+        what = counted(len(sizes), "band" if sample.banded else "group")
+        return f"{what} ({min(sizes):,} to {max(sizes):,}){how}"
+    each = (f"{terms.one_line(x.label)} ({x.n:,})" for x in comparison.networks.values())
+    return (" v " if len(sizes) == 2 else ", ").join(each) + how
+
+
+def p_values(results: list[Comparison], test: str) -> tables.Column | None:
+    """None where no comparison has one."""
+    values, cells = [], []
+    for result in results:
+        values.append(float(result.tests["p_adjusted"].get(test, "nan")))
+        fragile = test != OVERALL and result.tests["verdict"].get(test) == "fragile"
+        cells.append(terms.shown_p(result, values[-1]) + " (fragile)" * fragile)
+    heading, meaning = TESTS[test]
+    return tables.Column(heading, cells, values, meaning) if any(cells) else None
 
 
 def findings(by: str, comparison: Comparison) -> str:
