@@ -11,8 +11,7 @@ import bayesnet as bn
 from bayesnet import survey
 from bayesnet.cli import values
 from bayesnet.cli.outputs import asked_for, check_outputs, source_of, write_outputs, writers_of
-from bayesnet.cli.parser import CHECKS, COMMANDS, flags_of
-from bayesnet.declaring import declaration
+from bayesnet.cli.parser import CHECKS, COMMANDS
 from bayesnet.errors import InputError
 from bayesnet.options import ReadingOptions
 from bayesnet.storage.tables import write_table
@@ -87,23 +86,14 @@ def report(arguments: Namespace) -> int:
     return _show_and_write(result, arguments)
 
 
-def _given(arguments: Namespace, *declared: Any) -> dict[str, Any]:
-    return {
-        field.name: values.parse(declaration(field)[0], words)
-        for kind in declared
-        for field in flags_of(kind)
-        if (words := getattr(arguments, field.name)) is not None
-    }
-
-
 def _read(arguments: Namespace) -> pd.DataFrame:
-    return survey.read_survey(arguments.file, **_given(arguments, ReadingOptions))
+    return survey.read_survey(arguments.file, **values.given(arguments, ReadingOptions))
 
 
 def _begin(arguments: Namespace, csv_is_folder: bool = False) -> dict[str, Any]:
     """Refuse what can be refused before the work, and return the function's options."""
     check_outputs(arguments, csv_is_folder)
-    return _given(arguments, *COMMANDS[arguments.command][1])
+    return values.given(arguments, *COMMANDS[arguments.command][1])
 
 
 def _begin_comparison(arguments: Namespace) -> dict[str, Any]:

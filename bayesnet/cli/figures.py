@@ -2,13 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bayesnet.cli import values
-from bayesnet.declaring import declaration
 from bayesnet.errors import InputError
 from bayesnet.options import FigureOptions
 from bayesnet.storage.atomic import replacing
@@ -19,7 +17,7 @@ _STYLE: Any = {"pdf.fonttype": 42}
 
 def check(arguments: Namespace) -> None:
     """Refuse before the work whatever can be."""
-    if given := _given(arguments):
+    if given := values.given(arguments, FigureOptions):
         from bayesnet.reporting.look import read
 
         outputs = ["figure", "report", "positions", *["table"] * (list(given) == ["labels"])]
@@ -37,7 +35,7 @@ def check(arguments: Namespace) -> None:
 
 
 def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], object]]:
-    given, words = _given(arguments), getattr(arguments, "plot", None)
+    given, words = values.given(arguments, FigureOptions), getattr(arguments, "plot", None)
     writers: dict[str, Callable[[str], object]] = {
         "report": partial(result.report, **given),
         "figure": partial(_write_figure, result, FigureOptions(**given), words),
@@ -47,14 +45,6 @@ def writers_of(result: Any, arguments: Namespace) -> dict[str, Callable[[str], o
     if hasattr(result, "layout"):
         writers["positions"] = partial(_write_positions, result, FigureOptions(**given))
     return writers
-
-
-def _given(arguments: Namespace) -> dict[str, Any]:
-    return {
-        field.name: values.parse(declaration(field)[0], words)
-        for field in fields(FigureOptions)
-        if (words := getattr(arguments, field.name, None)) is not None
-    }
 
 
 def _write_figure(result: Any, look: FigureOptions, words: list[str] | None, path: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from bayesnet import __version__, options
 from bayesnet.cli.outputs import OUTPUTS, WRITES
-from bayesnet.cli.values import SYNTAXES, flag
+from bayesnet.cli.values import SYNTAXES, flag, flags_of
 from bayesnet.declaring import choices, declaration
 
 # Each check, and the method of a comparison that runs it.
@@ -72,10 +72,6 @@ def build_parser() -> argparse.ArgumentParser:
                 groups[title].add_argument(flag(field.name), **_argument(field))
         _add_outputs(each.add_argument_group("output").add_argument, name)
     return parser
-
-
-def flags_of(kind: Any) -> list[Field[Any]]:
-    return [field for field in fields(kind) if field.name != "data"]
 
 
 def _argument(field: Field[Any]) -> dict[str, Any]:

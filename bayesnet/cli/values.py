@@ -2,8 +2,9 @@
 
 import json
 import re
+from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import Field, fields
 from typing import Any, NamedTuple
 
 from bayesnet import options
@@ -57,10 +58,10 @@ def per_item(words: Sequence[str]) -> Any:
 
 def types(words: Sequence[str]) -> Any:
     plain, named = named_lists(words)
-    given = ({"*": plain} if plain else {}) | named
-    if any(len(kinds) != 1 for kinds in given.values()):
+    by_item = ({"*": plain} if plain else {}) | named
+    if any(len(kinds) != 1 for kinds in by_item.values()):
         raise InputError("--types takes one type for all items, or ITEM=TYPE for each.")
-    return {name: kinds[0] for name, kinds in given.items()} if named else plain[0]
+    return {name: kinds[0] for name, kinds in by_item.items()} if named else plain[0]
 
 
 def labelled_sets(words: Sequence[str]) -> Any:
@@ -128,8 +129,9 @@ def plot(words: Sequence[str]) -> dict[str, Any]:
             "--plot takes a kind of figure, then any of groups=A,B edge=Q1,Q2 top=N measure=NAME "
             "test=NAME item=NAME."
         )
-    given: dict[str, Any] = {"kind": kinds[0], **named, **single}
-    return given | {"top": int(top)} if "top" in given else given
+    if "top" in single:
+        single["top"] = int(top)
+    return {"kind": kinds[0], **named, **single}
 
 
 def functions(words: Sequence[str]) -> Any:
@@ -176,6 +178,20 @@ _TYPES = {
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def flags_of(kind: Any) -> list[Field[Any]]:
+    return [field for field in fields(kind) if field.name != "data"]
+
+
+def given(arguments: Namespace, *declared: Any) -> dict[str, Any]:
+    """The values of those options of the `declared` classes that were given."""
+    return {
+        field.name: parse(declaration(field)[0], words)
+        for kind in declared
+        for field in flags_of(kind)
+        if (words := getattr(arguments, field.name, None)) is not None
+    }
 
 
 def parse(kind: Any, words: Any) -> Any:

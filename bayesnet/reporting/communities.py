@@ -2,6 +2,8 @@
 
 import math
 
+import pandas as pd
+
 from bayesnet.measures.communities import ALONE
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import numbers
@@ -17,6 +19,12 @@ def sentences(found: Communities | None) -> list[str]:
     if found is None:
         return []
     return [text for text in (_members(found), _stability(found), _difference(found)) if text]
+
+
+def moved_items(found: Communities) -> pd.DataFrame:
+    """The rows of `groups` whose ``community`` is not the item's ``community_pooled``."""
+    own = found.groups.merge(found.items, on="item", suffixes=("", "_pooled"))
+    return own[own["community"] != own["community_pooled"]]
 
 
 def _members(found: Communities) -> str:
@@ -48,9 +56,8 @@ def _difference(found: Communities) -> str | None:
     p = numbers.equation("p", numbers.p_value(found.p_value, found.resamples))
     if not found.differ:
         return f"The groups' own communities differ no more than chance could explain ({p})."
-    own = found.groups.merge(found.items, on="item", suffixes=("", "_pooled"))
-    moved = own[(own["community"] != own["community_pooled"]) & (own["community"] != ALONE)]
-    by_group = moved.groupby("group", sort=False)["item"].agg(list)
+    moved = moved_items(found)
+    by_group = moved[moved["community"] != ALONE].groupby("group", sort=False)["item"].agg(list)
     most = sorted(by_group.items(), key=lambda entry: -len(entry[1]))
     where = "; ".join(f"in {group_name(group)}, {joined(items, 3)}" for group, items in most[:2])
     lead = f" Placed otherwise, though no item is tested alone: {where}." * bool(where)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from bayesnet.reporting import difference_tables, group_tables, measure_tables, tables, terms
+from bayesnet.reporting.communities import moved_items
 from bayesnet.reporting.sheets import Sheet, excerpt, sheet
 from bayesnet.reporting.tables import Table
 from bayesnet.results import Check, Communities, Comparison
@@ -70,7 +71,7 @@ def _of_groups(comparison: Comparison) -> Iterator[Sheet]:
     table = measure_tables.measure_table(comparison)
     yield sheet(table, "measures", comparison.measures, printed=3 * _PRINTED_ROWS)
     if comparison.communities:
-        yield _moved_items(comparison.communities)
+        yield _communities(comparison.communities)
     if (shares := comparison.careless) is not None:
         yield _careless(shares)
 
@@ -84,9 +85,8 @@ def _careless(shares: pd.DataFrame) -> Sheet:
     return sheet(table, "careless", shares.reset_index(names="group"))
 
 
-def _moved_items(found: Communities) -> Sheet:
-    own = found.groups.merge(found.items, on="item", suffixes=("", "_pooled"))
-    rows = own[own["community"] != own["community_pooled"]]
+def _communities(found: Communities) -> Sheet:
+    rows = moved_items(found)
     headings = {
         "item": "item", "group": "group", "community": "in this group",
         "community_pooled": "in all groups together",

@@ -25,8 +25,7 @@ from bayesnet.reporting.figures.diagram import MOST_PANELS
 from bayesnet.reporting.figures.options import Options, chosen_groups, contrast_name, ranked_pairs
 from bayesnet.reporting.fonts import NO_FONT
 from bayesnet.reporting.look import DEFAULT
-from bayesnet.reporting.node_map import lasso_networks
-from bayesnet.reporting.shared import Pair
+from bayesnet.reporting.shared import Pair, lasso_networks
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.results.base import Written
 

@@ -16,9 +16,9 @@ from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import DEFAULT, item_texts, positions, read
 from bayesnet.reporting.palette import community_fill
 from bayesnet.reporting.routes import routes
-from bayesnet.reporting.shared import findings, shared_network
+from bayesnet.reporting.shared import findings, lasso_networks, shared_network
 from bayesnet.reporting.terms import one_line
-from bayesnet.results import Comparison, Network, Posterior, Result
+from bayesnet.results import Comparison, Result
 
 # Lengths are in ems of the label font, so a map fits its labels at any size.
 LINE_HEIGHT = 1.1
@@ -75,13 +75,6 @@ def map_nodes(result: Result, look: FigureOptions = DEFAULT) -> NodeMap:
         _forces(result).tobytes(),
         positions(look, names),
     )
-
-
-def lasso_networks(result: Result) -> list[Network]:
-    if isinstance(result, Comparison):
-        return list(result.networks.values())
-    assert isinstance(result, Network | Posterior)
-    return [result.lasso if isinstance(result, Posterior) else result]
 
 
 def _forces(result: Result) -> Floats:

@@ -12,7 +12,7 @@ from bayesnet.comparison.networks import stacked_edges
 from bayesnet.measures.contrasts import completed
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.reporting import terms
-from bayesnet.results import Comparison
+from bayesnet.results import Comparison, Network, Posterior, Result
 
 Pair = tuple[str, str]
 Kept = TypeVar("Kept")
@@ -31,15 +31,20 @@ def _remembered(function: Callable[[Comparison], Kept]) -> Callable[[Comparison]
     return recall
 
 
+def lasso_networks(result: Result) -> list[Network]:
+    if isinstance(result, Comparison):
+        return list(result.networks.values())
+    assert isinstance(result, Network | Posterior)
+    return [result.lasso if isinstance(result, Posterior) else result]
+
+
 @_remembered
 def group_networks(comparison: Comparison) -> Floats:
     """(group, focus item, focus item): the sparse fit's means, or without one the lasso's."""
     if comparison.idata is not None:
         return np.array(list(comparison.pooled_networks.values()))
     sample, edges = comparison.sample, stacked_edges(comparison.networks.values())
-    return to_matrices(completed(sample, edges), len(sample.items))[:, sample.focus][
-        ..., sample.focus
-    ]
+    return to_matrices(completed(sample, edges)[:, sample.focus_edges], len(sample.focus_items))
 
 
 def shared_network(comparison: Comparison, sides: Sequence[str] = ()) -> Floats:

@@ -35,17 +35,16 @@ def _topics(result: Result, look: FigureOptions) -> Iterator[list[str]]:
     yield [*data.respondents(result), *data.missing(result)]
     yield [*data.items(result), *data.design(result)]
     if isinstance(result, Comparison):
-        yield networks.lasso(result, list(result.networks.values()))
+        yield networks.lasso(result)
         yield [*tests.contrasts(result), *tests.resampling(result)]
         yield [*measures.heterogeneity(result), *measures.measures(result)]
         yield bayesian.of_comparison(result)
         yield careless.allowance(result)
     elif isinstance(result, Posterior):
         yield bayesian.of_one_network(result)
-        yield networks.lasso(result, [result.lasso])
+        yield networks.lasso(result)
     else:
-        assert isinstance(result, Network)
-        yield networks.lasso(result, [result])
+        yield networks.lasso(result)
     yield [*networks.centrality(result), *networks.communities(result)]
     yield checks.checks(result)
     yield [networks.figures(result, look), _software(result)]

@@ -6,23 +6,16 @@ from collections.abc import Iterator
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import context
 from bayesnet.reporting.keying import keying
+from bayesnet.reporting.shared import lasso_networks
 from bayesnet.reporting.terms import one_line
-from bayesnet.results import Comparison, Network, Posterior, Result
+from bayesnet.results import Comparison, Result
 from bayesnet.survey.sample import Item
 
 _MOST_GROUPS, _MOST_ITEMS = 12, 25
 
 
-def networks_of(result: Result) -> list[Network]:
-    if isinstance(result, Comparison):
-        return list(result.networks.values())
-    network = result.lasso if isinstance(result, Posterior) else result
-    assert isinstance(network, Network)
-    return [network]
-
-
 def respondents(result: Result) -> Iterator[str]:
-    sample, networks = result.sample, networks_of(result)
+    sample, networks = result.sample, lasso_networks(result)
     if sample.simulated:
         yield "The data were simulated."
     if sample.from_matrix:
@@ -97,7 +90,7 @@ def _scales(described: tuple[Item, ...]) -> str:
 
 
 def missing(result: Result) -> Iterator[str]:
-    sample, networks = result.sample, networks_of(result)
+    sample, networks = result.sample, lasso_networks(result)
     if sample.from_matrix:
         return
     if (handling := sample.handling) and handling.missing_codes:

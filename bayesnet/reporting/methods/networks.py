@@ -9,6 +9,7 @@ from bayesnet.numerics.arrays import to_edges
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted, joined
 from bayesnet.reporting import numbers
+from bayesnet.reporting.shared import lasso_networks
 from bayesnet.reporting.terms import group_name, one_line
 from bayesnet.results import Network, Result
 
@@ -16,7 +17,8 @@ _LAYOUTS = {"spring": "by a force-directed layout", "circle": "on a circle"}
 _MOST_DESCRIBED = 4
 
 
-def lasso(result: Result, networks: list[Network]) -> list[str]:
+def lasso(result: Result) -> list[str]:
+    networks = lasso_networks(result)
     settings, family, several = result.settings, result.settings.family, len(networks) > 1
     estimation = family.estimation.format(rule=settings.rule.upper())
     return [
