@@ -10,7 +10,7 @@ from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.wide import fit_wide
-from bayesnet.comparison.outside import kept_draws
+from bayesnet.comparison.draws import kept_draws
 from bayesnet.errors import InputError
 from bayesnet.families.family import Family
 from bayesnet.families.gaps import Gaps

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from bayesnet.checks.draws import predictives, spaced, variance_inflation, whole_networks
-from bayesnet.comparison.outside import kept_draws
+from bayesnet.comparison.draws import kept_draws
 from bayesnet.comparison.tables import edge_axis, fill, grid
 from bayesnet.families.predictive import BAND_NAMES, Predictive
 from bayesnet.numerics.arrays import Floats

@@ -8,8 +8,8 @@ import numpy as np
 from bayesnet.bayes.fit import refit_sparse, sparse_likelihood
 from bayesnet.bayes.priors import Beta, LogNormal, NotSaved, Priors, described, resolve_priors
 from bayesnet.bayes.summaries import judged_weights, prob_differs
+from bayesnet.comparison.draws import kept_draws, require_posterior
 from bayesnet.comparison.effects import with_findings_sized
-from bayesnet.comparison.outside import kept_draws, require_posterior
 from bayesnet.comparison.tables import fill, with_verdicts
 from bayesnet.errors import InputError
 from bayesnet.messages import Option

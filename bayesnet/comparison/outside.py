@@ -6,39 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from bayesnet.bayes.chains import Draws
 from bayesnet.bayes.convergence import diagnose
 from bayesnet.bayes.coordinates import coordinates
 from bayesnet.bayes.fit import PosteriorFit, divergence_notes, measured
 from bayesnet.bayes.monitors import network_quantities, sparse_quantities, wide_quantities
+from bayesnet.comparison.draws import kept_draws
 from bayesnet.comparison.fragility import with_fragility
 from bayesnet.comparison.measures import with_rows, without_measures
 from bayesnet.comparison.run import add_posterior, streams
 from bayesnet.comparison.slopes import with_slopes
 from bayesnet.errors import InputError
 from bayesnet.families.estimator import fit_groups
-from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.parallel import Running
 from bayesnet.results import Comparison
-
-
-def require_posterior(result: Comparison) -> None:
-    if result.idata is None:
-        raise InputError("This needs a posterior. Compare with ", Option("method", "both"), ".")
-
-
-def kept_draws(result: Comparison, group: str) -> Draws:
-    """The edge weights and thresholds in one group of a result's `idata`, if it has that group."""
-    from bayesnet.bayes.idata import as_tree
-
-    require_posterior(result)
-    node: Any = as_tree(result.idata).children.get(group)
-    if node is None:
-        return {}
-    weights = node["edge_weight"].values
-    thresholds = node["thresholds"].values if "thresholds" in node else weights[..., :0]
-    return {"edge_weight": weights, "thresholds": thresholds}
 
 
 def with_outside_posterior(result: Comparison, idata: Any, priors: str) -> Comparison:

@@ -6,8 +6,9 @@ result's methods import those layers only when they are called.
 
 from bayesnet.results.base import Census, Check, Result, Sampling, warn_of
 from bayesnet.results.communities import Communities
-from bayesnet.results.comparison import Comparison, Null, Overview
+from bayesnet.results.comparison import Comparison, Null
 from bayesnet.results.network import Network, Posterior
+from bayesnet.results.overview import Overview
 
 __all__ = [
     "Census", "Check", "Communities", "Comparison", "Network", "Null", "Overview", "Posterior",

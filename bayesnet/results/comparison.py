@@ -1,4 +1,4 @@
-"""The results for several groups."""
+"""The result of comparing groups."""
 
 from __future__ import annotations
 
@@ -19,8 +19,6 @@ from bayesnet.results.network import Network
 from bayesnet.settings import make_running, seed_from
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from matplotlib.axes import Axes
 
     from bayesnet.bayes.idata import Idata
@@ -203,7 +201,7 @@ class Comparison(Result, Tabled):
     @property
     def pooled_networks(self) -> dict[str, pd.DataFrame]:
         """Each group's posterior mean network among the focus items, borrowing from the others."""
-        from bayesnet.comparison.outside import kept_draws
+        from bayesnet.comparison.draws import kept_draws
 
         means = kept_draws(self, "posterior")["edge_weight"].mean(axis=(0, 1), dtype=float)
         names, shown = self.sample.names, self.sample.focus
@@ -591,7 +589,7 @@ class Comparison(Result, Tabled):
         (4, 1000, 300)
         """
         from bayesnet.bayes.log_likelihood import with_log_likelihood
-        from bayesnet.comparison.outside import require_posterior
+        from bayesnet.comparison.draws import require_posterior
 
         self._require_answers()
         require_posterior(self)
@@ -605,59 +603,3 @@ class Comparison(Result, Tabled):
         self._require_answers()
         seed = self.settings.seed if given.rng is None else seed_from(given.rng)
         return np.random.default_rng([seed, 1])
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Overview(Tabled):
-    """Comparisons of one survey by several columns, from `bayesnet.overview`.
-
-    Attributes
-    ----------
-    table : DataFrame
-        A row per grouping column: its groups and sizes, the global tests' p-values, the edges
-        that each engine finds, and the overall verdict.
-    comparisons : dict
-        Grouping column to its whole `Comparison`.
-
-    Examples
-    --------
-    >>> import bayesnet as bn
-    >>> poll = bn.simulated_poll().data.dropna()
-    >>> found = bn.overview(poll, ["gender"], items="Q13*", method="permutation", permutations=20)
-    >>> ax = found.plot()
-    >>> found.to_csv("overview.csv")
-    """
-
-    table: pd.DataFrame
-    comparisons: dict[str, Comparison]
-
-    @property
-    def source(self) -> Path | None:
-        return next(iter(self.comparisons.values())).source
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw how many edges differ by each column, beside its tests. The class has an example.
-
-        Parameters
-        ----------
-        ax : Axes, optional
-
-        Returns
-        -------
-        Axes
-        """
-        from bayesnet.reporting.figures import plot_overview
-
-        return plot_overview(self, ax)
-
-    def to_csv(self, path: PathLike) -> None:
-        """Write `table`. The class has an example.
-
-        Parameters
-        ----------
-        path : path
-            A CSV file, or a workbook if it ends in .xlsx.
-        """
-        from bayesnet.storage.tables import write_table
-
-        write_table(self.table, path, self.source)
