@@ -88,29 +88,7 @@ def draft_sample(review: Review, asked: Request) -> Sample:
 
     rows = _grouped_rows(review, by, asked)
     check_size(len(table), len(names or ()), rows.compared)
-    column = {o: table.ids(name) for o, name in named.items() if o != "weights"}
-    if name := named.get("weights"):
-        weights = table.column(name).without_no_answers()
-        if name in review.options.missing.named:
-            weights = weights.without(review.options.declared_missing(weights))
-        column["weights"] = weights
-        positive = design.read_weights(weights.take(rows.kept)) > 0
-        rows.keep(positive, f"with a zero or empty weight ({name})")
-    held_columns = [
-        review.options.background(review.options.ticked(table.column(name))) for name in held
-    ]
-    for needed in [column[o] for o in ("cluster", "strata") if o in column] + held_columns:
-        rows.keep(needed.index[rows.kept] >= 0, f"with no value for {needed.name}")
-    rows.check_sizes()
-    if "cluster" in column:
-        unit = design.sampling_units(column["cluster"], column.get("strata"), rows.kept, None, [])[
-            0
-        ]
-        few = design.cluster_counts(unit, rows.group) < MIN_CLUSTERS
-        rows.shed_groups(few, f"in fewer than {MIN_CLUSTERS} clusters")
-    if "weights" in column:
-        review.check(extreme_weights(column["weights"].take(rows.kept), rows.group))
-    _screen_covariates(review, [each.take(rows.kept) for each in held_columns])
+    column, held_columns = _design_columns(review, named, held, rows)
 
     roles = choose_items(review, taken, rows) if names is None else dict.fromkeys(names)
     as_numbers = asked.correlation == "pearson"
@@ -179,12 +157,40 @@ def draft_sample(review: Review, asked: Request) -> Sample:
         *taken_as_missing(coded, table.codebook), named, asked.items is None,
         tuple(map(_in_first_person, changed)),
     )  # fmt: skip
-    sample = focus.keyed(
-        replace(sample, handling=handling, notes=(*notes, *size_notes(sample))),
-        table,
-        asked.reverse,
-    )
+    sample = replace(sample, handling=handling, notes=(*notes, *size_notes(sample)))
+    sample = focus.keyed(sample, table, asked.reverse)
     return with_contrast(sample, asked.contrast, rows, scores, asked.groups is not None)
+
+
+def _design_columns(
+    review: Review, named: dict[str, str], held: list[str], rows: Rows
+) -> tuple[dict[str, Column], list[Column]]:
+    """Each option's column, and the covariates'. Rows that they cannot place leave `rows`."""
+    table = review.table
+    column = {o: table.ids(name) for o, name in named.items() if o != "weights"}
+    if name := named.get("weights"):
+        weights = table.column(name).without_no_answers()
+        if name in review.options.missing.named:
+            weights = weights.without(review.options.declared_missing(weights))
+        column["weights"] = weights
+        positive = design.read_weights(weights.take(rows.kept)) > 0
+        rows.keep(positive, f"with a zero or empty weight ({name})")
+    held_columns = [
+        review.options.background(review.options.ticked(table.column(name))) for name in held
+    ]
+    for needed in [column[o] for o in ("cluster", "strata") if o in column] + held_columns:
+        rows.keep(needed.index[rows.kept] >= 0, f"with no value for {needed.name}")
+    rows.check_sizes()
+    if "cluster" in column:
+        unit, _ = design.sampling_units(
+            column["cluster"], column.get("strata"), rows.kept, None, []
+        )
+        few = design.cluster_counts(unit, rows.group) < MIN_CLUSTERS
+        rows.shed_groups(few, f"in fewer than {MIN_CLUSTERS} clusters")
+    if "weights" in column:
+        review.check(extreme_weights(column["weights"].take(rows.kept), rows.group))
+    _screen_covariates(review, [each.take(rows.kept) for each in held_columns])
+    return column, held_columns
 
 
 def _in_first_person(note: Note) -> str:
