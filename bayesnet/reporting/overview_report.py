@@ -4,9 +4,10 @@ from typing import Any
 
 from bayesnet.options import FigureOptions
 from bayesnet.phrases import counted, joined
-from bayesnet.reporting import context, difference_tables, gallery, tables, terms
+from bayesnet.reporting import context, gallery, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
+from bayesnet.reporting.difference_tables import edge_table
 from bayesnet.reporting.paper.splits import split_table
 from bayesnet.reporting.prose.splits import headline, unconverged
 from bayesnet.reporting.sheets import excerpt, sheet
@@ -42,6 +43,5 @@ def _split(by: str, comparison: Comparison, look: FigureOptions) -> dict[str, An
         "parts": [part for part in told.parts if part.key not in _LEFT_TO_ITS_REPORT],
         "pictures": gallery.leading_pictures(comparison, look),
         "count": counted(len(found), "finding"),
-        "findings": is_cut
-        and sheet(difference_tables.edge_table(comparison, found), f"{by} findings", found),
+        "findings": is_cut and sheet(edge_table(comparison, found), f"{by} findings", found),
     }

@@ -54,11 +54,11 @@ def plot_forest(comparison: Comparison, ax: canvas.Target, options: Options) -> 
 
 
 def draw_verdicts(
-    ax: Axes, comparison: Comparison, rows: pd.DataFrame, interval: list[str], *firm: str
+    ax: Axes, comparison: Comparison, rows: pd.DataFrame, interval: list[str], firm: str = ""
 ) -> list[tuple[Artist, str]]:
     """Each row's interval in the style of its verdict. Returns the legend's entries."""
     entries: list[tuple[Artist, str]] = []
-    for verdict, name in ({"fragile": "fragile"} | terms.verdict_names(comparison, *firm)).items():
+    for verdict, name in ({"fragile": "fragile"} | terms.verdict_names(comparison, firm)).items():
         if (mine := (rows["verdict"] == verdict).to_numpy()).any():
             style = palette.VERDICT_STYLES[verdict]
             canvas.draw_intervals(ax, np.flatnonzero(mine), rows.loc[mine, interval], style)

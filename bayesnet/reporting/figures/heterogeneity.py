@@ -16,10 +16,8 @@ def plot_heterogeneity(comparison: Comparison, ax: canvas.Target, options: Optio
     table = options.labelled(comparison, comparison.heterogeneity)
     rows = table.dropna(subset="sd").nlargest(options.top or 20, "sd")
     average = Column("average\nedge", list(map(numbers.signed, rows["shared"])))
-    labels, beside = (
-        canvas.edge_labels(rows, table),
-        [average, *evidence_columns(comparison, rows, "varies")],
-    )
+    labels = canvas.edge_labels(rows, table)
+    beside = [average, *evidence_columns(comparison, rows, "varies")]
     ax = canvas.axes_for(ax, canvas.rows_width(labels, beside), canvas.rows_height(len(rows)) + 0.3)
     entries = draw_verdicts(ax, comparison, rows, ["sd", "sd_low", "sd_high"], "varies")
     ax.set_xlim(0, max(ax.get_xlim()[1], comparison.settings.rope))

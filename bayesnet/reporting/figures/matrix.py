@@ -35,10 +35,8 @@ def plot_matrix(comparison: Comparison, ax: Target, options: Options) -> Axes:
     marks = {}
     for row in found.itertuples():
         colour, marker = palette.CHANGE_STYLES[row.change]
-        colour, size = (
-            _FRAGILE if row.fragile else colour,
-            max(abs(row.effect) / largest, 0.15) ** 0.5,
-        )
+        colour = _FRAGILE if row.fragile else colour
+        size = max(abs(row.effect) / largest, 0.15) ** 0.5
         marks[row.i, row.j] = Mark("none" if row.tentative else colour, marker, size, colour)
     changes = views.change_names(comparison, [pair])
     guide: list[tuple[Mark | None, str]] = [(None, views.none_found(comparison))]

@@ -44,10 +44,8 @@ def name_points(ax: Axes, names: Sequence[str], points: Floats, dots: Floats, re
         if not free.any():
             continue
         best = free.argmax()
-        centres, halves = (
-            np.vstack([centres, at[best]]),
-            np.vstack([halves, np.add(half, [1.5, 0])]),
-        )
+        centres = np.vstack([centres, at[best]])
+        halves = np.vstack([halves, np.add(half, [1.5, 0])])
         line = {"arrowstyle": "-", "color": palette.MUTED, "lw": 0.4, "shrinkA": 0}
         ax.annotate(
             name,

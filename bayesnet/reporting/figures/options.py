@@ -14,6 +14,7 @@ from bayesnet.reporting.labels import short_labels
 from bayesnet.reporting.look import item_texts, relabelled
 from bayesnet.reporting.shared import Pair
 from bayesnet.results import Comparison, Result
+from bayesnet.survey.text import as_list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,12 +103,7 @@ def chosen_edge(table: pd.DataFrame, ends: Sequence[str]) -> pd.DataFrame:
 
 
 def _named(options: Options) -> list[str]:
-    groups = options.groups
-    return (
-        []
-        if groups is None
-        else list(map(str, groups if pd.api.types.is_list_like(groups) else [groups]))
-    )
+    return list(map(str, as_list(options.groups)))
 
 
 def side_names(comparison: Comparison, width: int = 30) -> dict[str, str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bayesnet.bayes.summaries import intervals
 from bayesnet.errors import InputError
+from bayesnet.measures.catalogue import CONSTRAINT
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import to_matrices
 from bayesnet.reporting import terms
@@ -54,7 +55,7 @@ def chosen_quantity(comparison: Comparison, options: Options) -> Quantity:
     if comparison.measures.empty:
         remedy = " Compare again, or give ", Option("edge"), " or ", Option("item"), "."
         raise InputError("This result has no measures of each group's network.", *remedy)
-    names = sorted(comparison.measures["test"].unique(), key="constraint".__ne__)
+    names = sorted(comparison.measures["test"].unique(), key=CONSTRAINT.__ne__)
     name = canvas.choose("measure", options.measure, names)
     label, meaning = comparison.tests.loc[name, ["label", "meaning"]]
     rows, tested = (x[x["test"] == name] for x in (comparison.measures, comparison.contrasts))
@@ -94,9 +95,8 @@ def _centrality(comparison: Comparison, options: Options) -> Quantity:
     )
     groups = rows.set_index("group").rename(columns=_RENAMED)
     groups["value"] = groups["value"].fillna(groups["estimate"])
-    groups.loc[comparison.sample.unknown_items[:, comparison.sample.names.index(item)], VALUES] = (
-        np.nan
-    )
+    lacking = comparison.sample.unknown_items[:, comparison.sample.names.index(item)]
+    groups.loc[lacking, VALUES] = np.nan
     shown = options.labelled(comparison, rows)["item"].iloc[0]
     (name,) = canvas.item_labels([shown], options.labelled(comparison, table))
     unit = terms.spoken(measure).capitalize()

@@ -34,9 +34,9 @@ def respondents(result: Result) -> Iterator[str]:
         yield "[The notes list any rows and answers that were left out.]"
         return
     outside = handling.rows - handling.excluded_rows - analysed
-    left = [f"{counted(outside, 'row')} in no compared group"] * (outside > 0) + [
-        *handling.excluded
-    ]
+    left = list(handling.excluded)
+    if outside > 0:
+        left.insert(0, f"{counted(outside, 'row')} in no compared group")
     if left and len(networks) == len(sample.group_labels):
         yield f"Of the data's {handling.rows:,} rows, we left out {joined(left)}."
     elif not left:

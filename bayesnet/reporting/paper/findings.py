@@ -194,12 +194,9 @@ def _for_print(comparison: Comparison, table: Table) -> list[Column]:
     if len(comparison.networks) == 2 and not comparison.sample.has_line:
         # Users' labels stay whole, and keep their case.
         headings = dict(zip(_SIDES, map(terms.group_name, comparison.networks), strict=True))
-    return [
-        replace(
-            x,
-            heading=headings.get(
-                x.key, x.heading if x.heading in ("n", "p") else capitalised(x.heading)
-            ),
-        )
-        for x in sorted(columns, key=lambda column: column.key == "verdict")
-    ]
+
+    def headed(column: Column) -> Column:
+        own = column.heading if column.heading in ("n", "p") else capitalised(column.heading)
+        return replace(column, heading=headings.get(column.key, own))
+
+    return [headed(x) for x in sorted(columns, key=lambda column: column.key == "verdict")]

@@ -28,13 +28,11 @@ def blocks(told: Telling) -> list[Block]:
         if test.reason and alike.index[0] == test.Index:
             each = "The" if len(alike) == 1 else "Each"
             shown += caveats(f"{each} finding on {joined(_labels(alike))} {test.reason}.")
-    others = tests.drop(named.index).query(
-        "kind in ('measure', 'block', 'own') or index == @_STRENGTH"
-    )
+    others = tests.drop(named.index)
+    others = others[others["kind"].isin(["measure", "block", "own"]) | (others.index == _STRENGTH)]
     if len(more := others[others["verdict"] == "differs"]):
-        also = f"Also found to {terms.differ(comparison, 2)}" + " (tentative)" * (
-            not comparison.differs
-        )
+        tentative = "" if comparison.differs else " (tentative)"
+        also = f"Also found to {terms.differ(comparison, 2)}{tentative}"
         shown += paragraphs(f"{also}: {joined(_labels(more), 3)}.")
     if comparison.differs and not told.by_variation:
         shown += paragraphs(likeness.sentence(told))

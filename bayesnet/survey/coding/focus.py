@@ -42,9 +42,8 @@ def keyed(sample: Sample, table: Table, reverse: Any) -> Sample:
 
 def is_auto(communities: Any) -> bool:
     """Whether communities are to be found from the network."""
-    return not isinstance(communities, Mapping) and list(map(fold, as_list(communities))) == [
-        "auto"
-    ]
+    words = list(map(fold, as_list(communities)))
+    return words == ["auto"] and not isinstance(communities, Mapping)
 
 
 def focus_flags(table: Table, focus: Any, names: Sequence[str]) -> Flags:
