@@ -8,7 +8,7 @@ from bayesnet.results.base import Census, Check, Result, Sampling, warn_of
 from bayesnet.results.communities import Communities
 from bayesnet.results.comparison import Comparison, Null
 from bayesnet.results.network import Network, Posterior
-from bayesnet.results.overview import Overview
+from bayesnet.results.splits import Overview
 
 __all__ = [
     "Census", "Check", "Communities", "Comparison", "Network", "Null", "Overview", "Posterior",
