@@ -7,8 +7,9 @@ from bayesnet.phrases import counted, joined
 from bayesnet.reporting import context, gallery, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.closing import closing
-from bayesnet.reporting.paper.splits import split_table, unconverged
-from bayesnet.reporting.prose.splits import headline
+from bayesnet.reporting.difference_tables import edge_table
+from bayesnet.reporting.paper.splits import split_table
+from bayesnet.reporting.prose.splits import headline, unconverged
 from bayesnet.reporting.sheets import excerpt, sheet
 from bayesnet.results import Comparison, Overview
 
@@ -27,7 +28,7 @@ def content(overview: Overview, look: FigureOptions) -> dict[str, Any]:
         "summary": split_table(overview, look),
         "pictures": gallery.leading_pictures(overview, look),
         "splits": told,
-        "terms": next(part for part in answer(first).parts if part.key == "terms"),
+        "terms": next(part for part in told[0]["answer"].parts if part.key == "terms"),
         "ending": closing(overview, look),
     }
 
@@ -42,5 +43,5 @@ def _split(by: str, comparison: Comparison, look: FigureOptions) -> dict[str, An
         "parts": [part for part in told.parts if part.key not in _LEFT_TO_ITS_REPORT],
         "pictures": gallery.leading_pictures(comparison, look),
         "count": counted(len(found), "finding"),
-        "findings": is_cut and sheet(tables.edge_table(comparison, found), f"{by} findings", found),
+        "findings": is_cut and sheet(edge_table(comparison, found), f"{by} findings", found),
     }

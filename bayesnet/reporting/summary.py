@@ -5,11 +5,10 @@ from functools import singledispatch
 from typing import Any
 
 from bayesnet.phrases import counted
-from bayesnet.reporting import communities, context, tables, terms
+from bayesnet.reporting import communities, context, network_tables, tables, terms
 from bayesnet.reporting.answer import answer
 from bayesnet.reporting.blocks import Block, Paragraph, Sections, caveats, paragraphs
 from bayesnet.reporting.keying import keying
-from bayesnet.reporting.paper.splits import unconverged
 from bayesnet.reporting.prose import items, splits, where
 from bayesnet.results import Check, Comparison, Network, Overview, Posterior, Result
 from bayesnet.survey.sample import Note
@@ -80,8 +79,8 @@ def of_network(network: Network) -> Sections:
         return [opening, _notes(network.notes)]
     return [
         opening,
-        [Paragraph("Strongest edges:"), tables.lasso_edges(network, _TOP_EDGES)],
-        [Paragraph("Most central items, by strength:"), tables.central(network, 5)],
+        [Paragraph("Strongest edges:"), network_tables.lasso_edges(network, _TOP_EDGES)],
+        [Paragraph("Most central items, by strength:"), network_tables.central(network, 5)],
         paragraphs(keying(network.sample), *communities.sentences(network.communities)),
         _notes(network.notes),
     ]
@@ -100,7 +99,7 @@ def of_check(check: Check) -> Sections:
 @sections.register
 def of_posterior(posterior: Posterior) -> Sections:
     settings, sampling, edges = posterior.settings, posterior.sampling, posterior.edges
-    strongest = tables.posterior_edges(posterior, _TOP_EDGES)
+    strongest = network_tables.posterior_edges(posterior, _TOP_EDGES)
     names = {name: terms.quoted(name) for name in posterior.sample.names}
     likely = int((edges["prob_present"] > 0.5).sum())
     convergence = context.convergence(sampling)
@@ -124,7 +123,7 @@ def of_posterior(posterior: Posterior) -> Sections:
 
 @sections.register
 def of_overview(overview: Overview) -> Sections:
-    results, warning = overview.comparisons, unconverged(overview)
+    results, warning = overview.comparisons, splits.unconverged(overview)
     first = next(iter(results.values()))
     doubts = (
         "Each row is a separate analysis, and nothing is corrected across rows. A "
