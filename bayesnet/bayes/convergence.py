@@ -86,10 +86,12 @@ def sample_until_converged(
     draws: int | None,
     running: Running,
     label: str,
+    on_trial: bool = False,
 ) -> tuple[Draws, Convergence]:
     """Run `draws` per chain or, with None, extend the run until what `monitor` lists converges.
 
     An extension thins what is there to make room for its own draws, so memory stays the same.
+    A run `on_trial` is not extended, and is diagnosed no further than its first failure.
     """
     count, sweeps = draws or DEFAULT_DRAWS, sweeps_per_draw(likelihood)
     affordable = _WORK_CAP / (count * len(chains) * likelihood.cost)
@@ -97,7 +99,7 @@ def sample_until_converged(
     kept = run_chains(chains, WARM_UP, count, sweeps, running, label)
     while True:
         convergence = diagnose(monitor(kept), running, stop_at_failure=sweeps < most)
-        if sweeps == most or convergence.converged:
+        if sweeps == most or convergence.converged or on_trial:
             return kept, convergence
         longer = min(math.ceil(sweeps * convergence.growth), most)
         old = count - 1 - np.arange(count * sweeps // longer)[::-1] * longer // sweeps

@@ -7,7 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
-from bayesnet.bayes.convergence import DEFAULT_DRAWS, Convergence, diagnose, sample_until_converged
+from bayesnet.bayes.convergence import Convergence, diagnose, sample_until_converged
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
@@ -59,20 +59,20 @@ def fit_posterior(
         latest[:] = [measured(sample, settings, draws, wide.draws["edge_weight"], running)]
         yield from network_quantities(sample, *latest[0])
 
-    def fit_sparse(under: Priors, draws: int | None) -> tuple[list[Chain], Draws, Convergence]:
+    def fit_sparse(under: Priors, on_trial: bool) -> tuple[list[Chain], Draws, Convergence]:
         sampled = edge_prior_for(sample, settings, under)
         chains = _chains(sample, settings, sampled, wide.likelihood, sparse_rng, True)
         return chains, *sample_until_converged(
-            chains, wide.likelihood, monitor, draws, running, "Sparse posterior"
+            chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior", on_trial
         )
 
     edge_prior, how = edge_prior_for(sample, settings, priors), ""
     on_trial = settings.draws is None and may_settle(priors, edge_prior.edges)
-    chains, sparse, convergence = fit_sparse(priors, DEFAULT_DRAWS if on_trial else settings.draws)
+    chains, sparse, convergence = fit_sparse(priors, on_trial)
     if on_trial and not convergence.converged:
         held, how = settled(priors, edge_prior.edges, sparse["present_rate"])
         sparse.clear()  # so that two runs are never in memory
-        chains, sparse, convergence = fit_sparse(held, None)
+        chains, sparse, convergence = fit_sparse(held, False)
     if not (sparse["thresholds"].size or sample.is_pooled):
         sparse["thresholds"] = wide.draws["thresholds"]
     prior = sample_prior(sample, settings, edge_prior, wide.likelihood, prior_rng, running)

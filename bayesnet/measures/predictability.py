@@ -4,6 +4,7 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.numerics.compiled import kernel
+from bayesnet.numerics.lanes import workspace
 from bayesnet.numerics.matrices import cholesky, invert
 
 
@@ -26,14 +27,15 @@ def explained(correlations: Floats, n_items: int, floor: float) -> Floats:
 def _fill_precisions(matrices: Floats, floor: float, precisions: Floats) -> None:
     """The diagonal of the inverse of each matrix that has no eigenvalue below the floor."""
     p = matrices.shape[1]
-    work = np.empty(p)
+    space = workspace(2, p, p)
+    lowered, inverse = space[0], space[1]
     for m in range(len(matrices)):
-        lowered = matrices[m].copy()
         for j in range(p):
+            for k in range(space.shape[2]):
+                lowered[j, k] = inverse[j, k] = matrices[m, j, k] if k < p else 0.0
             lowered[j, j] -= floor
         cholesky(lowered, p)
         if lowered[p - 1, p - 1] > 0:
-            inverse = matrices[m].copy()
-            invert(inverse, work)
+            invert(inverse)
             for j in range(p):
                 precisions[m, j] = inverse[j, j]

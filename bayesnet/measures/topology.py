@@ -5,6 +5,7 @@ import numpy as np
 from bayesnet.measures.centrality import NO_PATH, shortest_paths
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 from bayesnet.numerics.compiled import kernel
+from bayesnet.numerics.lanes import workspace
 
 
 def path_length(edges: Floats, n_items: int) -> Floats:
@@ -17,14 +18,10 @@ def path_length(edges: Floats, n_items: int) -> Floats:
 
 @kernel
 def _fill_path_lengths(edges: Floats, p: int, means: Floats) -> None:
-    length = np.zeros((p, p))
+    distance = workspace(1, p, p)[0]
     for network in range(len(edges)):
-        edge = 0
-        for i in range(p):
-            for j in range(i + 1, p):
-                length[i, j] = length[j, i] = min(1.0 / abs(edges[network, edge]), NO_PATH)
-                edge += 1
-        distance, total, connected = shortest_paths(length), 0.0, 0
+        shortest_paths(edges[network], distance)
+        total, connected = 0.0, 0
         for i in range(p):
             for j in range(i):
                 if distance[i, j] < NO_PATH:

@@ -1,12 +1,13 @@
 """How kernels are compiled."""
 
+import gc
 import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, event
 
 from bayesnet.numerics.sources import fingerprint
 
@@ -16,7 +17,6 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-_HELPER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -36,8 +36,38 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Like `kernel`, for a function that only kernels call. It compiles in about half the time."""
-    return numba.njit(**_HELPER_OPTIONS)(function)
+    """Like `kernel`, for a function that only kernels call, and that makes and returns no array.
+
+    It then counts no references to its arguments, which would cost more than a short helper's work.
+    """
+    return _helper(function, counts_references=False)
+
+
+def allocating_helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A `helper` that makes or returns an array."""
+    return _helper(function, counts_references=True)
+
+
+def _helper(function: Callable[..., Any], counts_references: bool) -> Callable[..., Any]:
+    options = {"no_cpython_wrapper": True, "_nrt": counts_references}
+    return numba.njit(pipeline_class=_HelperCompiler, **_OPTIONS, **options)(function)
+
+
+class _HelperLibrary(codegen.JITCodeLibrary):
+    """Every kernel links its own copy of a helper, so the helper needs no machine code itself."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # the copy that kernels take, which keeps the code
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"
+        super()._finalize_final_module()
+
+
+class _HelperCompiler(compiler.Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), func.__qualname__)
+        return super().compile_extra(func)
 
 
 class _CompileNotice(event.Listener):
@@ -59,4 +89,20 @@ class _CompileNotice(event.Listener):
         pass
 
 
+class _CollectionPause(event.Listener):
+    """Looking for cycles among the compiler's objects would take a seventh of its time."""
+
+    def __init__(self) -> None:
+        self._collecting: list[bool] = []  # Compilations nest, and run in one thread at a time.
+
+    def on_start(self, compiling: event.Event) -> None:
+        self._collecting.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, compiling: event.Event) -> None:
+        if self._collecting and self._collecting.pop():
+            gc.enable()
+
+
 event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CollectionPause())

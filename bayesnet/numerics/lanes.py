@@ -19,7 +19,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from bayesnet.numerics.arrays import Floats
-from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.compiled import allocating_helper
 
 # An intrinsic is called without its first argument, which its own annotations cannot express.
 intrinsic: Callable[..., Any] = extending.intrinsic
@@ -157,7 +157,7 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     )
 
 
-@helper
+@allocating_helper
 def workspace(layers: int, rows: int, columns: int) -> Floats:
     """An uninitialised array whose padded rows each start a cache line."""
     padded = (columns + WIDTH - 1) // WIDTH * WIDTH

@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.lanes import WIDTH, load, store
 
 
 @helper
@@ -17,24 +18,28 @@ def dot(first: Floats, second: Floats, count: int) -> float:
 
 
 @helper
-def invert(matrix: Floats, work: Floats) -> float:
-    """Invert in place. Returns the log determinant, or NaN if not positive definite."""
+def add_row(out: Floats, i: int, factor: float, source: Floats, k: int) -> None:
+    """``out[i] += factor * source[k]``, on padded rows."""
+    for c in range(0, out.shape[1], WIDTH):
+        store(out, (i, c), load(out, (i, c)) + factor * load(source, (k, c)))
+
+
+@helper
+def invert(matrix: Floats) -> float:
+    """In place, on rows padded with zeros. The log determinant, or NaN if not positive definite."""
     size, log_determinant = len(matrix), 0.0
     for j in range(size):
         pivot = matrix[j, j]
         if not pivot > 0:
             return np.nan
         log_determinant += math.log(pivot)
-        matrix[j, j] = 1.0
-        for k in range(size):
-            work[k] = matrix[j, k] / pivot
+        matrix[j, j] = 1 + pivot  # so that the same sum also fills column j
         for i in range(size):
-            factor = matrix[i, j]
-            matrix[i, j] = 0.0
-            for k in range(size):
-                matrix[i, k] -= factor * work[k]
-        for k in range(size):
-            matrix[j, k] = work[k]
+            if i != j:
+                add_row(matrix, i, -matrix[i, j] / pivot, matrix, j)
+        matrix[j, j] = 1.0
+        for c in range(0, matrix.shape[1], WIDTH):
+            store(matrix, (j, c), load(matrix, (j, c)) * (1 / pivot))
     return log_determinant
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bayesnet.families.latent_normal.estimation import glasso, polychoric
-from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.compiled import allocating_helper, helper
 
 
 @helper
@@ -73,7 +73,7 @@ def misfit(S, W, B, scratch):
     return found
 
 
-@helper
+@allocating_helper
 def solve_by_series(tables, series, i, offset, out):
     """The same Newton steps on the same eight pairs, with the pairs as the innermost loop."""
     most, j, width, failed = len(series) - 1, i + 1 + offset, polychoric.WIDTH, 0

@@ -7,7 +7,7 @@ import numpy as np
 from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.families.latent_normal.estimation.tables import code_answers, fill_tables, pack_rows
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.lanes import workspace
 from bayesnet.numerics.normal import cell_terms, quantile
 
@@ -46,7 +46,7 @@ def _deviances(
     return deviances
 
 
-@helper
+@allocating_helper
 def _row_cuts(table: Floats) -> tuple[Floats, float]:
     """The normal quantiles around a table's rows, and its total."""
     cuts, total = np.empty(len(table) + 1), 0.0

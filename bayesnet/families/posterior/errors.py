@@ -25,7 +25,7 @@ from bayesnet.families.posterior.edge_prior import (
     weight,
 )
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.matrices import dot
 
 # What a sweep keeps up to date for each source: X, a row of M X M, N b, and scratch space.
@@ -92,7 +92,7 @@ def _multiply(matrix: Floats, vector: Floats, out: Floats) -> None:
         out[i] = dot(matrix[i], vector, len(out))
 
 
-@helper
+@allocating_helper
 def tracked(errors: Errors, values: Floats) -> Tracked:
     """For a sweep that starts at these (source, edge) errors."""
     sources, p = errors.inverse.shape[:2]

@@ -41,7 +41,7 @@ from bayesnet.families.posterior.errors import (
     tracked,
 )
 from bayesnet.numerics.arrays import Floats
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.matrices import dot
 
 TYPICAL_SPREAD, TRENDS_RATE, CHANGE_SD = range(3)
@@ -249,7 +249,7 @@ def _stretch(slope: float, curvature: float, start: float, spread: float, rng: G
     return math.exp(growth)
 
 
-@helper
+@allocating_helper
 def _learn_scales(pool: PoolArrays, errors: Errors, standard: Floats, rng: Generator) -> None:
     """Draw each group's scale given its departures, then stretch both, and then all spreads.
 

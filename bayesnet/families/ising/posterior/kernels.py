@@ -18,7 +18,7 @@ from bayesnet.families.posterior.edge_prior import (
     weight,
 )
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 
 INTERCEPT_SD = 10.0
 
@@ -88,7 +88,7 @@ def _try_move(
     return gain - size * math.log(after / before) - prior / INTERCEPT_SD**2
 
 
-@helper
+@allocating_helper
 def _update_couplings(
     data: IsingArrays, parts: Floats, prior: PriorArrays, couplings: Floats, intercepts: Floats,
     tables: Floats, counts: Floats, rng: Generator,
@@ -137,7 +137,7 @@ def _update_couplings(
                     _tilt(tables[g], data.patterns[j], data.patterns[k], factors[g])
 
 
-@helper
+@allocating_helper
 def _update_intercepts(
     patterns: Floats, intercepts: Floats, table: Floats, counts: Floats, size: float, rng: Generator
 ) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from bayesnet.families.latent_normal.estimation.repair import log_determinant
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.lanes import (
     WIDTH,
     bits_above,
@@ -128,7 +128,7 @@ def _blend(out: Floats, first: Floats, second: Floats, share: float) -> None:
             store(out, (j, c), share * load(first, (j, c)) + (1.0 - share) * load(second, (j, c)))
 
 
-@helper
+@allocating_helper
 def _search(
     S: Floats,
     solutions: Floats,
@@ -187,7 +187,7 @@ def _search(
     return ebic
 
 
-@helper
+@allocating_helper
 def _partial_correlations(S: Floats, W: Floats, B: Floats, scratch: Floats) -> Floats:
     """(2, edge): the lasso's, and the same after a Newton step that undoes the shrinkage.
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from bayesnet.families.latent_normal.estimation.tables import fill_tables, pack_rows
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.lanes import (
     WIDTH,
     bits_above,
@@ -41,7 +41,7 @@ _SMALLEST_CELL = np.finfo(float).eps ** (2 / 3)
 _ROOTS = np.sqrt(np.arange(_TERMS + 1))
 
 
-@helper
+@allocating_helper
 def _series_terms(cuts: Floats) -> Floats:
     """(category, term, item): integrals of the normalised Hermite polynomials over categories."""
     p, most = len(cuts), cuts.shape[1] - 1
@@ -162,7 +162,7 @@ def _share(cuts: Floats, category: int) -> float:
     return below(cuts[category + 1]) - below(cuts[category])
 
 
-@helper
+@allocating_helper
 def _used_categories(cuts: Floats) -> tuple[Ints, Floats]:
     """The categories that somebody chose, and the thresholds around them."""
     used, edges = np.empty(len(cuts), np.uint64), np.empty(len(cuts))
@@ -174,7 +174,7 @@ def _used_categories(cuts: Floats) -> tuple[Ints, Floats]:
     return used[:count], edges[: count + 1]
 
 
-@helper
+@allocating_helper
 def _solve_by_quadrature(tables: Floats, offset: int, own: Floats, other: Floats) -> float:
     """One table's correlation by a bracketed search; NaN if it says nothing of one."""
     rows, first = _used_categories(own)

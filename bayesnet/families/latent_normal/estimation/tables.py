@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
 from bayesnet.numerics.normal import FAR, quantile
 
 
@@ -35,7 +35,7 @@ def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tu
     return codes, cuts
 
 
-@helper
+@allocating_helper
 def pack_rows(codes: Ints, most: int, weighted: bool) -> Ints:
     """(category, word, item): a bit for each row that gave that answer. Weighted rows get none."""
     rows, p = 0 if weighted else len(codes), codes.shape[1]

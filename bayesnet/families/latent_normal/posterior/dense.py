@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesnet.families.latent_normal.posterior.kernels.partials import unpack
+from bayesnet.families.latent_normal.posterior.kernels.partials import marginal_sds
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_dense
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.posterior import STATE, Point, Transition
@@ -31,9 +31,9 @@ class DenseNetworks(Transition):
     ) -> tuple[Point, Floats]:
         cuts, z, partials = point[STATE]
         sweep_dense(self._answers.data, parts, cuts, z, partials, sweeps, self.df, rng)
-        covariance = np.empty_like(partials)
-        unpack(parts, partials, covariance)
-        return {}, self._answers.thresholds(cuts, np.sqrt(covariance.diagonal(0, 1, 2)))
+        sds = np.empty(partials.shape[:2])
+        marginal_sds(parts, sds)
+        return {}, self._answers.thresholds(cuts, sds)
 
     def correct(self, edges: Floats) -> None:
         """Take out the shrinkage that even the widest prior on whole networks brings.

@@ -1,18 +1,33 @@
 """The latent-normal likelihood under the sparse prior: its transition, and its PyMC terms."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bayesnet.errors import InputError
 from bayesnet.families.latent_normal.posterior.kernels.cuts import CENTER_SD
-from bayesnet.families.latent_normal.posterior.kernels.partials import unpack
+from bayesnet.families.latent_normal.posterior.kernels.latents import WORK_ROWS
+from bayesnet.families.latent_normal.posterior.kernels.partials import marginal_sds
 from bayesnet.families.latent_normal.posterior.kernels.positions import convert
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_sparse
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
 from bayesnet.families.posterior import STATE, Likelihood, Point, Restriction
 from bayesnet.families.posterior.edge_prior import PriorArrays
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
+
+_DEAR = 5000  # Microseconds, past which a sweep is one pass, so that a run grows in finer steps.
+
+
+@dataclass
+class _State:
+    cuts: Floats
+    z: Floats
+    passes: int = 0  # over the edges, so far
+
+    def __post_init__(self) -> None:
+        rows = len(self.z) - WORK_ROWS + 2
+        self.gram = np.empty((len(self.cuts), rows, rows))  # The first pass fills it.
 
 
 class LatentLikelihood(Likelihood):
@@ -21,8 +36,13 @@ class LatentLikelihood(Likelihood):
     def __init__(self, answers: LatentAnswers) -> None:
         self.answers = answers
         # Edge passes need only cross-products, so take more where latents are the dear part.
-        self._edge_passes = int(np.clip(round(answers.latent_cost / answers.edge_cost), 1, 4))
-        self.cost = answers.latent_cost + self._edge_passes * answers.edge_cost
+        # Edges need only cross-products, so they take several passes to each one over the latents
+        # where those are the dear part, or where similar items make edges the slow part.
+        ratio = answers.latent_cost / answers.edge_cost * (3 if len(answers.data.clusters) else 1)
+        self._period = int(np.clip(round(ratio), 1, 4))
+        cycle = answers.latent_cost + self._period * answers.edge_cost
+        self._passes = self._period if cycle < _DEAR else 1
+        self.cost = cycle * self._passes / self._period
         self.sizes = {"gap": len(answers.gap_ends)} if len(answers.gap_ends) else {}
 
     def restriction(self) -> Restriction:
@@ -30,10 +50,11 @@ class LatentLikelihood(Likelihood):
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         weights, cuts, z = self.answers.start(rng)
-        return weights, {STATE: (cuts, z)}
+        return weights, {STATE: _State(cuts, z)}
 
     def to_values(self, point: Point) -> Point:
-        answers, ends, (cuts, z) = self.answers, self.answers.gap_ends, point[STATE]
+        answers, ends = self.answers, self.answers.gap_ends
+        cuts, z = point[STATE].cuts, point[STATE].z
         # A measured answer's position stands for nothing, and stays as it was.
         position = np.empty(answers.codes.shape)
         position[:] = point.get("position", 0)
@@ -47,31 +68,23 @@ class LatentLikelihood(Likelihood):
         cuts = self.answers.cuts(point["cut_center"], np.exp(point.get("cut_gap_log__", 0.0)))
         z = self.answers.blank_latents()
         convert(self.answers.data, cuts, np.array(point["position"], float, order="C"), z, True)
-        return {STATE: (cuts, z)}
+        return {STATE: _State(cuts, z)}
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
-        answers, (cuts, z), p = self.answers, point[STATE], len(self.answers.categories)
-        partials, covariance = np.empty((2, len(cuts), p, p))
-        if not unpack(parts, partials, covariance):
+        answers, state, passes = self.answers, point[STATE], sweeps * self._passes
+        sds = np.empty((len(state.cuts), len(answers.categories)))
+        if not sweep_sparse(
+            answers.data, parts, prior, state.cuts, state.z, state.gram, sds, state.passes, passes,
+            self._period, rng,
+        ):  # fmt: skip
             raise InputError(
                 "The starting edge weights are not a positive definite network. Start closer to "
                 "zero, or loosen a prior that forces edges off."
             )
-        sweep_sparse(
-            answers.data,
-            parts,
-            prior,
-            cuts,
-            z,
-            partials,
-            covariance,
-            sweeps,
-            self._edge_passes,
-            rng,
-        )
-        return {}, answers.thresholds(cuts, np.sqrt(covariance.diagonal(0, 1, 2)))
+        state.passes += passes
+        return {}, answers.thresholds(state.cuts, sds)
 
     def declare(self, weights: Any) -> Any:
         import pymc as pm
@@ -132,11 +145,11 @@ class PositiveDefinite:
 
     def __init__(self, n_items: int, groups: int) -> None:
         nobody = LatentAnswers.of_nobody(np.full(n_items, 2), groups)
-        self._likelihood, self._shape = LatentLikelihood(nobody), (2, groups, n_items, n_items)
-        self._point = {STATE: (np.zeros((groups, n_items)), nobody.blank_latents())}
+        self._likelihood, self._shape = LatentLikelihood(nobody), (groups, n_items)
+        self._point = {STATE: _State(np.zeros(self._shape), nobody.blank_latents())}
 
     def allows(self, parts: Floats) -> bool:
-        return unpack(parts, *np.empty(self._shape))
+        return marginal_sds(parts, np.empty(self._shape))
 
     def move(
         self, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator

@@ -20,10 +20,11 @@ from bayesnet.families.posterior.edge_prior import (
     weight,
 )
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper
-from bayesnet.numerics.matrices import cholesky, dot, invert
+from bayesnet.numerics.compiled import allocating_helper, helper
+from bayesnet.numerics.lanes import WIDTH, load, store, workspace
+from bayesnet.numerics.matrices import add_row, cholesky, dot, invert
 
-CLUSTER_SIZE = 8  # at most
+CLUSTER_SIZE = WIDTH  # at most
 _MOST_VALUES = 64
 _FIRST, _SECOND, _EDGE, _GROUP = range(4)  # group -1 is the shared value
 
@@ -55,30 +56,32 @@ def _whitened_gradient(
         out[i] = (total - dot(lower[i], out, i)) / lower[i, i]
 
 
-@helper
+@allocating_helper
 def _carry_to_all(cluster: Ints, old: Floats, inverse: Floats, new: Floats, whole: Floats) -> None:
     """Update the `whole` covariance, given the cluster's block before (and inverted) and after."""
-    size, p = len(cluster), len(whole)
-    loadings, change = np.zeros((CLUSTER_SIZE, p)), np.zeros((CLUSTER_SIZE, p))
+    size, (p, padded) = len(cluster), whole.shape
+    space = workspace(2, CLUSTER_SIZE, p)
+    loadings, change = space[0], space[1]
+    for a in range(CLUSTER_SIZE):
+        for i in range(padded):
+            loadings[a, i] = change[a, i] = 0.0
     for a in range(size):
         for b in range(size):
-            factor, row = inverse[a, b], cluster[b]
-            for i in range(p):
-                loadings[a, i] += factor * whole[row, i]
+            add_row(loadings, a, inverse[a, b], whole, cluster[b])
     for a in range(size):
         for b in range(size):
-            factor = new[a, b] - old[a, b]
-            for i in range(p):
-                change[a, i] += factor * loadings[b, i]
+            add_row(change, a, new[a, b] - old[a, b], loadings, b)
     for k in range(p):
-        for i in range(p):
-            total = whole[k, i]
-            for a in range(CLUSTER_SIZE):  # a constant, so that this loop unrolls
-                total += loadings[a, k] * change[a, i]
-            whole[k, i] = total
+        factors = loadings[0, k], loadings[1, k], loadings[2, k], loadings[3, k]
+        more = loadings[4, k], loadings[5, k], loadings[6, k], loadings[7, k]
+        for c in range(0, padded, WIDTH):
+            total = load(whole, (k, c))
+            for a in range(4):
+                total += factors[a] * load(change, (a, c)) + more[a] * load(change, (a + 4, c))
+            store(whole, (k, c), total)
 
 
-@helper
+@allocating_helper
 def update_cluster(
     cluster: Ints, parts: Floats, table: Floats, partials: Floats, covariance: Floats, gram: Floats,
     sizes: Floats, rng: Generator,
@@ -89,19 +92,18 @@ def update_cluster(
     count = _list_values(cluster, parts, partials.shape[1], values)
     if count < 3:
         return
-    blocks, lower = np.empty((4 * groups, size, size)), np.empty((count, count))
+    blocks, lower = np.zeros((4 * groups, size, CLUSTER_SIZE)), np.empty((count, count))
     old, inverse = blocks[:groups], blocks[groups : 2 * groups]
     new, products = blocks[2 * groups : 3 * groups], blocks[3 * groups :]
-    vectors = np.empty((6, _MOST_VALUES))
+    vectors = np.empty((5, _MOST_VALUES))
     residuals, precisions, there, back = vectors[0], vectors[1], vectors[2], vectors[3]
-    step, work = vectors[4], vectors[5]
-    log_ratio = 0.0
+    step, log_ratio = vectors[4], 0.0
     for g in range(groups):
         for a in range(size):
             for b in range(size):
                 old[g, a, b] = inverse[g, a, b] = covariance[g, cluster[a], cluster[b]]
                 products[g, a, b] = gram[g, cluster[a], cluster[b]]
-        log_ratio += 0.5 * sizes[g] * invert(inverse[g], work)
+        log_ratio += 0.5 * sizes[g] * invert(inverse[g])
         for a in range(size):
             for b in range(size):
                 new[g, a, b] = inverse[g, a, b]
@@ -137,7 +139,7 @@ def update_cluster(
                 new[g, a, b] = new[g, b, a] = new[g, a, b] - step[i]
                 log_ratio += step[i] * products[g, a, b]
     for g in range(groups):
-        log_ratio += 0.5 * sizes[g] * invert(new[g], work)
+        log_ratio += 0.5 * sizes[g] * invert(new[g])
     _whitened_gradient(values, count, residuals, precisions, new, products, sizes, lower, back)
     for i in range(count):
         log_ratio -= 0.5 * (there[i] + back[i]) ** 2

@@ -14,7 +14,7 @@ from bayesnet.families.latent_normal.posterior.kernels.cuts import slide_free_cu
 from bayesnet.families.latent_normal.posterior.kernels.means import PANEL, conditional_mean
 from bayesnet.numerics import single
 from bayesnet.numerics.arrays import Flags, Floats, Ints
-from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.compiled import allocating_helper, helper
 from bayesnet.numerics.products import cross_products
 
 F = np.float32
@@ -76,7 +76,7 @@ def _slice_latents(z: Floats, mean: Floats, low: Floats, high: Floats, key: np.u
         z[i] = left + (right - z[i] if mirror else (right - left) * place)
 
 
-@helper
+@allocating_helper
 def _update_item(
     data: LatentArrays, g: int, j: int, cuts: Floats, values: Floats, mean: Floats, bounds: Floats,
     rng: Generator,

@@ -7,7 +7,7 @@ in blocks that fit the processor's registers, makes it about as fast as one.
 import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.compiled import allocating_helper, helper
 
 F = np.float32
 PANEL = 8  # items whose means are summed in one pass over the latents
@@ -34,7 +34,7 @@ def _add_four_by_four(
         m3[i] += a3 * a + b3 * b + c3 * c + d3 * d
 
 
-@helper
+@allocating_helper
 def _start_panel(
     partials: Floats, first: int, z: Floats, start: int, stop: int, means: Floats
 ) -> None:
@@ -66,7 +66,7 @@ def _start_panel(
                 )
 
 
-@helper
+@allocating_helper
 def conditional_mean(
     partials: Floats, j: int, z: Floats, start: int, stop: int, means: Floats
 ) -> Floats:

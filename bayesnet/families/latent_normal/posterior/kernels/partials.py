@@ -20,17 +20,17 @@ from bayesnet.families.posterior.edge_prior import (
     weight,
 )
 from bayesnet.numerics.arrays import Floats
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
+from bayesnet.numerics.lanes import WIDTH, load, store, workspace
 from bayesnet.numerics.matrices import invert
 
 _LEAST_ROOM = 1e-10
 
 
-@kernel
+@helper
 def unpack(parts: Floats, partials: Floats, covariance: Floats) -> bool:
-    """Fill each group's P and the inverse of I - P. False if one is not positive definite."""
+    """Fill each group's P and the padded inverse of I - P. False if a network does not exist."""
     groups, p = partials.shape[0], partials.shape[1]
-    work = np.empty(p)
     for g in range(groups):
         e = 0
         for j in range(p):
@@ -40,9 +40,28 @@ def unpack(parts: Floats, partials: Floats, covariance: Floats) -> bool:
                 partials[g, j, k] = partials[g, k, j] = value
                 covariance[g, j, k] = covariance[g, k, j] = -value
                 e += 1
-        if math.isnan(invert(covariance[g], work)):
+            for k in range(p, covariance.shape[2]):
+                covariance[g, j, k] = 0.0
+        if math.isnan(invert(covariance[g])):
             return False
     return True
+
+
+@helper
+def fill_sds(covariance: Floats, sds: Floats) -> None:
+    for g in range(sds.shape[0]):
+        for j in range(sds.shape[1]):
+            sds[g, j] = math.sqrt(covariance[g, j, j])
+
+
+@kernel
+def marginal_sds(parts: Floats, sds: Floats) -> bool:
+    """Fill the latent values' (group, item) `sds`. False if a network does not exist."""
+    groups, p = sds.shape
+    covariance = workspace(groups, p, p)
+    exists = unpack(parts, np.empty((groups, p, p)), covariance)
+    fill_sds(covariance, sds)
+    return exists
 
 
 @helper
@@ -59,15 +78,16 @@ def _normal_step(
     return n * a * (reach + bend) / (reach - bend) ** 2, y - offset
 
 
-@helper
+@allocating_helper
 def update_partials(
     parts: Floats, prior: PriorArrays, partials: Floats, covariance: Floats, gram: Floats,
     sizes: Floats, rng: Generator,
 ) -> None:  # fmt: skip
     """One Metropolis-Hastings update of every edge. A size of 0 turns the likelihood off."""
-    groups, p = partials.shape[0], partials.shape[1]
+    groups, p, padded = covariance.shape
     table, linked = prior.table, prior.linked
-    old, slope = np.empty((groups, p)), np.empty((groups, p))  # before the column began, and now
+    space = workspace(2, groups, p)
+    old, slope = space[0], space[1]  # before the column began, and now
     room, new_room, diagonal = np.empty(groups), np.empty(groups), np.empty(groups)
     normal, new = np.empty((groups, 2)), np.empty((1, parts.shape[1]))
     e = -1
@@ -75,7 +95,7 @@ def update_partials(
         cautious = rng.random() < CAUTIOUS_SHARE
         for g in range(groups):
             room[g] = 1 / covariance[g, j, j]
-            for k in range(p):
+            for k in range(padded):
                 old[g, k] = slope[g, k] = covariance[g, j, k] * room[g]
         for k in range(j + 1, p):
             e += 1
@@ -106,11 +126,13 @@ def update_partials(
                     partials[g, j, k] = partials[g, k, j] = value
                     room[g] = new_room[g]
                     through_j = step * covariance[g, j, k]
-                    for i in range(p):
-                        slope[g, i] += step * covariance[g, k, i] - through_j * old[g, i]
+                    for c in range(0, padded, WIDTH):
+                        change = step * load(covariance, (g, k, c)) - through_j * load(old, (g, c))
+                        store(slope, (g, c), load(slope, (g, c)) + change)
         for g in range(groups):
             old_variance, variance = covariance[g, j, j], 1 / room[g]
             for k in range(p):
                 removed, added = old[g, k] * old_variance, slope[g, k] * variance
-                for i in range(p):
-                    covariance[g, k, i] += added * slope[g, i] - removed * old[g, i]
+                for c in range(0, padded, WIDTH):
+                    change = added * load(slope, (g, c)) - removed * load(old, (g, c))
+                    store(covariance, (g, k, c), load(covariance, (g, k, c)) + change)
