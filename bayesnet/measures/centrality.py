@@ -7,8 +7,8 @@ import numpy as np
 from bayesnet.errors import InputError
 from bayesnet.messages import Option
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import allocating_helper, kernel
-from bayesnet.numerics.lanes import WIDTH, bits_above, if_above, load, lowest_bit, store, workspace
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
+from bayesnet.numerics.lanes import WIDTH, if_above, load, store, total, workspace, zeros
 
 NODE_MEASURES = ("strength", "expected_influence", "closeness", "betweenness")
 BRIDGE_MEASURES = ("bridge_strength", "bridge_expected_influence")
@@ -66,30 +66,30 @@ def _measure(edges: Floats, community: Ints, with_paths: bool, values: Floats) -
             row, others = edges[network, start : start + p - i - 1], community[i + 1 :]
             sizes, sums = out[0, i + 1 :], out[1, i + 1 :]
             bridge_sizes, bridge_sums = out[4, i + 1 :], out[5, i + 1 :]
-            size = total = bridge_size = bridge_total = 0.0
+            size = signed = bridge_size = bridge_signed = 0.0
             for j in range(len(row)):
                 weight = row[j]
                 bridging = weight * (community[i] != others[j])
-                size, total = size + abs(weight), total + weight
-                bridge_size, bridge_total = bridge_size + abs(bridging), bridge_total + bridging
+                size, signed = size + abs(weight), signed + weight
+                bridge_size, bridge_signed = bridge_size + abs(bridging), bridge_signed + bridging
                 sizes[j] += abs(weight)
                 sums[j] += weight
                 bridge_sizes[j] += abs(bridging)
                 bridge_sums[j] += bridging
             out[0, i] += size
-            out[1, i] += total
+            out[1, i] += signed
             out[4, i] += bridge_size
-            out[5, i] += bridge_total
+            out[5, i] += bridge_signed
             start += len(row)
         if with_paths:
             shortest_paths(edges[network], distance)
             for i in range(p):
-                total, reached = 0.0, -1
+                farness, reached = 0.0, -1
                 for j in range(p):
-                    total += distance[i, j] if distance[i, j] < NO_PATH else 0.0
+                    farness += distance[i, j] if distance[i, j] < NO_PATH else 0.0
                     reached += distance[i, j] < NO_PATH
                 if reached > 0:
-                    out[2, i] = (reached / (p - 1)) ** 2 / total
+                    out[2, i] = (reached / (p - 1)) ** 2 / farness
             _add_betweenness(edges[network], distance, out[3])
 
 
@@ -118,60 +118,63 @@ def shortest_paths(edges: Floats, distance: Floats) -> None:
 
 
 @allocating_helper
-def _add_betweenness(edges: Floats, distance: Floats, betweenness: Floats) -> None:
-    """Brandes's accumulation. Known distances give each source's shortest-path graph directly."""
-    p = len(distance)
-    # Only an edge that is itself a shortest path can be part of one.
-    ends, step = np.empty((len(edges), 2), np.int64), np.empty(len(edges))
-    edge = count = 0
-    for i in range(p):
-        for j in range(i + 1, p):
-            size = abs(edges[edge])
-            ends[count, 0], ends[count, 1], step[count] = i, j, distance[i, j]
-            count += (distance[i, j] < NO_PATH) & (size * distance[i, j] * _TIE >= 1)
-            edge += 1
+def _count_paths(edges: Floats, distance: Floats) -> Floats:
+    """(item, item): how many paths are shortest, and 0 from an item to itself.
 
-    # A source's arcs are linked lists, one for each parent. Arc 0 ends a list.
-    arcs = np.empty((WIDTH * count + 1, 2), np.uint32)  # the child, and the next arc
-    first, waiting = np.empty((WIDTH, p), np.uint32), np.empty((WIDTH, p), np.uint32)
-    order, paths, credit = np.empty(p + 1, np.uint32), np.empty(p), np.empty(p)
-    for start in range(0, p, WIDTH):
-        used = 0
-        for lane in range(WIDTH):
-            for i in range(p):
-                first[lane, i] = waiting[lane, i] = 0
-        for edge in range(count):
-            i, j = ends[edge, 0], ends[edge, 1]
-            here, there = load(distance, (i, start)), load(distance, (j, start))
-            forward = bits_above(there, here) & bits_above(there * _TIE, here + step[edge])
-            back = bits_above(here, there) & bits_above(here * _TIE, there + step[edge])
-            bits = forward | back
-            while bits:
-                lane = lowest_bit(bits)
-                bits &= bits - 1
-                parent, child = (i, j) if forward >> lane & 1 else (j, i)
-                used += 1
-                arcs[used, 0], arcs[used, 1], first[lane, parent] = child, first[lane, parent], used
-                waiting[lane, child] += 1
-        for lane in range(min(WIDTH, p - start)):
-            for i in range(p):
-                paths[i] = credit[i] = 0.0
-            order[0], paths[start + lane] = start + lane, 1.0
-            visited, queued = 0, 1
-            while visited < queued:
-                parent = order[visited]
-                visited += 1
-                arc = first[lane, parent]
-                while arc:
-                    child, arc = arcs[arc, 0], arcs[arc, 1]
-                    paths[child] += paths[parent]
-                    waiting[lane, child] -= 1
-                    order[queued] = child
-                    queued += waiting[lane, child] == 0
-            for position in range(queued - 1, 0, -1):
-                parent, onward = order[position], 0.0
-                arc = first[lane, parent]
-                while arc:
-                    onward, arc = onward + credit[arcs[arc, 0]], arcs[arc, 1]
-                betweenness[parent] += 0.5 * paths[parent] * onward
-                credit[parent] = onward + 1.0 / paths[parent]
+    A count is the sum of those one step nearer. Without ties the first guess of 1 is already right.
+    """
+    p, padded = distance.shape
+    space = workspace(2, p, p)
+    counts, sums = space[0], space[1]
+    for i in range(p):
+        for j in range(padded):
+            sums[i, j] = distance[i, j] < NO_PATH
+    changed = True
+    while changed:
+        for i in range(p):
+            for j in range(padded):
+                counts[i, j], sums[i, j] = sums[i, j], i == j
+        edge = -1
+        for i in range(p):
+            for j in range(i + 1, p):
+                edge, step = edge + 1, distance[i, j]
+                # Only an edge that is itself a shortest path can be part of one.
+                if abs(edges[edge]) * step * _TIE >= 1 and step < NO_PATH:
+                    _add_arrivals(i, j, distance, counts, sums)
+                    _add_arrivals(j, i, distance, counts, sums)
+        changed = False
+        for i in range(p):
+            for j in range(padded):
+                changed |= sums[i, j] != counts[i, j]
+    for i in range(p):
+        counts[i, i] = 0.0
+    return counts
+
+
+@helper
+def _add_arrivals(i: int, j: int, distance: Floats, counts: Floats, sums: Floats) -> None:
+    """From each source, the shortest paths to item j whose last step is from item i."""
+    step = distance[i, j]
+    for c in range(0, distance.shape[1], WIDTH):
+        here, there = load(distance, (i, c)), load(distance, (j, c))
+        arriving = if_above(there * _TIE, here + step, load(counts, (i, c)), 0.0)
+        store(sums, (j, c), load(sums, (j, c)) + if_above(there, here, arriving, 0.0))
+
+
+@allocating_helper
+def _add_betweenness(edges: Floats, distance: Floats, betweenness: Floats) -> None:
+    """An item is on a shortest path when its distances from the two ends add up to its length."""
+    p, padded = distance.shape
+    counts, shares = _count_paths(edges, distance), workspace(1, 1, p)[0]
+    for source in range(p):
+        for end in range(padded):
+            shares[0, end] = (end < source and counts[source, end] > 0) / max(
+                counts[source, end], 1
+            )
+        for item in range(p):
+            crossing, to_item = zeros(), distance[source, item]
+            for c in range(0, source, WIDTH):
+                longest, through = load(distance, (source, c)) * _TIE, load(distance, (item, c))
+                share = load(counts, (item, c)) * load(shares, (0, c))
+                crossing += if_above(longest, to_item + through, share, 0.0)
+            betweenness[item] += counts[source, item] * total(crossing)
