@@ -16,6 +16,7 @@ from bayesnet.families.latent_normal.nulls.latent import (
 from bayesnet.survey.sample import Sample
 
 _WARM_UP = 20
+_MOST_REDRAWN = 2_000_000  # scores. With more, one draw of them is as steady as many.
 
 
 class AlignedScheme:
@@ -53,7 +54,9 @@ class AlignedScheme:
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         # One draw of the scores gives a valid test. A fresh sweep per block only steadies it.
-        scores = redraw(self._scores, *self._target, rng, 1)
+        scores = self._scores
+        if scores.size <= _MOST_REDRAWN:
+            scores = redraw(scores, *self._target, rng, 1)
         # Cutting everybody at every group's thresholds pays only if each row lands there often.
         ready = [x.answers(scores) for x in self._margins if count > 2 * len(self._margins)]
         by_row = scores.T if ready else scores.T.copy()
