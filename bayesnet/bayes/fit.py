@@ -7,6 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
+from bayesnet.bayes.closed_form import fit_closed_form, large_sample_likelihood
 from bayesnet.bayes.convergence import Convergence, diagnose, sample_until_converged
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.global_draws import global_draws
@@ -14,7 +15,6 @@ from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.pooling.prior import PooledPrior
-from bayesnet.bayes.pooling.unpooled import fit_unpooled
 from bayesnet.bayes.present_rate import may_settle, settled
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import judged_weights
@@ -117,7 +117,9 @@ def fit_separately(
     *, tempered: bool = True,
 ) -> WideFit:  # fmt: skip
     if sample.is_pooled:
-        return fit_unpooled(sample, settings, rng, running)
+        return fit_closed_form(sample, settings, rng, running)
+    if likelihood := large_sample_likelihood(sample, settings, tempered):
+        return fit_closed_form(sample, settings, rng, running, likelihood)
     return fit_wide(sample, settings, rng, running, tempered=tempered)
 
 

@@ -6,12 +6,26 @@ most of all for skewed items. But one power for each group cannot follow each ed
 
 import numpy as np
 
+from bayesnet.families.posterior import Likelihood
+from bayesnet.families.posterior.model import PosteriorModel
 from bayesnet.numerics.arrays import Floats
 
 _TOLERANCE = 4 / 3  # of a variance, either way: 15% of a standard error
 # Smaller weights do not widen the part of a variance that comes from latent or missing values.
 # So they overshoot, by a factor chosen by simulation, and large design effects are left out.
 _OVERSHOOT, _LARGEST_EFFECT = 1.5, 1.5
+
+
+def tempered_likelihood(
+    posterior: PosteriorModel, effects: Floats, variances: Floats
+) -> Likelihood | None:
+    sample = posterior.sample
+    if (divisors := temperatures(effects, variances)) is None:
+        return None
+    likelihood = posterior.likelihood(sample.effective_weights / divisors[sample.group])
+    if likelihood is not None:
+        likelihood.description = posterior.pseudo_likelihood
+    return likelihood
 
 
 def temperatures(effects: Floats, variances: Floats) -> Floats | None:

@@ -17,7 +17,7 @@ from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.misfit import misfit_effects
 from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
-from bayesnet.bayes.tempering import temperatures
+from bayesnet.bayes.tempering import tempered_likelihood
 from bayesnet.families.posterior import Likelihood
 from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
 from bayesnet.families.posterior.normal import NormalLikelihood
@@ -75,7 +75,7 @@ def fit_wide(
             apply_design_effects(draws["thresholds"], threshold_design_effects(sample, model))
     likelihood = posterior.exact_likelihood()
     if likelihood is None and tempered and sample.covariates is None:
-        likelihood = _tempered_likelihood(posterior, effects, shrunk**2)
+        likelihood = tempered_likelihood(posterior, effects, shrunk**2)
     if likelihood is None:
         # The prior is taken out to first order only, so the square of its share is added as noise.
         shares = 1 - shrunk / edges.std(axis=(0, 1))
@@ -84,18 +84,6 @@ def fit_wide(
     roots = np.sqrt(misfit_effects(posterior, fitted[:, among_items], covariates, rng)).T
     apply_design_effects(edges, effects * roots[:, :, None] * roots[:, None])
     return WideFit(draws, convergence, likelihood, shapes, posterior.corrections)
-
-
-def _tempered_likelihood(
-    posterior: PosteriorModel, effects: Floats, variances: Floats
-) -> Likelihood | None:
-    sample = posterior.sample
-    if (divisors := temperatures(effects, variances)) is None:
-        return None
-    likelihood = posterior.likelihood(sample.effective_weights / divisors[sample.group])
-    if likelihood is not None:
-        likelihood.description = posterior.pseudo_likelihood
-    return likelihood
 
 
 def standard_covariates(sample: Sample, rng: np.random.Generator) -> Floats:

@@ -51,6 +51,13 @@ def find_skipping(groups: Sequence[Rows]) -> Skipping | None:
     return Skipping(follow_ups, gates) if follow_ups.any() else None
 
 
+def is_selective(answers: Floats, weights: Floats) -> bool:
+    """Whether, for some item, those who answered seem unlike everybody by enough to matter."""
+    answered = ~np.isnan(answers)
+    counts = answered[:, ~answered.all(axis=0)].T * weights
+    return bool((_distortions(standardise(answers, weights), counts) >= _MATERIAL).any())
+
+
 def _selective_items(
     answers: Floats, weights: Floats | None, covariates: Floats | None, false_alarms: float
 ) -> Iterator[tuple[int, list[int]]]:

@@ -5,7 +5,11 @@ import pytest
 
 import bayesnet as bn
 from bayesnet.bayes.convergence import sample_until_converged
+from bayesnet.bayes.fit import fit_separately
+from bayesnet.bayes.wide import fit_wide
 from bayesnet.numerics.parallel import Running
+from bayesnet.settings import make_settings
+from bayesnet.survey import prepare
 
 
 class Autoregression:
@@ -55,3 +59,34 @@ def test_only_the_default_rate_is_held_and_only_after_a_first_run_fails(monkeypa
     held, words = fit()
     assert f"held near {free[:, 500:].mean():.2f}" in words
     assert held.std() < free.std() and abs(held.mean() - free.mean()) < free.std() / 2
+
+
+@pytest.fixture
+def few_are_many(monkeypatch):
+    monkeypatch.setattr("bayesnet.bayes.closed_form._MANY_ANSWERS", 0)
+
+
+def wide_fit(data, by="group", fit=fit_separately, **options):
+    sample = prepare(data, by, items="q*", **options)
+    return fit(sample, make_settings(sample, 0), np.random.default_rng(0), Running(1))
+
+
+@pytest.mark.parametrize("design", [{}, {"by": None}, {"weights": "weight"}])
+def test_the_wide_fit_of_very_many_people_agrees_with_its_chain(few_are_many, design):
+    data, _ = bn.simulate([1500, 1500], items=6, differences=2, missing_rate=0.02, rng=0)
+    data["weight"] = np.random.default_rng(0).uniform(0.5, 1.5, len(data))
+    closed, chain = (wide_fit(data, fit=fit, **design) for fit in (fit_separately, fit_wide))
+    assert closed.freedom is not None and chain.freedom is None
+    assert closed.likelihood.description == chain.likelihood.description
+    for name, draws in chain.draws.items():
+        spread, other = draws.std(axis=(0, 1)), closed.draws[name]
+        assert np.abs((other.mean(axis=(0, 1)) - draws.mean(axis=(0, 1))) / spread).mean() < 0.2
+        assert (other.std(axis=(0, 1)) / spread).mean() == pytest.approx(1, abs=0.07)
+
+
+@pytest.mark.parametrize("trouble", ["few people an item", "selective answers"])
+def test_a_chain_still_runs_where_the_closed_form_could_be_wrong(few_are_many, trouble):
+    data, _ = bn.simulate([5000, 250 if trouble == "few people an item" else 5000], items=3, rng=0)
+    if trouble == "selective answers":  # and too few for a skip pattern to be corrected
+        data.loc[data.index[data["q1"] == data["q1"].max()][::5], "q2"] = np.nan
+    assert wide_fit(data).freedom is None

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import bayesnet as bn
-from bayesnet.bayes.pooling.unpooled import fit_unpooled
+from bayesnet.bayes.closed_form import fit_closed_form
 from bayesnet.bayes.pooling.variation import spread_columns
 from bayesnet.bayes.transition import advance
 from bayesnet.families.latent_normal.posterior.linearised import edge_changes
@@ -41,7 +41,7 @@ def normal_groups(edges, sizes, rng):
 def unpooled(data, **options):
     sample = prepare(data, "group", items="q*", contrast="rest", **options)
     settings = make_settings(sample, chains=2)
-    return sample, fit_unpooled(sample, settings, np.random.default_rng(0), Running(1))
+    return sample, fit_closed_form(sample, settings, np.random.default_rng(0), Running(1))
 
 
 SHARED = np.array([0.3, 0.0, 0.2, 0.25, 0.0, -0.2])

@@ -1,13 +1,17 @@
-"""Each group on its own answers, in closed form. It takes the wide fit's place in pooling."""
+"""Each group on its own answers, with no chain: the wide fit of many groups or very many people."""
 
 from functools import partial
 
 import numpy as np
 
 from bayesnet.bayes.convergence import Convergence
+from bayesnet.bayes.design_effects import edge_design_effects
 from bayesnet.bayes.pooling.likelihood import PooledLikelihood
+from bayesnet.bayes.tempering import tempered_likelihood
 from bayesnet.bayes.wide import WideFit, standard_covariates
+from bayesnet.families.posterior import Likelihood
 from bayesnet.families.posterior.linearised import Linearisation, Replicated
+from bayesnet.families.skipping import is_selective
 from bayesnet.measures.contrasts import completed
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.blas import one_blas_thread
@@ -19,17 +23,39 @@ from bayesnet.survey.sample import Sample
 _REPLICATES, _BLOCK = 200, 20
 _DRAWS = 500  # a chain. They are independent.
 _FEWEST_DEGREES = 5
+# A chain would take minutes from this many answers, and adds nothing with this many people an item.
+_MANY_ANSWERS, _PEOPLE_PER_ITEM = 2_000_000, 100
 _CORRECTIONS = (
     "That fit took one Newton step towards each group's unpenalised network, with a t distribution "
     f"whose covariance came from {_REPLICATES} bootstrap replicates of the design (Rao & Wu, 1988)."
 )
 
 
-def fit_unpooled(
-    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running
-) -> WideFit:
+def large_sample_likelihood(
+    sample: Sample, settings: Settings, tempered: bool
+) -> Likelihood | None:
+    """The sparse fit's likelihood, if the sample is so large that the wide fit needs no chain.
+
+    The closed form reads the items two at a time, so those who answered must be like the rest.
+    """
+    sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    if sample.answers.size < _MANY_ANSWERS or sizes.min() < _PEOPLE_PER_ITEM * len(sample.items):
+        return None
+    weights, model = sample.effective_weights, settings.family.posterior(sample)
+    if any(is_selective(sample.answers[rows], weights[rows]) for rows in sample.group_rows):
+        return None
+    if sample.design.simple or not tempered or sample.covariates is not None:
+        return model.exact_likelihood()
+    return tempered_likelihood(model, edge_design_effects(sample), 1 / sizes[:, None])
+
+
+def fit_closed_form(
+    sample: Sample, settings: Settings, rng: np.random.Generator, running: Running,
+    likelihood: Likelihood | None = None,
+) -> WideFit:  # fmt: skip
     """Draws are normal mixtures of the replicates' errors, so every sum of edges, within a group or
-    across groups, has its design-based variance."""
+    across groups, has its design-based variance. The `likelihood` is by default that of pooling.
+    """
     model, covariates = settings.family.posterior(sample), standard_covariates(sample, rng)
     with one_blas_thread():
         linear = model.linearised(settings.estimator(sample), covariates, rng)
@@ -50,9 +76,9 @@ def fit_unpooled(
             "edge_weight": completed(sample, drawn(found.edges)),
             "thresholds": drawn(found.thresholds),
         }
-        units = [len(np.unique(sample.unit[rows])) for rows in sample.group_rows]
-        linked = sum(units) > len(np.unique(sample.unit))
-        likelihood = PooledLikelihood(found, freedom, linked)
+        if likelihood is None:
+            units = [len(np.unique(sample.unit[rows])) for rows in sample.group_rows]
+            likelihood = PooledLikelihood(found, freedom, sum(units) > len(np.unique(sample.unit)))
     return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS, freedom)
 
 
