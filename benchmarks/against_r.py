@@ -26,18 +26,6 @@ from bayesnet.survey import prepare
 from benchmarks.measuring import ONE_THREAD
 
 R_SCRIPT = Path(__file__).parent / "r" / "pipelines.R"
-# The ratio to R that each piece of work aims for.
-TARGETS = {
-    "sim36": {"polychoric": 300, "pearson": 30, "ising": 50, "median": 30, "worst": 10},
-    "bfi": {
-        "polychoric": 200,
-        "pearson": 30,
-        "ising": 50,
-        "bootstrap": 100,
-        "median": 15,
-        "worst": 3,
-    },
-}
 # BGGM 2.1.5 was measured once: effective draws a second on a machine where the polychoric
 # pipeline took `yardstick` seconds. Its rates are scaled by that pipeline's time here.
 BGGM = {
@@ -91,22 +79,13 @@ def our_seconds(pipeline: str, frame: pd.DataFrame, count: int) -> float:
 
 
 def show(name: str, work: str, theirs: float, ours: float, ratio: float, unit: str) -> None:
-    target = TARGETS[name][work]
-    cells = (
-        name,
-        f"{work} ({unit})",
-        f"{theirs:,.1f}",
-        f"{ours:,.2f}",
-        f"{ratio:.0f}x",
-        f"{target}x",
-    )
-    print("|", " | ".join(cells), "|", flush=True)
+    print(f"| {name} | {work} ({unit}) | {theirs:,.1f} | {ours:,.2f} | {ratio:.0f}x |", flush=True)
 
 
 def compare_samplers(name: str, frame: pd.DataFrame, yardstick: float) -> None:
     from benchmarks.sampler import effective_draws_per_second
 
-    rates = effective_draws_per_second(frame, "group", [item for item in frame if item != "group"])
+    rates = effective_draws_per_second(frame)
     for edge, ours in zip(("median", "worst"), rates, strict=True):
         theirs = BGGM[name][edge] * BGGM[name]["yardstick"] / yardstick
         show(name, edge, theirs, ours, ours / theirs, "edge's effective draws a second")
@@ -124,10 +103,10 @@ def main() -> None:
     wanted = options.only or [*PIPELINES, "sampler"]
     warnings.simplefilter("ignore", bn.BayesnetWarning)
 
-    print("| Data | Work | R | bayesnet | Ratio | Target |\n" + "| --- " * 6 + "|")
-    for name, targets in TARGETS.items():
+    print("| Data | Work | R | bayesnet | Ratio |\n" + "| --- " * 5 + "|")
+    for name in BGGM:
         frame = read(options.folder, name)
-        for pipeline in (one for one in PIPELINES if one in wanted and one in targets):
+        for pipeline in (one for one in PIPELINES if one in wanted):
             data = as_yes_no(frame) if pipeline == "ising" else frame
             theirs = r_seconds(pipeline, data, options.r_resamples)
             ours = our_seconds(pipeline, data, options.resamples)

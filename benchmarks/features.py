@@ -4,9 +4,9 @@
 
 Each measurement is a fresh process on all cores, so it includes the imports. The "call" column
 leaves out the package's import and any comparison that the feature starts from. "simulate" and
-"compare" also write the files that later features read, outside their call. FOLDER holds spi.csv;
-the other inputs are simulated. Names may be patterns such as "cli-*". With no selection the run
-takes hours.
+"compare" also write the files that later features read, outside their call. FOLDER holds the
+surveys that REAL names; the other inputs are simulated. Names may be patterns such as "cli-*".
+With no selection the run takes hours.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from threadpoolctl import threadpool_limits
 
 import bayesnet as bn
 from benchmarks.measuring import measure
+from examples import ess9
 
 TYPICAL: dict[str, Any] = {"sizes": (500, 500), "items": 36, "differences": 5}
 # Options of `simulate`, and of the analysis that the design then needs.
@@ -41,12 +42,25 @@ SIMULATED: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "yes-no-missing": ({"model": "ising", "missing_rate": 0.1}, {}),
     "full-yes-no": ({"model": "ising", "sizes": (2878, 2879), "items": 128}, {}),
     "three-groups": ({"sizes": (333, 333, 334)}, {}),
+    "thirty-groups": ({"sizes": (100,) * 30, "items": 15}, {}),
     "weighted": ({"selection": 1}, {"weights": "weight"}),
     "clustered": ({"clusters": 40, "strata": 4}, {"cluster": "cluster", "strata": "stratum"}),
     "paired": ({"paired": True}, {"pair_by": "person"}),
     "covariates": ({"confounding": 0.5}, {"covariates": "age"}),
 }
-INPUTS = [*SIMULATED, "spi"]
+ESS_ITEMS = f"^({'|'.join(ess9.ITEMS)})$"
+# A file, the column that groups it, its items' pattern, and the analysis's options.
+REAL: dict[str, tuple[str, str, str, dict[str, Any]]] = {
+    "sim36": ("sim36.csv", "group", "^q", {}),
+    "bfi": ("bfi.csv", "gender", r"^[ACENO]\d", {}),
+    "nonvoters": ("nonvoters.csv", "strong_party", "^Q[28]_", {"weights": "weight"}),
+    "gss": ("gss_panel.csv", "polviews", "^(con|nat|ab)", {}),
+    "spi": ("spi.csv", "sex", "^q_", {}),
+    "ess-countries": ("ess9.csv", "Country", ESS_ITEMS, {}),
+    "ess-age": ("ess9.csv", "Age", ESS_ITEMS, {"contrast": "trend"}),
+    "ess-interest": ("ess9.csv", "polintr", ESS_ITEMS, {"contrast": "trend"}),
+}
+INPUTS = [*SIMULATED, *REAL]
 
 # These take the survey's path and its design options.
 ON_DATA: dict[str, Callable[..., Any]] = {
@@ -59,6 +73,8 @@ ON_DATA: dict[str, Callable[..., Any]] = {
     "pearson": lambda path, **design: compare(
         path, method="permutation", correlation="pearson", **design
     ),
+    "spearman": lambda path, **design: compare(path, correlation="spearman", **design),
+    "communities": lambda path, **design: compare(path, communities="auto", **design),
     "build-model": lambda path, **design: bn.bayes.build_model(
         path, "group", items="q*", rng=1, **design
     ),
@@ -77,6 +93,8 @@ ON_RESULT: dict[str, Callable[[Any, Path], Any]] = {
     "power": lambda result, _: result.power(),
     "plot": lambda result, saved: result.plot().figure.savefig(saved.with_suffix(".png")),
     "report": lambda result, saved: result.report(saved.with_suffix(".html")),
+    "table": lambda result, saved: result.to_table(saved.with_suffix(".docx")),
+    "pair": lambda result, _: result.pair(*list(result.networks)[:2]),
     "save": lambda result, saved: result.save(saved.with_suffix(".copy.nc")),
     "csv": lambda result, saved: result.to_csv(saved.with_suffix("")),
     "excel": lambda result, saved: result.to_excel(saved.with_suffix(".xlsx")),
@@ -93,6 +111,7 @@ COMMANDS = {
     "cli-checks": "compare {data} --by group --items q* --rng 1 {design} "
     "--checks stability fit priors predictability power",
     "cli-demo": "demo",
+    "cli-first-demo": "demo",  # with nothing compiled
 }
 FEATURES = ["simulate", *ON_DATA, "load", *ON_RESULT, *COMMANDS]
 
@@ -107,14 +126,17 @@ def one_core(path: Path, **options: Any) -> Any:
 
 
 def design_of(name: str) -> dict[str, Any]:
-    return SIMULATED[name][1] if name in SIMULATED else {}
+    return SIMULATED[name][1] if name in SIMULATED else REAL[name][3]
 
 
 def make_input(name: str, folder: Path) -> Any:
     import pandas as pd
 
-    if name == "spi":
-        return pd.read_csv(folder / "spi.csv").rename(columns={"sex": "group"})
+    if name in REAL:
+        file, by, items, design = REAL[name]
+        frame = pd.read_csv(folder / file, na_values=[-1])
+        others = frame[[by]].set_axis(["group"], axis=1).join(frame.filter(design.values()))
+        return frame.filter(regex=items).add_prefix("q").join(others)
     return bn.simulate(**TYPICAL | SIMULATED[name][0], rng=1).data
 
 
@@ -158,7 +180,10 @@ def benchmark(name: str, features: list[str], folder: Path, data: Path) -> bool:
     needed = {"simulate", *features, *(["compare"] if from_result & {*features} else [])}
     succeeded = True
     for step in sorted(needed, key=FEATURES.index):
-        cost = measure(command_for(step, name, folder, data))
+        with tempfile.TemporaryDirectory() as empty:
+            caches = {"NUMBA_CACHE_DIR": empty, "PYTENSOR_FLAGS": f"base_compiledir={empty}"}
+            command = command_for(step, name, folder, data)
+            cost = measure(command, caches if step == "cli-first-demo" else {})
         last_line = cost.output.strip().rpartition("\n")[2]
         if cost.exit_code:
             succeeded = False

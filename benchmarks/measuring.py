@@ -19,11 +19,11 @@ class Cost:
     output: str
 
 
-def measure(command: list[str]) -> Cost:
+def measure(command: list[str], environment: dict[str, str]) -> Cost:
     """Run `command` to its end. Memory is the peak resident size. Needs Linux or macOS."""
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
-        child = subprocess.Popen(command, stdout=log, stderr=log)
+        child = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)

@@ -19,7 +19,7 @@ from bayesnet.bayes.monitors import wide_quantities
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.tempering import tempered_likelihood
 from bayesnet.families.posterior import Likelihood
-from bayesnet.families.posterior.model import WIDE_SD, PosteriorModel
+from bayesnet.families.posterior.model import WIDE_SD
 from bayesnet.families.posterior.normal import NormalLikelihood
 from bayesnet.numerics.arrays import Floats, edge_ends
 from bayesnet.numerics.parallel import Running
