@@ -20,14 +20,14 @@ from bayesnet.settings import Settings
 from bayesnet.survey.design import Design
 from bayesnet.survey.sample import Sample
 
-_REPLICATES, _BLOCK = 200, 20
+REPLICATES, _BLOCK = 200, 20
 _DRAWS = 500  # a chain. They are independent.
 _FEWEST_DEGREES = 5
 # A chain would take minutes from this many answers, and adds nothing with this many people an item.
 _MANY_ANSWERS, _PEOPLE_PER_ITEM = 2_000_000, 100
 _CORRECTIONS = (
     "That fit took one Newton step towards each group's unpenalised network, with a t distribution "
-    f"whose covariance came from {_REPLICATES} bootstrap replicates of the design (Rao & Wu, 1988)."
+    f"whose covariance came from {REPLICATES} bootstrap replicates of the design (Rao & Wu, 1988)."
 )
 
 
@@ -60,11 +60,14 @@ def fit_closed_form(
     with one_blas_thread():
         linear = model.linearised(settings.estimator(sample), covariates, rng)
         work = partial(_replicated, linear, sample.design)
-        blocks = run_blocks(work, _REPLICATES, _BLOCK, rng, running, "Replicates")
-        found, freedom = linear.estimates(np.concatenate(list(blocks)), rng), _freedom(sample)
+        blocks = run_blocks(work, REPLICATES, _BLOCK, rng, running, "Replicates")
+        found, group_df = (
+            linear.estimates(np.concatenate(list(blocks)), rng),
+            _degrees_of_freedom(sample),
+        )
         shape = settings.chains, settings.draws or _DRAWS
-        mixing = rng.normal(0, _REPLICATES**-0.5, (*shape, _REPLICATES)).astype(np.float32)
-        tails = np.sqrt(freedom / rng.chisquare(freedom, (*shape, len(freedom))))
+        mixing = rng.normal(0, REPLICATES**-0.5, (*shape, REPLICATES)).astype(np.float32)
+        tails = np.sqrt(group_df / rng.chisquare(group_df, (*shape, len(group_df))))
 
         def drawn(quantities: Replicated) -> Floats:
             draws = np.tensordot(mixing, quantities.errors.astype(np.float32), 1)
@@ -78,8 +81,8 @@ def fit_closed_form(
         }
         if likelihood is None:
             units = [len(np.unique(sample.unit[rows])) for rows in sample.group_rows]
-            likelihood = PooledLikelihood(found, freedom, sum(units) > len(np.unique(sample.unit)))
-    return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS, freedom)
+            likelihood = PooledLikelihood(found, group_df, sum(units) > len(np.unique(sample.unit)))
+    return WideFit(draws, Convergence(), likelihood, found.shapes, _CORRECTIONS, group_df)
 
 
 def _replicated(
@@ -88,8 +91,8 @@ def _replicated(
     return np.array([linear.statistics(design.replicate(rng)) for _ in range(count)])
 
 
-def _freedom(sample: Sample) -> Floats:
+def _degrees_of_freedom(sample: Sample) -> Floats:
     """Of each group's variances. A row's influence, a product of normals, has kurtosis 9."""
     sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
-    units = sample.design.group_freedom if sample.clustered else sizes
-    return np.maximum(1 / (1 / _REPLICATES + 1 / units + 3 / sizes), _FEWEST_DEGREES)
+    units = sample.design.group_df if sample.clustered else sizes
+    return np.maximum(1 / (1 / REPLICATES + 1 / units + 3 / sizes), _FEWEST_DEGREES)

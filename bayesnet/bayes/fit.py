@@ -80,7 +80,7 @@ def fit_posterior(
     overall = None
     if contrasts_of(sample):
         overall, strays = overall_probability(
-            sample, wide.draws["edge_weight"], wide.shapes, wide.freedom
+            sample, wide.draws["edge_weight"], wide.shapes, wide.group_df
         )
         convergence &= diagnose([(["the overall probability"], strays[..., None])], running)
     return PosteriorFit(

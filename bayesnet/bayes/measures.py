@@ -96,15 +96,15 @@ def _likeness(
     mean, names, tail = own.mean(axis=1), likenesses(sample), (1 - ci_prob) / 2
     gap, noise = np.stack([gaps(seen, mean)[name] for name in names], 1)
     relative = own[0] / (mean[0] + 1e-300) - 1
-    freedom = np.maximum(2 / (relative.var(axis=0) + _VARIANCE_DOUBT**2), 1)
-    unit = (noise + 1e-12) / freedom
-    total = np.maximum((gap + noise) / unit, chdtri(freedom, 1 - _LUCKIEST))
-    below = chdtr(freedom, total)
-    least = np.where(below > 1 - tail, chndtrinc(total, freedom, 1 - tail), 0) * unit
+    df = np.maximum(2 / (relative.var(axis=0) + _VARIANCE_DOUBT**2), 1)
+    unit = (noise + 1e-12) / df
+    total = np.maximum((gap + noise) / unit, chdtri(df, 1 - _LUCKIEST))
+    below = chdtr(df, total)
+    least = np.where(below > 1 - tail, chndtrinc(total, df, 1 - tail), 0) * unit
     # Relative to no gap, or else data that agree by luck would rule out every difference.
-    most = chndtrinc(total, freedom, tail * below) * unit
+    most = chndtrinc(total, df, tail * below) * unit
     ends = np.array([[*map(from_gap, names, at)] for at in (gap, least, most)])
-    scores = np.maximum(-ndtri(np.maximum(chdtrc(freedom, total), 1e-300)), 0)
+    scores = np.maximum(-ndtri(np.maximum(chdtrc(df, total), 1e-300)), 0)
     if SIMILARITY in names:
         faint = is_faint(seen, mean)
         ends[:, 0, faint], scores[0, faint] = np.nan, 0

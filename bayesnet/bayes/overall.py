@@ -8,6 +8,7 @@ and where answers are not latent normal it takes the excess noise for many small
 
 import numpy as np
 
+from bayesnet.bayes.closed_form import REPLICATES
 from bayesnet.bayes.summaries import wide_differences
 from bayesnet.families.posterior.errors import scores, structured_errors
 from bayesnet.measures.contrasts import contrasts_of
@@ -18,12 +19,12 @@ _BLOCK = 250  # draws at a time
 
 
 def overall_probability(
-    sample: Sample, wide: Floats, shapes: Floats, freedom: Floats | None = None
+    sample: Sample, wide: Floats, shapes: Floats, group_df: Floats | None = None
 ) -> tuple[float, Floats]:
     """The probability inside the widest band, over all contrasts, that leaves out zero.
 
     `wide` is (chain, draw, group, edge), and `shapes` each group's, as in `families.posterior`.
-    `freedom` has each group's degrees of freedom, if its variances were estimated edge by edge.
+    `group_df` has each group's degrees of freedom, if its variances were estimated edge by edge.
     Also returns the (chain, draw) half-width of the band that each draw needs.
     """
     items = np.flatnonzero(to_matrices(sample.tested, len(sample.items)).any(axis=1))
@@ -44,10 +45,11 @@ def overall_probability(
         mean, spread = draws.mean(axis=0), draws.std(axis=0)
         draws -= mean
         draws /= spread
-        if freedom is not None:
-            # Among many edges, some variance is too small by chance. The df are Satterthwaite's.
-            parts = contrast.vector**2 * noise
-            df = parts.sum() ** 2 / (parts**2 / freedom).sum()
+        if group_df is not None:
+            # Among many edges, some variance is too small by chance. The df are Satterthwaite's,
+            # but for the part that comes from the replicates, which all groups share.
+            shares = contrast.vector**2 * noise / (contrast.vector**2 @ noise)
+            df = 1 / (1 / REPLICATES + shares**2 @ (1 / group_df - 1 / REPLICATES))
             draws *= np.sqrt(df / rng.chisquare(df, draws.shape))
         distances.append(np.abs(mean / spread).max())
         strays.append(np.abs(draws).max(axis=1))

@@ -37,7 +37,7 @@ class WideFit:
     likelihood: Likelihood
     shapes: Floats  # (group, item, item), from `PosteriorModel.error_shape`
     corrections: str
-    freedom: Floats | None = None  # (group,), where variances come from replicates
+    group_df: Floats | None = None  # (group,), where variances come from replicates
 
 
 def fit_wide(

@@ -13,7 +13,7 @@ from bayesnet.bayes.wide import fit_wide
 from bayesnet.comparison.draws import kept_draws
 from bayesnet.errors import InputError
 from bayesnet.families.family import Family
-from bayesnet.families.gaps import Gaps
+from bayesnet.families.missingness import Missingness
 from bayesnet.families.predictive import Predictive
 from bayesnet.families.skipping import Skipping
 from bayesnet.messages import Option
@@ -82,7 +82,7 @@ def predictives(
     return [
         family.predictive(
             answers[rows], categories, weights[rows], sample.tested,
-            Gaps(answers[rows], skipping) if skipping else None,
+            Missingness(answers[rows], skipping) if skipping else None,
         )
         for rows in sample.group_rows
     ]  # fmt: skip

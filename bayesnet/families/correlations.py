@@ -16,9 +16,9 @@ from bayesnet.survey.sample import Sample
 _REPLICATES, _FEWER, _MANY_ROWS = 200, 50, 10_000  # Fewer widen an interval by about 2%.
 
 
-def t_widening(freedom: float) -> float:
+def t_widening(df: float) -> float:
     """How much wider a 95% interval is when its variance has these degrees of freedom."""
-    return float(stdtrit(freedom, 0.975) / ndtri(0.975))
+    return float(stdtrit(df, 0.975) / ndtri(0.975))
 
 
 class Correlations(ABC):
@@ -50,7 +50,7 @@ class Correlations(ABC):
 
     def widening(self, group: int) -> float:
         """What replicates understate an error by: here, that of a variance from few clusters."""
-        return t_widening(self.sample.design.group_freedom[group])
+        return t_widening(self.sample.design.group_df[group])
 
     def _bootstrap(self, rng: np.random.Generator, running: Running) -> tuple[Floats, Floats]:
         """The (group, edge) estimates, and how far each replicate of the design moves them."""

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from bayesnet.families.gaps import Gaps
+from bayesnet.families.missingness import Missingness
 from bayesnet.numerics.arrays import Flags, Floats, Ints
 from bayesnet.numerics.weighted import category_shares, standard_scores
 
@@ -27,7 +27,7 @@ class Predictive(ABC):
     categories: Ints  # 0 for a continuous item
     weights: Floats
     pairs: Flags
-    gaps: Gaps | None = None  # of a skip pattern
+    missingness: Missingness | None = None  # of a skip pattern
 
     @property
     def bands(self) -> Ints:
@@ -42,9 +42,9 @@ class Predictive(ABC):
 
     def as_collected(self, complete: Floats, rng: np.random.Generator) -> Floats:
         """`coded`, and missing where the real answers are or where its own gates would skip."""
-        if self.gaps is None:
+        if self.missingness is None:
             return self.coded(np.where(np.isnan(self.answers), np.nan, complete))
-        self.gaps.punch(answers := complete.astype(float), rng)
+        self.missingness.impose(answers := complete.astype(float), rng)
         return self.coded(answers)
 
     def shares(self, codes: Floats) -> Floats:

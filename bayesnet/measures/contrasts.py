@@ -171,8 +171,8 @@ def with_scatter(sample: Sample, draws: Floats, rng: np.random.Generator, axis: 
     leverage = np.minimum(hat.diagonal(), 1 - 1e-6)
     scatter = (means - means @ hat.T) ** 2 @ (line.vector / (1 - leverage)) ** 2
     change -= change.mean(axis=over)
-    freedom = len(scores) - 2
-    tails = freedom / rng.chisquare(freedom, change.shape)
+    df = len(scores) - 2
+    tails = df / rng.chisquare(df, change.shape)
     widening = np.sqrt(np.maximum(scatter / (change.var(axis=over) + 1e-30), 1) * tails)
     tilt = (scores - np.average(scores, weights=sample.shares)) / line.span
     moved = np.multiply.outer(tilt, change * (widening - 1)).astype(draws.dtype)

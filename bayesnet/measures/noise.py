@@ -166,6 +166,6 @@ def normal_like(deviations: Floats, count: int, rng: np.random.Generator) -> Flo
 
     They are normal, but for the t tails of a covariance that was estimated.
     """
-    freedom = len(deviations) - 1
-    mixing = rng.standard_normal((count, freedom + 1)) / rng.chisquare(freedom, (count, 1)) ** 0.5
+    df = len(deviations) - 1
+    mixing = rng.standard_normal((count, df + 1)) / rng.chisquare(df, (count, 1)) ** 0.5
     return np.tensordot(mixing.astype(np.float32), deviations.astype(np.float32), 1)

@@ -31,7 +31,7 @@ class Design:
         Weights or clusters do so for one group on its own.
     degrees_of_freedom : int
         Of a design-based variance: units less strata, in the worst group.
-    group_freedom : (group,)
+    group_df : (group,)
         Each group's own, or the median group's if that is less.
     """
 
@@ -45,12 +45,12 @@ class Design:
 
         self._groups = [sample.rows(g) for g in range(len(sample.group_labels))]
         strata = sample.unit_stratum
-        freedom = [
+        own_df = [
             max(len(units) - len(np.unique(strata[units])), len(units) // 2, 1)
             for units in (np.unique(sample.unit[rows]) for rows in self._groups)
         ]
-        self.degrees_of_freedom = min(freedom)
-        self.group_freedom: Ints = np.minimum(freedom, median_low(freedom))
+        self.degrees_of_freedom = min(own_df)
+        self.group_df: Ints = np.minimum(own_df, median_low(own_df))
         sizes = np.bincount(strata)
         draws = np.maximum(sizes - 1, 0)
         self._units = len(strata)
@@ -88,4 +88,4 @@ class Design:
     def widening(self, rng: np.random.Generator) -> Floats:
         """(group,): factors that give a replicate the t tails of a variance from few units."""
         tail = chdtrc(self.degrees_of_freedom, rng.chisquare(self.degrees_of_freedom))
-        return np.sqrt(self.group_freedom / chdtri(self.group_freedom, tail))
+        return np.sqrt(self.group_df / chdtri(self.group_df, tail))

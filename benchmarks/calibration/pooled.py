@@ -48,7 +48,7 @@ def pooled_counts(cell: Cell, folder: Path, rng: np.random.Generator) -> dict[st
         differences = contrasted(sample, truth).ravel()
         own_part = np.ravel(list(each_contrast(sample, truth, own=True)))
         real = _beyond(own_part, settings.rope) & (edges["post_mean"] * own_part > 0)
-        overall, _ = overall_probability(sample, own, wide.shapes, wide.freedom)
+        overall, _ = overall_probability(sample, own, wide.shapes, wide.group_df)
         counts[name] = _findings(_found(edges, "bayes"), real, _beyond(own_part, settings.rope)) | {
             "headline": rate(overall >= 1 - cell.alpha),
             "coverage": rate(_covers(edges["post_low"], edges["post_high"], differences)),

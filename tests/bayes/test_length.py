@@ -76,7 +76,7 @@ def test_the_wide_fit_of_very_many_people_agrees_with_its_chain(few_are_many, de
     data, _ = bn.simulate([1500, 1500], items=6, differences=2, missing_rate=0.02, rng=0)
     data["weight"] = np.random.default_rng(0).uniform(0.5, 1.5, len(data))
     closed, chain = (wide_fit(data, fit=fit, **design) for fit in (fit_separately, fit_wide))
-    assert closed.freedom is not None and chain.freedom is None
+    assert closed.group_df is not None and chain.group_df is None
     assert closed.likelihood.description == chain.likelihood.description
     for name, draws in chain.draws.items():
         spread, other = draws.std(axis=(0, 1)), closed.draws[name]
@@ -89,4 +89,4 @@ def test_a_chain_still_runs_where_the_closed_form_could_be_wrong(few_are_many, t
     data, _ = bn.simulate([5000, 250 if trouble == "few people an item" else 5000], items=3, rng=0)
     if trouble == "selective answers":  # and too few for a skip pattern to be corrected
         data.loc[data.index[data["q1"] == data["q1"].max()][::5], "q2"] = np.nan
-    assert wide_fit(data).freedom is None
+    assert wide_fit(data).group_df is None

@@ -9,8 +9,8 @@ from scipy.special import ndtri
 import bayesnet as bn
 from bayesnet.families import family_of
 from bayesnet.families.estimator import fit_groups
-from bayesnet.families.gaps import Gaps
 from bayesnet.families.latent_normal.estimation.leeway import settle
+from bayesnet.families.missingness import Missingness
 from bayesnet.families.skipping import find_skipping
 from bayesnet.numerics.arrays import to_edges
 from bayesnet.numerics.parallel import Running
@@ -120,7 +120,7 @@ def test_null_resamples_have_the_spread_of_real_samples():
         scheme = choose_scheme(sample, settings, fit_groups(sample, estimator), rng, Running(1))
         null += map(contrast, scheme.draw(rng, 40))
         real += [contrast(fit_groups(draw(), estimator)) for _ in range(40)]
-    # Each of 320 draws gives an SD to 4%. Gaps put at random would leave the gate's pair at 60%.
+    # Each of 320 draws gives an SD to 4%. Random skips would leave the gate's pair at 60%.
     assert_allclose(np.std(null, axis=0) / np.std(real, axis=0), 1, atol=0.2)
     assert np.abs(np.mean(real, axis=0) / np.std(real, axis=0)).max() < 0.3
 
@@ -157,7 +157,9 @@ def test_yes_no_items_with_a_skip_pattern_are_bootstrapped(scores):
 
 def test_planned_studies_skip_as_the_pilot_did(scores):
     pilot, planned = skipped(cut(scores[:500]), "top"), cut(scores[500:1500])
-    Gaps(pilot, find_skipping([(pilot, None, None)])).punch(planned, np.random.default_rng(5))
+    Missingness(pilot, find_skipping([(pilot, None, None)])).impose(
+        planned, np.random.default_rng(5)
+    )
     assert_array_equal(np.isnan(planned[:, 2]), planned[:, 1] < 3)
 
 

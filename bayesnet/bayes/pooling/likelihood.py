@@ -19,17 +19,17 @@ _PASSES = 3  # over the edges, in a sweep
 class PooledLikelihood(Likelihood):
     """``estimates[g] = weight[g] + an error of the group's``, as in `families.posterior.errors`.
 
-    `freedom` has the degrees of freedom of each group's variances. Where groups are `linked` by
+    `group_df` has the degrees of freedom of each group's variances. Where groups are `linked` by
     people or clusters, variances are those of the least precise contrast between groups, and
     `widen` gives back what that leaves out of their average.
     """
 
     description = "a multivariate normal likelihood for each group's estimates, partially pooled"
 
-    def __init__(self, found: GroupEstimates, freedom: Floats, linked: bool) -> None:
+    def __init__(self, found: GroupEstimates, group_df: Floats, linked: bool) -> None:
         estimates, errors = found.edges
         by_group = list(errors.swapaxes(0, 1))
-        variances = _steadied(errors.var(axis=0), freedom, found.shapes.shape[-1])
+        variances = _steadied(errors.var(axis=0), group_df, found.shapes.shape[-1])
         working = structured_errors(found.shapes, variances, by_group)
         # What the structure misses of the replicates' covariance is made up for by widening.
         widening = np.array([
@@ -67,7 +67,7 @@ class PooledLikelihood(Likelihood):
             draw["edge_weight"] += common
 
 
-def _steadied(variances: Floats, freedom: Floats, items: int) -> Floats:
+def _steadied(variances: Floats, group_df: Floats, items: int) -> Floats:
     """(group, edge): what the edge, the group and its items account for, and what is not noise.
 
     Noisy variances would pass for differences, and would weigh groups by their own errors.
@@ -77,7 +77,7 @@ def _steadied(variances: Floats, freedom: Floats, items: int) -> Floats:
     steady = np.exp(
         [
             by_edge + moderated(own - by_edge, 2 / df, items)
-            for own, df in zip(logs, freedom, strict=True)
+            for own, df in zip(logs, group_df, strict=True)
         ]
     )
     return steady * (variances / steady).mean(axis=1, keepdims=True)

@@ -14,7 +14,7 @@ def _known(sample: Sample) -> Flags:
     return ~sample.unknown[:, sample.tested]
 
 
-def _freedom(weights: Floats) -> Floats:
+def _divisor(weights: Floats) -> Floats:
     """What a weighted sum of squares is divided by, to give the usual variance at equal weights."""
     total = weights.sum(axis=0)
     return total - (weights**2).sum(axis=0) / total
@@ -32,7 +32,7 @@ def varies(sample: Sample, rope: float, sparse: Floats) -> Flags:
         values = chain.compress(sample.tested, axis=-1)
         values -= np.einsum("dge,ge->de", values, weights / weights.sum(axis=0))[:, None]
         found.append(np.einsum("dge,dge,ge->de", values, values, weights))
-    return np.array(found) > _freedom(weights) * (rope / 2) ** 2
+    return np.array(found) > _divisor(weights) * (rope / 2) ** 2
 
 
 def spread_columns(sample: Sample, rope: float, ci_prob: float, wide: Floats) -> dict[str, Floats]:
@@ -48,7 +48,7 @@ def spread_columns(sample: Sample, rope: float, ci_prob: float, wide: Floats) ->
     alike = np.mean((summed.var(axis=(0, 1)) - counts) / (counts * (counts - 1)))
     weights = known / (spreads.astype(float) ** 2 * (1 - alike))
     centre = (weights * means).sum(axis=0) / weights.sum(axis=0)
-    q, df, scale = (weights * (means - centre) ** 2).sum(axis=0), counts - 1, _freedom(weights)
+    q, df, scale = (weights * (means - centre) ** 2).sum(axis=0), counts - 1, _divisor(weights)
 
     def bound(below: float) -> Floats:
         return np.sqrt(np.where(chndtr(q, df, 0) > below, chndtrinc(q, df, below), 0) / scale)

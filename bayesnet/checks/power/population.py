@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesnet.bayes.design_effects import edge_design_effects
-from bayesnet.families.gaps import Gaps
+from bayesnet.families.missingness import Missingness
 from bayesnet.families.simulator import Respondents
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.weighted import category_shares
@@ -19,7 +19,7 @@ class Population:
 
     network: Floats
     groups: Sequence[Respondents]
-    missing: Sequence[Gaps] | None = None
+    missing: Sequence[Missingness] | None = None
     design_effect: float = 1.0
 
     def draw(self, group: int, network: Floats, size: int, rng: np.random.Generator) -> Floats:
@@ -27,7 +27,7 @@ class Population:
         size = max(round(size / self.design_effect), 3)
         answers = self.groups[group](network, size, rng)
         if self.missing is not None:
-            self.missing[group].punch(answers, rng)
+            self.missing[group].impose(answers, rng)
         return answers
 
 

@@ -15,7 +15,7 @@ from bayesnet.checks.power.population import (
 from bayesnet.comparison.networks import stacked_edges
 from bayesnet.declaring import impossible
 from bayesnet.errors import InputError
-from bayesnet.families.gaps import Gaps
+from bayesnet.families.missingness import Missingness
 from bayesnet.families.simulator import even_thresholds
 from bayesnet.measures.contrasts import completed, contrasts_of
 from bayesnet.messages import Option
@@ -66,7 +66,7 @@ def pilot_power(
     edges = completed(sample, stacked_edges(observed))
     network = to_matrices(np.average(edges, 0, counts), len(sample.items))
     shares = [cumulative_shares(sample, family.categories(sample.categories), g) for g in groups]
-    missing = [Gaps(sample.answers[sample.rows(g)], estimator.skipping) for g in groups]
+    missing = [Missingness(sample.answers[sample.rows(g)], estimator.skipping) for g in groups]
     population = Population(
         network,
         [family.simulator.respondents(network, own, rng) for own in shares],

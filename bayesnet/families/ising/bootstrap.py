@@ -30,7 +30,7 @@ class ScoreBootstrap:
         self._estimator = estimator
         self._design = sample.design
         # A regression partly fits each of a few clusters, so their scores understate the noise.
-        self._few_units = 1 + 1 / sample.design.group_freedom
+        self._few_units = 1 + 1 / sample.design.group_df
         self._groups = groups = [_Group(sample, g) for g in range(len(sample.group_labels))]
         p = len(sample.items)
         free = block_diag(*(group.regressions.free for group in groups))

@@ -46,8 +46,8 @@ class IsingCorrelations(Correlations):
         weights = self.sample.group_weights(group) * factors
         first, second, third, fourth = ((weights**power).sum() for power in (1, 2, 3, 4))
         leverage = min(len(self._rates) * third / second / first, _MOST_LEVERAGE)
-        freedom = min(self.sample.design.group_freedom[group], max(second**2 / fourth, 3))
-        return t_widening(freedom) / (1 - leverage)
+        df = min(self.sample.design.group_df[group], max(second**2 / fourth, 3))
+        return t_widening(df) / (1 - leverage)
 
     def of_fit(self, group: int, fit: Fit) -> Floats:
         assert isinstance(fit, IsingFit)

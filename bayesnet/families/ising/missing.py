@@ -56,7 +56,7 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
 
     rng = np.random.default_rng(0)
     item, row = np.nonzero(~observed.T)
-    holes, free_count = np.column_stack([row, item]), design.shape[1] - p
+    missing_cells, free_count = np.column_stack([row, item]), design.shape[1] - p
     # The copies of a cell share one random number, and spread it evenly over (0, 1). That removes
     # most of their noise.
     copy, person = np.divmod(row - len(whole), len(partial))
@@ -67,8 +67,8 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
         if done < 3 or done % 3 == 0:
             curvature = information(design[: len(answers)], one_copy, coefficients)
         coefficients += ridge_step(design, item_weights, coefficients, curvature)
-        uniforms = rng.random(len(holes) // _COPIES)[draw] + copy / _COPIES
-        fill_missing(design, holes, coefficients, uniforms - (uniforms >= 1), free_count)
+        uniforms = rng.random(len(missing_cells) // _COPIES)[draw] + copy / _COPIES
+        fill_missing(design, missing_cells, coefficients, uniforms - (uniforms >= 1), free_count)
     return Imputed(design[:, -p:].astype(float), observed, shares, source)
 
 

@@ -41,7 +41,7 @@ class ConditionalPermutations:
     it is the plain shuffle.
     """
 
-    description = "conditional permutations that keep each group's yes-rates"
+    description = "conditional permutations that keep each group's endorsement rates"
 
     def __init__(self, sample: Sample, estimator: IsingEstimator) -> None:
         self._answers, self._group, self._estimator = sample.answers, sample.group, estimator

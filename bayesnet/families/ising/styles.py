@@ -25,7 +25,7 @@ class IsingStyles(Styles):
     def equally_agreeable(self, fits: list[Fit], groups: list[Attention]) -> list[Fit] | None:
         """A shift in a person's log odds, of variance v, adds v to every coupling.
 
-        Weighting rows by ``exp(-v t**2 / 2)``, for t yeses beyond the mean, takes it off again.
+        Weighting rows by ``exp(-v t**2 / 2)``, for t endorsements beyond the mean, undoes that.
         """
         sample, totals, readers, precisions = self.sample, [], [], []
         for g, group in enumerate(groups):

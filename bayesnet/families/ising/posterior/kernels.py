@@ -93,7 +93,7 @@ def _update_couplings(
     data: IsingArrays, parts: Floats, prior: PriorArrays, couplings: Floats, intercepts: Floats,
     tables: Floats, counts: Floats, rng: Generator,
 ) -> None:  # fmt: skip
-    """Each coupling moves with its two intercepts, along the line that keeps both yes-rates."""
+    """Each coupling moves with its two intercepts, so that both endorsement rates stay."""
     groups, p = intercepts.shape
     cells, factors, lines = np.empty((groups, 4)), np.empty((groups, 4)), np.empty((groups, 2))
     normal, new = np.empty((groups, 2)), np.empty((1, parts.shape[1]))

@@ -23,7 +23,7 @@ class _Regressions:
     """One group's, with missing answers filled. Predictors are 1, the covariates and the items."""
 
     design: Floats  # (row, predictor)
-    holes: Ints  # (missing answer, 2)
+    missing_cells: Ints  # (missing answer, 2)
     weights: Floats  # (row, item), 0 where an answer is missing
     coefficients: Floats  # (item, predictor)
 
@@ -50,7 +50,13 @@ class _Regressions:
         pull = precisions * (self.coefficients - centre)
         self.coefficients += _bounded(np.matvec(covariance, self.scores() - pull))
         first = self.design.shape[1] - len(centre)
-        fill_missing(self.design, self.holes, self.coefficients, rng.random(len(self.holes)), first)
+        fill_missing(
+            self.design,
+            self.missing_cells,
+            self.coefficients,
+            rng.random(len(self.missing_cells)),
+            first,
+        )
         return covariance
 
 

@@ -24,7 +24,7 @@ class AlignedScheme:
 
     Scores are drawn given the row's answers, its group's thresholds and the pooled correlations.
     Missing answers stay where they were, so every resample has the observed pairwise sizes.
-    That suits only gaps that are unrelated to the answers.
+    That suits only missingness that is unrelated to the answers.
     """
 
     def __init__(

@@ -9,7 +9,7 @@ from bayesnet.numerics.weighted import standard_scores
 _TIE_BREAK = 0.01
 
 
-class Gaps:
+class Missingness:
     """A real group's missing answers, each row's with the answers to the gates that led to them."""
 
     def __init__(self, answers: Floats, skipping: Skipping | None) -> None:
@@ -20,8 +20,8 @@ class Gaps:
     def _placed(self, answers: Floats) -> Floats:
         return standard_scores(answers[:, self._gates], np.ones(len(answers)))
 
-    def punch(self, answers: Floats, rng: np.random.Generator) -> None:
-        """Give each row, in place, the gaps of a real row that answered the gates most like it."""
+    def impose(self, answers: Floats, rng: np.random.Generator) -> None:
+        """In place, blank what was missing in the real row whose gates are most alike."""
         if len(self._gates):
             from scipy.spatial import KDTree
 
