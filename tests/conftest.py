@@ -5,6 +5,7 @@ import pytest
 
 # Real surveys (data/) and R's results on them (reference/) are not ours to redistribute.
 OUTSIDE = Path(os.environ.get("BAYESNET_TEST_FILES", Path(__file__).parents[2] / "shared"))
+os.environ["COLUMNS"] = "100"  # Printed answers fit the terminal, and tests must not depend on it.
 
 
 @pytest.fixture(scope="session")
