@@ -130,7 +130,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 def test_a_live_notebook_runs_both_engines_and_shows_html():
     cells = [
         "import joblib, bayesnet as bn\n"
-        "data, _ = bn.simulate([200, 200], items=4, rng=0)\n"
+        "data, _ = bn.simulate([500, 500], items=4, differences=1, difference=0.4, rng=0)\n"
         "options = dict(items='q*', permutations=120, draws=50, chains=2, rng=1, n_jobs=2)\n"
         "(threads := bn.compare(data, 'group', **options))",
         "with joblib.parallel_config(backend='loky'):\n"
