@@ -16,6 +16,7 @@ from bayesnet.families.posterior import STATE, Likelihood, Point, Restriction
 from bayesnet.families.posterior.edge_prior import PriorArrays
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 
+_CLUSTER_SHARE = 0.3  # of the clusters are moved in a sweep
 _DEAR = 5000  # Microseconds, past which a sweep is one pass, so that a run grows in finer steps.
 
 
@@ -36,10 +37,11 @@ class LatentLikelihood(Likelihood):
     def __init__(self, answers: LatentAnswers) -> None:
         self.answers = answers
         # Edge passes need only cross-products, so take more where latents are the dear part.
-        # Edges need only cross-products, so they take several passes to each one over the latents
-        # where those are the dear part, or where similar items make edges the slow part.
-        ratio = answers.latent_cost / answers.edge_cost * (3 if len(answers.data.clusters) else 1)
-        self._period = int(np.clip(round(ratio), 1, 4))
+        # Edges need only cross-products, so they take more passes than the latents where those are
+        # the dear part, or where similar items make edges the slow part. An even number would undo
+        # their over-relaxation.
+        ratio = answers.latent_cost / answers.edge_cost
+        self._period = 3 if ratio >= 2 or (len(answers.data.clusters) and ratio >= 2 / 3) else 1
         cycle = answers.latent_cost + self._period * answers.edge_cost
         self._passes = self._period if cycle < _DEAR else 1
         self.cost = cycle * self._passes / self._period
@@ -77,7 +79,7 @@ class LatentLikelihood(Likelihood):
         sds = np.empty((len(state.cuts), len(answers.categories)))
         if not sweep_sparse(
             answers.data, parts, prior, state.cuts, state.z, state.gram, sds, state.passes, passes,
-            self._period, rng,
+            self._period, _CLUSTER_SHARE / self._passes, rng,
         ):  # fmt: skip
             raise InputError(
                 "The starting edge weights are not a positive definite network. Start closer to "

@@ -21,8 +21,6 @@ from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.compiled import allocating_helper, kernel
 from bayesnet.numerics.lanes import workspace
 
-_CLUSTER_SHARE = 0.3  # of the clusters are moved in a pass
-
 
 @allocating_helper
 def _unmoved(groups: int, p: int) -> Floats:
@@ -37,7 +35,7 @@ def _unmoved(groups: int, p: int) -> Floats:
 @kernel
 def sweep_sparse(
     data: LatentArrays, parts: Floats, prior: PriorArrays, cuts: Floats, z: Floats, gram: Floats,
-    sds: Floats, first: int, passes: int, period: int, rng: Generator,
+    sds: Floats, first: int, passes: int, period: int, cluster_share: float, rng: Generator,
 ) -> bool:  # fmt: skip
     """Under the spike-and-slab prior. False, with nothing moved, if a network does not exist.
 
@@ -55,7 +53,7 @@ def sweep_sparse(
         learn(parts, prior, rng)
         update_partials(parts, prior, partials, covariance, gram, data.sizes, rng)
         for c in range(len(data.clusters)):
-            if rng.random() < _CLUSTER_SHARE:
+            if rng.random() < cluster_share:
                 update_cluster(
                     data.clusters[c], parts, prior.table, partials, covariance, gram, data.sizes,
                     rng,
