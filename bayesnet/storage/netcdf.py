@@ -45,7 +45,7 @@ def save(result: Written, path: PathLike, answers: bool = True) -> None:
     content = io.BytesIO()
     tree.to_netcdf(content, engine="h5netcdf", encoding=encoding)
     with replacing(path, source) as scratch:
-        scratch.write_bytes(content.getbuffer())
+        scratch.write_bytes(content.getvalue())
 
 
 def load(path: PathLike) -> Any:

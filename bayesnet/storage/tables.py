@@ -84,7 +84,7 @@ def write_workbook(tables: dict[str, pd.DataFrame], path: PathLike, source: Path
         with Workbook(content, {"in_memory": True}) as book:
             for name, table in tables.items():
                 _fill(book.add_worksheet(name[:_SHEET_NAME_LENGTH]), _rows(table))
-        scratch.write_bytes(content.getbuffer())
+        scratch.write_bytes(content.getvalue())
 
 
 def _fill(sheet: Any, rows: list[list[Any]]) -> None:

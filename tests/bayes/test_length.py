@@ -1,12 +1,17 @@
 """What keeps long fits short."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 import bayesnet as bn
 from bayesnet.bayes.convergence import sample_until_converged
-from bayesnet.bayes.fit import fit_separately
+from bayesnet.bayes.fit import edge_prior_for, fit_separately
+from bayesnet.bayes.priors import resolve_priors
+from bayesnet.bayes.transition import advance, start_point
 from bayesnet.bayes.wide import fit_wide
+from bayesnet.families.posterior import STATE
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import make_settings
 from bayesnet.survey import prepare
@@ -90,3 +95,20 @@ def test_a_chain_still_runs_where_the_closed_form_could_be_wrong(few_are_many, t
     if trouble == "selective answers":  # and too few for a skip pattern to be corrected
         data.loc[data.index[data["q1"] == data["q1"].max()][::5], "q2"] = np.nan
     assert wide_fit(data).group_df is None
+
+
+def test_passes_between_latent_updates_see_the_latents_own_cross_products(monkeypatch):
+    monkeypatch.setattr("bayesnet.families.latent_normal.posterior.latent._DEAR", 0)
+    sample = prepare(bn.simulate([400, 300], items=4, rng=0).data, "group", items="q*")
+    settings, rng = make_settings(sample, 0), np.random.default_rng(0)
+    likelihood = settings.family.posterior(sample).exact_likelihood()
+    prior = edge_prior_for(sample, settings, resolve_priors(None, sample, settings.model))
+    point, latents = start_point(prior, likelihood, rng), []
+    for _ in range(7):
+        point, _ = advance(prior, likelihood, point, {}, 1, rng)
+        state = point[STATE]
+        first = state.z[:5, :400].astype(float)  # the first group's items, and a row of ones
+        np.testing.assert_allclose(state.gram[0, :5, :5], first @ first.T, atol=0.01)
+        latents.append(first[0].copy())
+    moved = [np.corrcoef(a, b)[0, 1] < 0.999 for a, b in pairwise(latents)]
+    assert moved == [False, False, True] * 2

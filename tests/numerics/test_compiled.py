@@ -1,12 +1,15 @@
+import gc
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import bayesnet
+from bayesnet.numerics.compiled import helper
 
 FIRST_USE = (
     "import numpy as np; from bayesnet.families.latent_normal.estimation.repair import repair; "
@@ -84,3 +87,16 @@ def test_an_update_during_a_session_does_not_file_old_code_as_new(copy):
     update += "f = open(c.__file__, 'w'); f.write('VALUE = 3'); f.close()"
     assert call_in(copy, update) == (1, True)
     assert call_in(copy) == (3, True)
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_compiling_leaves_the_garbage_collector_as_it_was(collecting):
+    inner = helper(lambda x: x + 1)
+    (gc.enable if collecting else gc.disable)()
+    try:
+        assert numba.njit(lambda x: inner(x))(1) == 2
+        with pytest.raises(numba.TypingError):
+            numba.njit(lambda x: inner(x))("text")
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()
