@@ -23,7 +23,6 @@ from threadpoolctl import threadpool_limits
 
 import bayesnet as bn
 from benchmarks.measuring import measure
-from examples import ess9
 
 TYPICAL: dict[str, Any] = {"sizes": (500, 500), "items": 36, "differences": 5}
 # Options of `simulate`, and of the analysis that the design then needs.
@@ -48,7 +47,7 @@ SIMULATED: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "paired": ({"paired": True}, {"pair_by": "person"}),
     "covariates": ({"confounding": 0.5}, {"covariates": "age"}),
 }
-ESS_ITEMS = f"^({'|'.join(ess9.ITEMS)})$"
+ESS_ITEMS = "^(People|Parl|Legal|Police|Politi|Parties|Econ|Gov|Demo|Educ|Health|Fair|Cit|Transp)"
 # A file, the column that groups it, its items' pattern, and the analysis's options.
 REAL: dict[str, tuple[str, str, str, dict[str, Any]]] = {
     "sim36": ("sim36.csv", "group", "^q", {}),
@@ -75,12 +74,10 @@ ON_DATA: dict[str, Callable[..., Any]] = {
     ),
     "spearman": lambda path, **design: compare(path, correlation="spearman", **design),
     "communities": lambda path, **design: compare(path, communities="auto", **design),
-    "build-model": lambda path, **design: bn.bayes.build_model(
-        path, "group", items="q*", rng=1, **design
-    ),
+    "build-model": lambda path, **design: bn.bayes.build_model(path, items="q*", rng=1, **design),
     "bayes": lambda path, **design: compare(path, method="bayes", **design),
     "compare": lambda path, **design: compare(path, **design),
-    "overview": lambda path, **design: bn.overview(path, ["group"], items="q*", rng=1, **design),
+    "overview": lambda path, by, **design: bn.overview(path, [by], items="q*", rng=1, **design),
     "permutation-one-core": lambda path, **design: one_core(path, method="permutation", **design),
     "bayes-one-core": lambda path, **design: one_core(path, method="bayes", **design),
 }
@@ -104,11 +101,11 @@ COMMANDS = {
     "cli-help": "--help",
     "cli-inspect": "inspect {data}",
     "cli-estimate": "estimate {data} --items q*",
-    "cli-compare": "compare {data} --by group --items q* --rng 1 {design}",
-    "cli-overview": "overview {data} --by group --items q* --rng 1 {design}",
+    "cli-compare": "compare {data} --items q* --rng 1 {design}",
+    "cli-overview": "overview {data} --items q* --rng 1 {design}",
     "cli-report": "report {saved}",
     "cli-export": "report {saved} --csv {data}.tables --excel {data}.xlsx --graphml {data}.xml",
-    "cli-checks": "compare {data} --by group --items q* --rng 1 {design} "
+    "cli-checks": "compare {data} --items q* --rng 1 {design} "
     "--checks stability fit priors predictability power",
     "cli-demo": "demo",
     "cli-first-demo": "demo",  # with nothing compiled
@@ -117,7 +114,7 @@ FEATURES = ["simulate", *ON_DATA, "load", *ON_RESULT, *COMMANDS]
 
 
 def compare(path: Path, **options: Any) -> Any:
-    return bn.compare(path, "group", items="q*", rng=1, **options)
+    return bn.compare(path, items="q*", rng=1, **options)
 
 
 def one_core(path: Path, **options: Any) -> Any:
@@ -126,17 +123,20 @@ def one_core(path: Path, **options: Any) -> Any:
 
 
 def design_of(name: str) -> dict[str, Any]:
-    return SIMULATED[name][1] if name in SIMULATED else REAL[name][3]
+    if name in SIMULATED:
+        return {"by": "group"} | SIMULATED[name][1]
+    return {"by": REAL[name][1]} | REAL[name][3]
 
 
 def make_input(name: str, folder: Path) -> Any:
     import pandas as pd
 
     if name in REAL:
-        file, by, items, design = REAL[name]
+        file, _, items, _ = REAL[name]
         frame = pd.read_csv(folder / file, na_values=[-1])
-        others = frame[[by]].set_axis(["group"], axis=1).join(frame.filter(design.values()))
-        return frame.filter(regex=items).add_prefix("q").join(others)
+        return (
+            frame.filter(regex=items).add_prefix("q").join(frame.filter(design_of(name).values()))
+        )
     return bn.simulate(**TYPICAL | SIMULATED[name][0], rng=1).data
 
 

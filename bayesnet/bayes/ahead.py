@@ -8,7 +8,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -25,26 +25,27 @@ from bayesnet.survey.sample import Sample
 
 
 @contextmanager
-def compiling_ahead(sample: Sample, settings: Settings, running: Running) -> Iterator[None]:
-    """If the block has to compile, the posterior's sweeps are in the cache by its end.
+def compiling_ahead(
+    sample: Sample, settings: Settings, running: Running
+) -> Iterator[Callable[[], None]]:
+    """If the block has to compile, the sparse fit's sweeps are in the cache by its end.
 
-    Should the second process fail, they are compiled here later, and any error shows then.
+    Call what it yields to wait for the wide fit's alone. Should the second process fail, they are
+    compiled here later, and any error shows then.
     """
     if settings.method == "permutation" or running.threads == 1 or sample.is_pooled:
-        yield
+        yield lambda: None
         return
     starter = _Starter(sample, settings)
     try:
         with event.install_listener("numba:compile", starter):
-            yield
+            yield starter.wait_for_wide_fit
         if starter.process:
-            import_module("bayesnet.bayes.idata")  # which loads ArviZ and PyMC in the meantime
-            import_module("pymc")
-            starter.process.wait()
+            starter.process.communicate()
     finally:
         if starter.process:
-            starter.process.kill()
-            starter.process.wait()
+            with starter.process:
+                starter.process.kill()
 
 
 class _Starter(event.Listener):
@@ -61,12 +62,18 @@ class _Starter(event.Listener):
                 job.seek(0)
                 self.process = subprocess.Popen(
                     [sys.executable, "-P", "-m", __name__],
-                    stdin=job, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                    stdin=job, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )  # fmt: skip
 
     def on_end(self, compiling: event.Event) -> None:
         pass
+
+    def wait_for_wide_fit(self) -> None:
+        if self.process and self.process.stdout:
+            import_module("bayesnet.bayes.idata")  # which loads ArviZ and PyMC in the meantime
+            import_module("pymc")
+            self.process.stdout.readline()
 
 
 def _sweep_once(sample: Sample, settings: Settings) -> None:
@@ -76,7 +83,9 @@ def _sweep_once(sample: Sample, settings: Settings) -> None:
     wide, _ = model.wide_transition(np.empty((len(sample.answers), 0)), rng)
     for transition in filter(None, [wide, model.likelihood(sample.effective_weights)]):
         advance(prior, transition, start_point(prior, transition, rng), {}, 1, rng)
+        print(flush=True)
 
 
 if __name__ == "__main__":
     _sweep_once(*pickle.load(sys.stdin.buffer))
+    os._exit(0)  # Freeing the compiler's objects would keep the first process waiting.

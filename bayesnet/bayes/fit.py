@@ -47,11 +47,11 @@ class PosteriorFit:
 
 
 def fit_posterior(
-    sample: Sample, settings: Settings, priors: Priors, rng: np.random.Generator, running: Running
-) -> PosteriorFit:
-    """`priors` are resolved ones."""
-    wide_rng, sparse_rng, prior_rng = rng.spawn(3)
-    wide = fit_separately(sample, settings, wide_rng, running)
+    sample: Sample, settings: Settings, priors: Priors, wide: WideFit, rng: np.random.Generator,
+    running: Running,
+) -> PosteriorFit:  # fmt: skip
+    """`priors` are resolved ones, and `wide` is from `fit_separately`."""
+    sparse_rng, prior_rng = rng.spawn(2)
     latest: list[tuple[NetworkDraws, dict[str, Floats]]] = []
 
     def monitor(draws: Draws) -> Named:

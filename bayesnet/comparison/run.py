@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesnet.bayes.ahead import compiling_ahead
-from bayesnet.bayes.fit import PosteriorFit, fit_posterior
+from bayesnet.bayes.fit import PosteriorFit, fit_posterior, fit_separately
 from bayesnet.bayes.measures import posterior_measures
 from bayesnet.bayes.priors import Priors
 from bayesnet.comparison.effects import lasso_effects, posterior_effects
@@ -41,13 +41,16 @@ def run_comparison(
     """Each engine has its own random stream, so its numbers are the same alone or together."""
     permutation_rng, posterior_rng = streams(settings)
     measures, tested = measures_of(sample, settings.rope, statistics), None
-    with compiling_ahead(sample, settings, running):
+    with compiling_ahead(sample, settings, running) as wait_for_wide_fit:
         observed = fit_groups(sample, settings.estimator(sample))
         measures.of_kind(False).linked(observed[0].debiased)  # A user's faulty function fails here.
         if settings.method != "bayes":
             tested = permutation_test(
                 sample, settings, observed, permutation_rng, running, measures=measures
             )
+        if settings.method != "permutation":
+            wait_for_wide_fit()
+            separate = fit_separately(sample, settings, posterior_rng.spawn(1)[0], running)
     networks = {x.label: x for x in labelled_networks(sample, settings, observed)}
     lasso = np.array([fit.edges for fit in observed])
     tables = blank_tables(sample, networks, lasso)
@@ -71,7 +74,7 @@ def run_comparison(
     if settings.method == "permutation":
         result = with_published_values(result, None)
     else:
-        fit = fit_posterior(sample, settings, priors, posterior_rng, running)
+        fit = fit_posterior(sample, settings, priors, separate, posterior_rng, running)
         result = add_posterior(replace(result, priors=priors), fit, priors.describe())
         wide, stream = fit.wide["edge_weight"], posterior_rng.spawn(1)[0]
         drawn = posterior_measures(measures, settings, wide, stream, running)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayesnet.bayes.fit import fit_posterior
+from bayesnet.bayes.fit import fit_posterior, fit_separately
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import intervals, share
 from bayesnet.comparison.networks import estimate_network
@@ -25,7 +25,9 @@ def single_posterior(
     from bayesnet.bayes.tree import to_tree
 
     network = estimate_network(sample, settings)
-    fit = fit_posterior(sample, settings, priors, np.random.default_rng(settings.seed), running)
+    rng = np.random.default_rng(settings.seed)
+    separate = fit_separately(sample, settings, rng.spawn(1)[0], running)
+    fit = fit_posterior(sample, settings, priors, separate, rng, running)
     sparse, wide = fit.sparse["edge_weight"][:, :, 0], fit.wide["edge_weight"][:, :, 0]
     present = share(np.abs(sparse) > settings.rope)
     edges = {"estimate": to_edges(network.full_matrix.to_numpy())} | intervals(

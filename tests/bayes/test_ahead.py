@@ -35,8 +35,9 @@ def compile_something():
 @pytest.mark.slow
 @pytest.mark.parametrize(("model", "items"), [("ordinal", 4), ("ising", 4), ("ising", 12)])
 def test_the_second_process_runs_the_sweeps(started, model, items):
-    with ahead(model=model, items=items):
+    with ahead(model=model, items=items) as wait_for_wide_fit:
         compile_something()
+        wait_for_wide_fit()
     assert started[0].returncode == 0
 
 
