@@ -47,7 +47,7 @@ SIMULATED: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "paired": ({"paired": True}, {"pair_by": "person"}),
     "covariates": ({"confounding": 0.5}, {"covariates": "age"}),
 }
-ESS_ITEMS = "^(People|Parl|Legal|Police|Politi|Parties|Econ|Gov|Demo|Educ|Health|Fair|Cit|Transp)"
+ESS_ITEMS = "^(?!Gender|Age|Country|EducationYears|lrscale|polintr)"
 # A file, the column that groups it, its items' pattern, and the analysis's options.
 REAL: dict[str, tuple[str, str, str, dict[str, Any]]] = {
     "sim36": ("sim36.csv", "group", "^q", {}),
