@@ -61,10 +61,8 @@ def fit_closed_form(
         linear = model.linearised(settings.estimator(sample), covariates, rng)
         work = partial(_replicated, linear, sample.design)
         blocks = run_blocks(work, REPLICATES, _BLOCK, rng, running, "Replicates")
-        found, group_df = (
-            linear.estimates(np.concatenate(list(blocks)), rng),
-            _degrees_of_freedom(sample),
-        )
+        found = linear.estimates(np.concatenate(list(blocks)), rng)
+        group_df = _degrees_of_freedom(sample)
         shape = settings.chains, settings.draws or _DRAWS
         mixing = rng.normal(0, REPLICATES**-0.5, (*shape, REPLICATES)).astype(np.float32)
         tails = np.sqrt(group_df / rng.chisquare(group_df, (*shape, len(group_df))))

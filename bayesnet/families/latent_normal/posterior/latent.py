@@ -27,7 +27,7 @@ class _State:
     passes: int = 0  # over the edges, so far
 
     def __post_init__(self) -> None:
-        rows = len(self.z) - WORK_ROWS + 2
+        rows = len(self.z) - WORK_ROWS + 2  # `cross_products` needs two to spare
         self.gram = np.empty((len(self.cuts), rows, rows))  # The first pass fills it.
 
 
