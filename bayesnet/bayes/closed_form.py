@@ -38,7 +38,7 @@ def large_sample_likelihood(
 
     The closed form reads the items two at a time, so those who answered must be like the rest.
     """
-    sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    sizes = sample.effective_sizes
     if sample.answers.size < _MANY_ANSWERS or sizes.min() < _PEOPLE_PER_ITEM * len(sample.items):
         return None
     weights, model = sample.effective_weights, settings.family.posterior(sample)
@@ -91,6 +91,6 @@ def _replicated(
 
 def _degrees_of_freedom(sample: Sample) -> Floats:
     """Of each group's variances. A row's influence, a product of normals, has kurtosis 9."""
-    sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    sizes = sample.effective_sizes
     units = sample.design.group_df if sample.clustered else sizes
     return np.maximum(1 / (1 / REPLICATES + 1 / units + 3 / sizes), _FEWEST_DEGREES)

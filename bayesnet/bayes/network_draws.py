@@ -40,7 +40,7 @@ class NetworkDraws:
 def network_draws(sample: Sample, sparse: Floats, wide: Floats, running: Running) -> NetworkDraws:
     """From (chain, draw, group, edge) weights."""
     chains, draws = sparse.shape[:2]
-    people = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    people = sample.effective_sizes
     shares = (people / people.sum()).astype(np.float32)
 
     def measure(block: tuple[int, int]) -> NetworkDraws:

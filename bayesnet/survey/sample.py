@@ -206,7 +206,7 @@ class Sample:
         """Along a trend, every respondent counts equally. Otherwise every group does, except that
         one below half the median size counts in proportion to its size.
         """
-        sizes = np.array([self.effective_size(g) for g in range(len(self.group_labels))])
+        sizes = self.effective_sizes
         if contrast != "trend":
             sizes = np.minimum(sizes, np.median(sizes) / 2)
         return replace(
@@ -246,6 +246,11 @@ class Sample:
     def effective_size(self, group: int) -> float:
         """Kish's effective number of rows."""
         return float(kish_scaled(self.group_weights(group)).sum())
+
+    @property
+    def effective_sizes(self) -> Floats:
+        """(group,): each one's `effective_size`."""
+        return np.array([self.effective_size(g) for g in range(len(self.group_labels))])
 
     @property
     def effective_weights(self) -> Floats:

@@ -25,7 +25,7 @@ def varies(sample: Sample, rope: float, sparse: Floats) -> Flags:
 
     Some groups then lie further than `rope` from the average.
     """
-    sizes = np.array([sample.effective_size(g) for g in range(len(sample.group_labels))])
+    sizes = sample.effective_sizes
     weights = (_known(sample) * sizes[:, None]).astype(np.float32)
     found = []
     for chain in sparse:

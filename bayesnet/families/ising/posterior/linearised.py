@@ -135,7 +135,7 @@ class IsingLinearisation:
         model, groups = self._model, range(len(self._groups))
         shapes = [model.error_shape(g, np.empty(0), self._covariates) for g in groups]
         inverses = np.linalg.inv(shapes)
-        sizes = np.array([model.sample.effective_size(g) for g in groups])
+        sizes = model.sample.effective_sizes
         shared = np.average(inverses, axis=0, weights=sizes)
         return np.linalg.inv(shared + self._own_shares[:, None, None] * (inverses - shared))
 

@@ -36,7 +36,6 @@ class LatentLikelihood(Likelihood):
 
     def __init__(self, answers: LatentAnswers) -> None:
         self.answers = answers
-        # Edge passes need only cross-products, so take more where latents are the dear part.
         # Edges need only cross-products, so they take more passes than the latents where those are
         # the dear part, or where similar items make edges the slow part. An even number would undo
         # their over-relaxation.
