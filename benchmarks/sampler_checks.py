@@ -82,10 +82,7 @@ def _latent_study(categories, groups, size, rng):
             thresholds += list(cuts / np.sqrt(covariance[j, j]))
         answers.append(np.where(rng.random(scores.shape) < 0.1, np.nan, scores))
     laid_out = LatentAnswers(np.vstack(answers), np.array(categories), size * np.arange(groups + 1))
-    # Small samples seldom show clusters, and the block move must be calibrated too.
-    laid_out.data = laid_out.data._replace(clusters=np.arange(p)[None])
-    likelihood = LatentLikelihood(laid_out)
-    return edges, thresholds, likelihood
+    return edges, thresholds, LatentLikelihood(laid_out)
 
 
 def _ising_study(p, groups, size, rng):

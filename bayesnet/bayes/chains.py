@@ -21,10 +21,17 @@ Draws = dict[str, Floats]  # by variable; (chain, draw, ...) once chains are joi
 class Recorder:
     """Keeps one chain's draws after warm-up, ticks the bar and ends the chain when told to."""
 
-    def __init__(self, tune: int, draws: int, bar: tqdm, stop: threading.Event) -> None:
-        self.tune, self.count = tune, draws
+    def __init__(
+        self, tune: int, draws: int, spacing: float, bar: tqdm, stop: threading.Event
+    ) -> None:
+        self.tune, self.count, self._spacing = tune, draws, spacing
         self.draws: Draws = {}
         self._next, self._bar, self._stop = -tune, bar, stop
+
+    @property
+    def sweeps(self) -> int:
+        """Before the next draw. They average `spacing`, which need not be whole."""
+        return int(self._spacing * (self._next + 1) // 1 - self._spacing * self._next // 1)
 
     def add(self, draw: Draw) -> None:
         if self._stop.is_set():
@@ -41,7 +48,7 @@ class Recorder:
 class Chain(Protocol):
     dims: dict[str, tuple[str, ...]]  # of any further variables that it records
 
-    def run(self, sweeps: int, recorder: Recorder) -> None:
+    def run(self, recorder: Recorder) -> None:
         """Go on from where the last run ended."""
 
 
@@ -55,16 +62,16 @@ class DirectChain:
         self._point = start_point(edge_prior, likelihood, rng)
         self.dims: dict[str, tuple[str, ...]] = {}
 
-    def run(self, sweeps: int, recorder: Recorder) -> None:
+    def run(self, recorder: Recorder) -> None:
         for _ in range(recorder.tune + recorder.count):
             self._point, draw = advance(
-                self._edge_prior, self._likelihood, self._point, {}, sweeps, self._rng
+                self._edge_prior, self._likelihood, self._point, {}, recorder.sweeps, self._rng
             )
             recorder.add(draw)
 
 
 def run_chains(
-    chains: Sequence[Chain], tune: int, draws: int, sweeps: int, running: Running, label: str
+    chains: Sequence[Chain], tune: int, draws: int, sweeps: float, running: Running, label: str
 ) -> Draws:
     """Threads suffice, as kernels release the GIL, and they need no main guard on any platform."""
     stop, total = threading.Event(), len(chains) * (tune + draws)
@@ -73,9 +80,9 @@ def run_chains(
         tqdm(total=total, desc=label, disable=not running.progress, leave=False) as bar,
         ThreadPoolExecutor(min(running.threads, len(chains))) as pool,
     ):
-        recorders = [Recorder(tune, draws, bar, stop) for _ in chains]
+        recorders = [Recorder(tune, draws, sweeps, bar, stop) for _ in chains]
         try:
-            list(pool.map(lambda chain, recorder: chain.run(sweeps, recorder), chains, recorders))
+            list(pool.map(lambda chain, recorder: chain.run(recorder), chains, recorders))
         finally:
             stop.set()
     joined = {

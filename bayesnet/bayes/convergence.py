@@ -1,6 +1,5 @@
 """Whether chains have converged, and running them on until they have."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -38,7 +37,7 @@ class Convergence:
     def growth(self) -> float:
         """How much longer a run should be. R-hat's excess falls as ESS rises; both are noisy."""
         shortfall = max(MIN_ESS / self.ess[0], (self.rhat[0] - 1) / (MAX_RHAT - 1))
-        return float(np.clip(1.2 * shortfall, 1.5, 4))
+        return float(np.clip(1.1 * shortfall, 1.25, 4))
 
     def __and__(self, other: "Convergence") -> "Convergence":
         return Convergence(max(self.rhat, other.rhat), min(self.ess, other.ess))
@@ -86,23 +85,23 @@ def sample_until_converged(
     draws: int | None,
     running: Running,
     label: str,
-    on_trial: bool = False,
+    warm_up: int = WARM_UP,
 ) -> tuple[Draws, Convergence]:
     """Run `draws` per chain or, with None, extend the run until what `monitor` lists converges.
 
     An extension thins what is there to make room for its own draws, so memory stays the same.
-    A run `on_trial` is not extended, and is diagnosed no further than its first failure.
     """
-    count, sweeps = draws or DEFAULT_DRAWS, sweeps_per_draw(likelihood)
+    count, sweeps = draws or DEFAULT_DRAWS, float(sweeps_per_draw(likelihood))
     affordable = _WORK_CAP / (count * len(chains) * likelihood.cost)
-    most = sweeps if draws else int(np.clip(affordable, 4 * sweeps, _LONGEST * sweeps))
-    kept = run_chains(chains, WARM_UP, count, sweeps, running, label)
+    most = sweeps if draws else float(np.clip(affordable, 4 * sweeps, _LONGEST * sweeps))
+    kept = run_chains(chains, warm_up, count, sweeps, running, label)
     while True:
         convergence = diagnose(monitor(kept), running, stop_at_failure=sweeps < most)
-        if sweeps == most or convergence.converged or on_trial:
+        if sweeps == most or convergence.converged:
             return kept, convergence
-        longer = min(math.ceil(sweeps * convergence.growth), most)
-        old = count - 1 - np.arange(count * sweeps // longer)[::-1] * longer // sweeps
+        longer = min(sweeps * convergence.growth, most)
+        ages = np.arange(int(count * sweeps / longer)) * longer / sweeps
+        old = count - 1 - ages[::-1].astype(int)
         more = run_chains(chains, 0, count - len(old), longer, running, f"{label}, extended")
         for name, values in kept.items():
             for chain, addition in zip(values, more.pop(name), strict=True):

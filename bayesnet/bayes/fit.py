@@ -8,16 +8,17 @@ import numpy as np
 
 from bayesnet.bayes.chains import Chain, DirectChain, Draws, run_chains
 from bayesnet.bayes.closed_form import fit_closed_form, large_sample_likelihood
-from bayesnet.bayes.convergence import Convergence, diagnose, sample_until_converged
+from bayesnet.bayes.convergence import WARM_UP, Convergence, diagnose, sample_until_converged
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.global_draws import global_draws
 from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.pooling.prior import PooledPrior
-from bayesnet.bayes.present_rate import may_settle, settled
+from bayesnet.bayes.present_rate import may_settle, settled, slow_rate
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import judged_weights
+from bayesnet.bayes.transition import sweeps_per_draw
 from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.bayes.wide import WideFit, fit_wide
 from bayesnet.families.posterior import Likelihood
@@ -59,20 +60,19 @@ def fit_posterior(
         latest[:] = [measured(sample, settings, draws, wide.draws["edge_weight"], running)]
         yield from network_quantities(sample, *latest[0])
 
-    def fit_sparse(under: Priors, on_trial: bool) -> tuple[list[Chain], Draws, Convergence]:
-        sampled = edge_prior_for(sample, settings, under)
-        chains = _chains(sample, settings, sampled, wide.likelihood, sparse_rng, True)
-        return chains, *sample_until_converged(
-            chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior", on_trial
-        )
-
-    edge_prior, how = edge_prior_for(sample, settings, priors), ""
-    on_trial = settings.draws is None and may_settle(priors, edge_prior.edges)
-    chains, sparse, convergence = fit_sparse(priors, on_trial)
-    if on_trial and not convergence.converged:
-        held, how = settled(priors, edge_prior.edges, sparse["present_rate"])
-        sparse.clear()  # so that two runs are never in memory
-        chains, sparse, convergence = fit_sparse(held, False)
+    edge_prior, how, warm_up = edge_prior_for(sample, settings, priors), "", WARM_UP
+    chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
+    if settings.draws is None and may_settle(priors, edge_prior.edges):
+        rate = slow_rate(chains, sweeps_per_draw(wide.likelihood), running)
+        if rate is None:
+            warm_up = 0
+        else:
+            held, how = settled(priors, edge_prior.edges, rate)
+            sampled = edge_prior_for(sample, settings, held)
+            chains = _chains(sample, settings, sampled, wide.likelihood, sparse_rng, True)
+    sparse, convergence = sample_until_converged(
+        chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior", warm_up
+    )
     if not (sparse["thresholds"].size or sample.is_pooled):
         sparse["thresholds"] = wide.draws["thresholds"]
     prior = sample_prior(sample, settings, edge_prior, wide.likelihood, prior_rng, running)

@@ -50,8 +50,8 @@ class ModelChain:
         self._trace = partial(NDArray, None, model, values, example | self._point, fn=evaluate)
         self._step.carried = state and {STATE: state}
 
-    def run(self, sweeps: int, recorder: Recorder) -> None:
-        self._step.sweeps = sweeps
+    def run(self, recorder: Recorder) -> None:
+        self._step.sweeps = recorder.sweeps
         # PyMC's samplers forget their tuning between calls.
         extra = 0 if self._steps is self._step else _USERS_WARM_UP
         stepping = threading.Event()
@@ -61,6 +61,7 @@ class ModelChain:
             self._point = draw.point
             if draw.draw_idx >= extra:
                 recorder.add(self._step.latest)
+                self._step.sweeps = recorder.sweeps
 
         # pm.sample compiles before it steps. Chains start in turn, and then run side by side.
         with ThreadPoolExecutor(1, _THREAD) as thread, GRAPH_WORK:

@@ -4,8 +4,7 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats, to_matrices
 from bayesnet.numerics.compiled import kernel
-from bayesnet.numerics.lanes import workspace
-from bayesnet.numerics.matrices import cholesky, invert
+from bayesnet.numerics.matrices import factorise, invert, squares
 
 
 def explained(correlations: Floats, n_items: int, floor: float) -> Floats:
@@ -27,15 +26,13 @@ def explained(correlations: Floats, n_items: int, floor: float) -> Floats:
 def _fill_precisions(matrices: Floats, floor: float, precisions: Floats) -> None:
     """The diagonal of the inverse of each matrix that has no eigenvalue below the floor."""
     p = matrices.shape[1]
-    space = workspace(2, p, p)
+    space = squares(2, p)
     lowered, inverse = space[0], space[1]
     for m in range(len(matrices)):
         for j in range(p):
-            for k in range(space.shape[2]):
-                lowered[j, k] = inverse[j, k] = matrices[m, j, k] if k < p else 0.0
+            for k in range(p):
+                lowered[j, k] = inverse[j, k] = matrices[m, j, k]
             lowered[j, j] -= floor
-        cholesky(lowered, p)
-        if lowered[p - 1, p - 1] > 0:
-            invert(inverse)
+        if factorise(lowered, p) and invert(inverse, p, lowered):
             for j in range(p):
                 precisions[m, j] = inverse[j, j]

@@ -1,4 +1,7 @@
-"""How kernels are compiled."""
+"""How kernels are compiled.
+
+In a kernel ``math.sqrt`` is a library call, so the hottest loops write ``x**0.5``, an instruction.
+"""
 
 import gc
 import logging

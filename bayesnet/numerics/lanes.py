@@ -1,4 +1,4 @@
-"""Eight floats as one value inside kernels.
+"""Eight floats, or sixteen single-precision ones, as one value inside kernels.
 
 Numba vectorises long loops only, and a row of a network is short. These operations become single
 instructions where the processor has them, and LLVM splits them where it does not. Nothing here
@@ -24,37 +24,47 @@ from bayesnet.numerics.compiled import allocating_helper
 # An intrinsic is called without its first argument, which its own annotations cannot express.
 intrinsic: Callable[..., Any] = extending.intrinsic
 
-WIDTH = 8
-_DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
+WIDTH, SINGLE_WIDTH = 8, 16
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+    @property
+    def vector(self) -> Any:
+        if self.dtype == types.float32:
+            return ir.VectorType(ir.FloatType(), SINGLE_WIDTH)
+        return ir.VectorType(ir.DoubleType(), WIDTH)
 
 
-_LANES = _LanesType()
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES))
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
-def _repeat(builder: Any, scalar: Any) -> Any:
-    empty = ir.Constant(ir.VectorType(scalar.type, WIDTH), None)
-    first = builder.insert_element(empty, scalar, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, empty, ir.VectorType(ir.IntType(32), WIDTH)(None))
+def _lanes_among(*kinds: Any) -> Any:
+    """The one type of lanes that is among these, or None."""
+    found = {kind for kind in kinds if isinstance(kind, _LanesType)}
+    return found.pop() if len(found) == 1 else None
 
 
 def _widened(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     """The arguments, with each plain number repeated in every lane."""
-    return [
-        value
-        if kind == _LANES
-        else _repeat(builder, context.cast(builder, value, kind, types.float64))
-        for kind, value in zip(signature.args, values, strict=True)
-    ]
+    lanes = _lanes_among(*signature.args)
+    empty, firsts = lanes.vector(None), ir.VectorType(ir.IntType(32), lanes.vector.count)(None)
+
+    def repeated(value: Any, kind: Any) -> Any:
+        number = context.cast(builder, value, kind, lanes.dtype)
+        first = builder.insert_element(empty, number, ir.IntType(32)(0))
+        return builder.shuffle_vector(first, empty, firsts)
+
+    each = zip(values, signature.args, strict=True)
+    return [value if kind == lanes else repeated(value, kind) for value, kind in each]
 
 
 def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(returns, [value.type for value in values])
+    kind, vector = ir.FunctionType(returns, [value.type for value in values]), values[-1].type
+    name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
@@ -62,13 +72,14 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Where the first two arguments, an array and a tuple of indices, point."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, values[0])
-    indices = cgutils.unpack_tuple(builder, values[1])
+    given = zip(cgutils.unpack_tuple(builder, values[1]), signature.args[1], strict=True)
+    indices = [context.cast(builder, index, own, types.intp) for index, own in given]
     pointer = cgutils.get_item_pointer(context, builder, kind, array, indices)
-    return builder.bitcast(pointer, _DOUBLES.as_pointer())
+    return builder.bitcast(pointer, _LanesType(kind.dtype).vector.as_pointer())
 
 
 def _define_arithmetic(operation: Callable[..., Any], instruction: str) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
+    type_callable(operation)(lambda _: lambda a, b: _lanes_among(a, b))
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return getattr(builder, instruction)(*_widened(context, builder, signature, values))
@@ -87,43 +98,54 @@ _define_arithmetic(operator.truediv, "fdiv")
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The eight values that start at ``array[index]``."""
-    return _LANES(array, index), lambda context, builder, signature, values: builder.load(
-        _address(context, builder, signature, values), align=8
-    )
+    """The values that start at ``array[index]``."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
+
+    return _LanesType(array.dtype)(array, index), build
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values), align=8)
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
 
     return types.void(array, index, lanes), build
 
 
 @intrinsic
 def zeros(_: Any) -> Any:
-    return _LANES(), lambda *_: _DOUBLES(None)
+    """In double precision."""
+    doubles = _LanesType(types.float64)
+    return doubles(), lambda *_: doubles.vector(None)
 
 
 @intrinsic
 def lane(_: Any, lanes: Any, position: Any) -> Any:
-    return types.float64(
+    return lanes.dtype(
         lanes, position
     ), lambda context, builder, signature, values: builder.extract_element(*values)
 
 
 @intrinsic
 def magnitude(_: Any, lanes: Any) -> Any:
-    return _LANES(lanes), lambda context, builder, signature, values: _call(
-        builder, "llvm.fabs.v8f64", _DOUBLES, *values
+    return lanes(lanes), lambda context, builder, signature, values: _call(
+        builder, "fabs", lanes.vector, *values
+    )
+
+
+@intrinsic
+def root(_: Any, lanes: Any) -> Any:
+    return lanes(lanes), lambda context, builder, signature, values: _call(
+        builder, "sqrt", lanes.vector, *values
     )
 
 
 @intrinsic
 def total(_: Any, lanes: Any) -> Any:
-    return types.float64(lanes), lambda context, builder, signature, values: _call(
-        builder, "llvm.vector.reduce.fadd.v8f64", ir.DoubleType(), ir.DoubleType()(0), *values
+    return lanes.dtype(lanes), lambda context, builder, signature, values: _call(
+        builder, "vector.reduce.fadd", lanes.vector.element, lanes.vector.element(0), *values
     )
 
 
@@ -135,7 +157,7 @@ def if_above(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
         a, b, yes, no = _widened(context, builder, signature, values)
         return builder.select(builder.fcmp_ordered(">", a, b), yes, no)
 
-    return _LANES(left, right, then, otherwise), build
+    return _lanes_among(left, right, then, otherwise)(left, right, then, otherwise), build
 
 
 @intrinsic
@@ -144,7 +166,7 @@ def bits_above(_: Any, left: Any, right: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         flags = builder.fcmp_ordered(">", *_widened(context, builder, signature, values))
-        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+        return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
 
     return types.int64(left, right), build
 

@@ -25,14 +25,17 @@ class Autoregression:
     def __init__(self, memory, rng):
         self.memory, self.rng, self.value, self.sweep = memory, rng, 0.0, 0
 
-    def run(self, sweeps, recorder):
-        kept = self.memory**sweeps
-        for noise in self.rng.normal(0, np.sqrt(1 - kept**2), recorder.tune + recorder.count):
-            self.value, self.sweep = kept * self.value + noise, self.sweep + sweeps
+    def run(self, recorder):
+        for noise in self.rng.standard_normal(recorder.tune + recorder.count):
+            kept = self.memory**recorder.sweeps
+            self.value = kept * self.value + np.sqrt(1 - kept**2) * noise
+            self.sweep += recorder.sweeps
             recorder.add({"x": np.array([self.value]), "sweep": np.array(self.sweep)})
 
 
-@pytest.mark.parametrize(("memory", "converges"), [(0.0, True), (0.98, True), (0.9999, False)])
+@pytest.mark.parametrize(
+    ("memory", "converges"), [(0.0, True), (0.85, True), (0.98, True), (0.9999, False)]
+)
 def test_an_extended_run_keeps_evenly_spaced_draws_from_its_whole_length(memory, converges):
     chains = [Autoregression(memory, rng) for rng in np.random.default_rng(0).spawn(4)]
     draws, convergence = sample_until_converged(
@@ -44,9 +47,8 @@ def test_an_extended_run_keeps_evenly_spaced_draws_from_its_whole_length(memory,
     assert np.abs(draws["sweep"] - 150 - spacing * np.arange(1, 1001)).max() <= 3 * spacing
 
 
-@pytest.mark.filterwarnings("ignore:The posterior has not converged")
 @pytest.mark.slow
-def test_only_the_default_rate_is_held_and_only_after_a_first_run_fails(monkeypatch):
+def test_only_the_default_rate_is_held_and_only_if_it_mixes_slowly(monkeypatch):
     monkeypatch.setattr("bayesnet.bayes.present_rate._MOST_EDGES", 100)
     data, _ = bn.simulate([400], items=16, rng=0)
 
@@ -54,15 +56,12 @@ def test_only_the_default_rate_is_held_and_only_after_a_first_run_fails(monkeypa
         result = bn.posterior(data, items="q*", priors=priors, chains=2, rng=0)
         return result.idata["posterior"]["present_rate"].values, result.sampling.corrections
 
-    monkeypatch.setattr("bayesnet.bayes.convergence._LONGEST", 1)
-    monkeypatch.setattr("bayesnet.bayes.convergence.MAX_RHAT", 2.0)
-    monkeypatch.setattr("bayesnet.bayes.convergence.MIN_ESS", 1)
     free, words = fit()
     assert "held" not in words
-    monkeypatch.setattr("bayesnet.bayes.convergence.MIN_ESS", 10**9)
+    monkeypatch.setattr("bayesnet.bayes.present_rate._SLOWEST", 0)
     assert "held" not in fit({"present_rate": bn.Beta(1, 1)})[1]
     held, words = fit()
-    assert f"held near {free[:, 500:].mean():.2f}" in words
+    assert abs(float(words.split("held near ")[1][:4]) - free.mean()) < free.std() / 2
     assert held.std() < free.std() and abs(held.mean() - free.mean()) < free.std() / 2
 
 
@@ -107,8 +106,8 @@ def test_passes_between_latent_updates_see_the_latents_own_cross_products(monkey
     for _ in range(7):
         point, _ = advance(prior, likelihood, point, {}, 1, rng)
         state = point[STATE]
-        first = state.z[:5, :400].astype(float)  # the first group's items, and a row of ones
+        first = likelihood.answers.latents(state)[:5, :400].astype(float)  # with the row of ones
         np.testing.assert_allclose(state.gram[0, :5, :5], first @ first.T, atol=0.01)
         latents.append(first[0].copy())
     moved = [np.corrcoef(a, b)[0, 1] < 0.999 for a, b in pairwise(latents)]
-    assert moved == [False, False, True] * 2
+    assert moved == [True, False, False] * 2

@@ -166,7 +166,7 @@ def test_a_sweep_keeps_the_joint_distribution_that_pymc_declares():
         data, "group", items="q*", contrast="trend",
         priors={"present_rate": 0.7, "own_mean": 0.05, "shared_mean": 0.1, "shared_df": 5},
     )  # fmt: skip
-    likelihood, rng, count = model.likelihood, np.random.default_rng(0), 4000
+    likelihood, rng, count = model.likelihood, np.random.default_rng(0), 40_000
     errors = likelihood._errors
     precisions = np.array([scores(errors, g, np.eye(3)) for g in range(4)])
     roots = np.linalg.cholesky(np.linalg.inv(precisions))

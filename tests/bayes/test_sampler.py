@@ -1,8 +1,10 @@
 """The transitions against things that do not share their code."""
 
+import numba
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import softmax
 
 from bayesnet.bayes.chains import DirectChain, run_chains
 from bayesnet.bayes.convergence import rhat_and_ess
@@ -12,11 +14,17 @@ from bayesnet.bayes.unobserved import NoLikelihood
 from bayesnet.families.ising.posterior.exact import IsingLikelihood
 from bayesnet.families.ising.simulator import ising_answers
 from bayesnet.families.latent_normal.posterior.dense import DenseNetworks
+from bayesnet.families.latent_normal.posterior.kernels.partials import (
+    fill_covariances,
+    update_partials,
+)
 from bayesnet.families.latent_normal.posterior.latent import LatentLikelihood, PositiveDefinite
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.posterior.edge_prior import DIFFERS, learn, weight
 from bayesnet.families.posterior.errors import log_density, scores, structured_errors
 from bayesnet.families.posterior.normal import NormalLikelihood
 from bayesnet.numerics.arrays import to_edges, to_matrices
+from bayesnet.numerics.matrices import squares
 from bayesnet.numerics.parallel import Running
 from bayesnet.simulation.scenario import Scenario
 from bayesnet.simulation.study import draw_study
@@ -168,11 +176,38 @@ def test_weighted_chains_start_with_latents_that_match_the_answers():
     assert np.average([scores, scores**2], 1, weights) == pytest.approx([0, 1], abs=1e-5)
 
 
-def test_split_ballots_hide_no_cluster_of_yes_no_items():
-    rng = np.random.default_rng(0)
-    scores = rng.standard_normal((3000, 12))
-    scores[:, :4] += 2 * rng.standard_normal((3000, 1))
-    answers = (scores > 0.5).astype(float)
-    answers[:1500, :4] = np.nan
-    clusters = LatentAnswers(answers, np.full(12, 2), np.array([0, 3000])).data.clusters
-    assert len(clusters) == 4 and (clusters[:, :4] == np.arange(4)).all()
+@pytest.mark.slow
+def test_passes_with_block_moves_match_importance_sampling():
+    """Three strongly tied items, in two groups with shared and own values."""
+    rng, n = np.random.default_rng(0), 40
+    scores = rng.multivariate_normal(np.zeros(3), 0.25 * np.eye(3) + 0.75, 2 * n)
+    products = np.array([own.T @ own * 2.5 for own in np.split(scores, 2)])
+    edge_prior = EdgePrior(Priors("shared", 1.0, 1.0, 0.4, 0.2, 0.3, 0.0), 2, 3)
+    parts, prior = edge_prior.from_point(edge_prior.start(np.full((2, 3), 0.4), rng), {})
+    parts[:, DIFFERS::2] = 1
+    weights = passes_over_edges(parts, prior, products, np.full(2, float(n)), 30_000, rng)
+
+    tried = rng.normal(weights.mean(axis=0), 2 * weights.std(axis=0), (400_000, 2, 3))
+    logs = -stats.norm(weights.mean(axis=0), 2 * weights.std(axis=0)).logpdf(tried).sum(axis=(1, 2))
+    logs += stats.multivariate_normal([0.3] * 2, 0.16 + 0.04 * np.eye(2)).logpdf(tried.mT).sum(1)
+    values = np.linalg.eigvalsh(np.eye(3) - to_matrices(tried, 3))
+    logs += n / 2 * np.log(np.maximum(values, 1e-300)).sum(axis=(1, 2))
+    logs += (tried * to_edges(products)).sum(axis=(1, 2))
+    shares = softmax(logs)
+    mean = np.tensordot(shares, tried, 1)
+    spread = np.sqrt(np.tensordot(shares, (tried - mean) ** 2, 1))
+    error = np.sqrt(shares @ shares + 3 / len(weights))
+    assert np.abs((weights.mean(axis=0) - mean) / spread).max() < 4.5 * error
+    np.testing.assert_allclose(weights.std(axis=0), spread, rtol=0.06)
+
+
+@numba.njit
+def passes_over_edges(parts, prior, products, sizes, count, rng):
+    covariance, weights = squares(3, 3), np.empty((count, 2, 3))
+    for draw in range(count):
+        fill_covariances(parts, 3, covariance)
+        learn(parts, prior, rng)
+        update_partials(parts, prior, 3, covariance, products, sizes, rng)
+        for g, e in np.ndindex(2, 3):
+            weights[draw, g, e] = weight(parts, e, g)
+    return weights

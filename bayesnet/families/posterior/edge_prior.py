@@ -9,12 +9,14 @@ part of the state: `learn` draws them, and so must come before any other update.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from bayesnet.numerics.arrays import Floats
-from bayesnet.numerics.compiled import helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper, kernel
+from bayesnet.numerics.lanes import if_above, lane, load, root, zeros
 
 PRESENT, SHARED, DIFFERS, OWN = 0, 1, 2, 3
 # Columns of `PriorArrays.table`. The first four can be learnt; one own mean follows per group.
@@ -24,6 +26,9 @@ RELAXATION = -0.85
 # A likelihood's tail can be heavier than its normal approximation's, and a chain that is far from
 # the mode would then stick. This share of proposals uses a wider normal.
 CAUTIOUS_SHARE = 0.05
+_RANKED = 16  # values, of which an over-relaxed rate is one
+# The four settings of `present` and `differs` are weighed side by side, one to a lane.
+_SETTINGS = np.array([[0, 1, 0, 1] * 2, [0, 0, 1, 1] * 2], float)
 
 
 class PriorArrays(NamedTuple):
@@ -41,62 +46,24 @@ def weight(parts: Floats, e: int, g: int) -> float:
 
 
 @helper
-def _indicator_odds(
-    table: Floats, e: int, present: float, sums: tuple[float, float, float, float], common: float
-) -> tuple[float, float]:
-    """The marginal likelihood of one setting of the indicators, as factor * exp(exponent)."""
-    total, linear, square, determinant = sums
-    mean = present * table[e, SHARED_MEAN]
-    variance = present * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
-    spread = 1 + variance * total
-    misfit = square - mean * (2 * linear - mean * total)
-    misfit -= (linear - mean * total) ** 2 * variance / spread
-    rate = table[e, PRESENT_RATE] if present else 1 - table[e, PRESENT_RATE]
-    return rate / math.sqrt(determinant * spread), -0.5 * misfit
-
-
-@helper
-def _evidence(
-    table: Floats, e: int, normal: Floats, new: Floats, start: int, stop: int, differs: float
-) -> tuple[float, float, float, float]:
-    """What the groups say of their common value, with `differs` set for groups start to stop."""
-    total, linear, square, determinant = 0.0, 0.0, 0.0, 1.0
-    for g in range(normal.shape[0]):
-        on = differs if start <= g < stop else new[0, DIFFERS + 2 * g]
-        spread = 1 + on * normal[g, 0] * table[e, OWN_SD] ** 2
-        precision, value = normal[g, 0] / spread, normal[g, 1] - on * table[e, OWN_MEAN + g]
-        total += precision
-        linear += precision * value
-        square += precision * value * value
-        determinant *= spread
-    return total, linear, square, determinant
-
-
-@helper
-def _draw_indicators(
-    table: Floats, e: int, normal: Floats, common: float, new: Floats, start: int, stop: int,
-    uniform: float,
-) -> None:  # fmt: skip
-    same = _evidence(table, e, normal, new, start, stop, 0.0)
-    apart = _evidence(table, e, normal, new, start, stop, 1.0)
-    w0, x0 = _indicator_odds(table, e, 0.0, same, common)
-    w1, x1 = _indicator_odds(table, e, 1.0, same, common)
-    w2, x2 = _indicator_odds(table, e, 0.0, apart, common)
-    w3, x3 = _indicator_odds(table, e, 1.0, apart, common)
-    rate = table[e, DIFFERS_RATE]
-    w0, w1, w2, w3 = w0 * (1 - rate), w1 * (1 - rate), w2 * rate, w3 * rate
-    # A setting that the prior rules out must not set the scale.
-    x0, x1 = x0 if w0 else -1e300, x1 if w1 else -1e300
-    x2, x3 = x2 if w2 else -1e300, x3 if w3 else -1e300
-    top = max(max(x0, x1), max(x2, x3))
-    w0 = w0 * math.exp(x0 - top) if x0 > top - 40 else 0.0
-    w1 = w0 + (w1 * math.exp(x1 - top) if x1 > top - 40 else 0.0)
-    w2 = w1 + (w2 * math.exp(x2 - top) if x2 > top - 40 else 0.0)
-    w3 = w2 + (w3 * math.exp(x3 - top) if x3 > top - 40 else 0.0)
-    target = uniform * w3
-    new[0, PRESENT] = (w0 <= target < w1) or target >= w2
-    for g in range(start, stop):
-        new[0, DIFFERS + 2 * g] = target >= w1
+def _draw_setting(factors: Any, exponents: Any, uniform: float) -> int:
+    """One of the first four lanes, with odds of ``factors * exp(exponents)``."""
+    exponents = if_above(factors, 0.0, exponents, -1e300)  # What cannot be must not set the scale.
+    top = max(
+        max(lane(exponents, 0), lane(exponents, 1)), max(lane(exponents, 2), lane(exponents, 3))
+    )
+    t = (exponents - top) * (1 / 64)
+    square = t * t
+    power = (1 / 24 + t * (1 / 120)) + square * (1 / 720 + t * (1 / 5040))
+    power = (1.0 + t) + square * ((1 / 2 + t * (1 / 6)) + square * power)
+    for _ in range(6):
+        power = power * power
+    odds = if_above(t, -40 / 64, factors * power, 0.0)
+    first = lane(odds, 0)
+    second = first + lane(odds, 1)
+    third = second + lane(odds, 2)
+    target = uniform * (third + lane(odds, 3))
+    return (target >= first) + (target >= second) + (target >= third)
 
 
 @helper
@@ -109,35 +76,53 @@ def propose(
     ``normal[g]`` is group g's precision and mode; `common` is the variance of an error that all
     groups share. For another likelihood, accept by the ratio of that one to the normal.
     """
-    groups = normal.shape[0]
+    groups, present, apart = normal.shape[0], load(_SETTINGS, (0, 0)), load(_SETTINGS, (1, 0))
     for column in range(parts.shape[1]):
         new[0, column] = parts[e, column]
-    if linked:
-        _draw_indicators(table, e, normal, common, new, 0, groups, rng.random())
-    else:
-        for _ in range(groups):
-            g = int(rng.random() * groups)
-            _draw_indicators(table, e, normal, common, new, g, g + 1, rng.random())
+    shared_mean = present * table[e, SHARED_MEAN]
+    shared_variance = present * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
+    rates = if_above(present, 0.0, table[e, PRESENT_RATE], 1 - table[e, PRESENT_RATE])
+    rates = rates * if_above(apart, 0.0, table[e, DIFFERS_RATE], 1 - table[e, DIFFERS_RATE])
+    setting, mean, variance = 0, 0.0, 0.0
+    for _ in range(1 if linked else groups):
+        chosen = -1 if linked else int(rng.random() * groups)
+        uniform = rng.random()
+        # What the groups say of their common value's distance from its prior mean.
+        total, linear, square, determinant = zeros(), zeros(), zeros(), zeros() + 1.0
+        for g in range(groups):
+            on = apart if linked or g == chosen else zeros() + new[0, DIFFERS + 2 * g]
+            spread = 1.0 + on * (normal[g, 0] * table[e, OWN_SD] ** 2)
+            value = normal[g, 1] - (on * table[e, OWN_MEAN + g] + shared_mean)
+            precision = normal[g, 0] / spread
+            total += precision
+            linear += precision * value
+            square += precision * value * value
+            determinant = determinant * spread
+        spread = 1.0 + shared_variance * total
+        variances = shared_variance / spread
+        pulls = variances * linear
+        odds = rates / root(determinant * spread)
+        setting = _draw_setting(odds, 0.5 * (pulls * linear - square), uniform)
+        mean, variance = lane(shared_mean + pulls, setting), lane(variances, setting)
+        new[0, PRESENT] = setting & 1
+        for g in range(groups):
+            if linked or g == chosen:
+                new[0, DIFFERS + 2 * g] = setting >> 1
 
-    keep = 0.0 if common else relaxation
+    changes = common
     for column in range(0, parts.shape[1], 2):
-        if new[0, column] != parts[e, column]:
-            keep = 0.0
-    fresh = math.sqrt(1 - keep * keep)
-    level, old_level = 0.0, parts[e, PRESENT] * parts[e, SHARED]
-    if new[0, PRESENT] or common:
-        total, linear, _, _ = _evidence(table, e, normal, new, 0, 0, 0.0)
-        prior_mean = new[0, PRESENT] * table[e, SHARED_MEAN]
-        prior_variance = new[0, PRESENT] * (table[e, SHARED_SD] * table[e, LOCAL]) ** 2 + common
-        variance = prior_variance / (1 + prior_variance * total)
-        mean = prior_mean + variance * (linear - prior_mean * total)
-        level = mean + keep * (old_level - mean)
-        level += fresh * math.sqrt(variance) * rng.standard_normal()
-        new[0, SHARED] = level
-        if common:
-            error_share = common / prior_variance
-            new[0, SHARED] -= error_share * (level - prior_mean)
-            new[0, SHARED] += math.sqrt(common * (1 - error_share)) * rng.standard_normal()
+        changes += abs(new[0, column] - parts[e, column])
+    keep = relaxation * (changes == 0)
+    fresh = 1 + ((1 - relaxation**2) ** 0.5 - 1) * (changes == 0)
+    old_level = parts[e, PRESENT] * parts[e, SHARED]
+    level = mean + keep * (old_level - mean)
+    if variance:
+        level += fresh * variance**0.5 * rng.standard_normal()
+    new[0, SHARED] = level
+    if common:
+        error_share = common / lane(shared_variance, setting)
+        new[0, SHARED] -= error_share * (level - lane(shared_mean, setting))
+        new[0, SHARED] += math.sqrt(common * (1 - error_share)) * rng.standard_normal()
     for g in range(groups):
         if new[0, DIFFERS + 2 * g]:
             prior_mean, prior_variance = table[e, OWN_MEAN + g], table[e, OWN_SD] ** 2
@@ -145,13 +130,13 @@ def propose(
             pull = variance * normal[g, 0]
             mean = prior_mean + pull * (normal[g, 1] - level - prior_mean)
             old_mean = prior_mean + pull * (normal[g, 1] - old_level - prior_mean)
-            noise = fresh * math.sqrt(variance) * rng.standard_normal()
+            noise = fresh * variance**0.5 * rng.standard_normal()
             new[0, OWN + 2 * g] = mean + keep * (parts[e, OWN + 2 * g] - old_mean) + noise
 
 
 @helper
 def accepts(log_ratio: float, rng: Generator) -> bool:
-    return log_ratio >= 0 or rng.standard_exponential() > -log_ratio
+    return rng.standard_exponential() > -log_ratio
 
 
 @helper
@@ -179,7 +164,25 @@ def draw_scale(
 def _local_factor(df: float, count: float, squares: float, rng: Generator) -> float:
     if math.isinf(df):
         return 1.0
-    return math.sqrt((df + squares) / (2 * rng.standard_gamma(0.5 * (df + count))))
+    return ((df + squares) / (2 * rng.standard_gamma(0.5 * (df + count)))) ** 0.5
+
+
+@allocating_helper
+def _draw_rate(rate: float, a: float, b: float, rng: Generator) -> float:
+    """From Beta(a, b), at the rank opposite to the present `rate`'s (Neal 1998).
+
+    A rate and its indicators follow each other closely, and this about doubles their pace.
+    """
+    values, rank = np.empty(_RANKED), _RANKED - 1
+    values[0] = rate
+    for i in range(1, _RANKED):
+        value, place = rng.beta(a, b), i
+        rank -= value < rate
+        while place and values[place - 1] > value:
+            values[place] = values[place - 1]
+            place -= 1
+        values[place] = value
+    return values[rank]
 
 
 @helper
@@ -202,17 +205,16 @@ def learn(parts: Floats, prior: PriorArrays, rng: Generator) -> None:
         a, b = hyperpriors[column, 0], hyperpriors[column, 1]
         if math.isnan(a):
             continue
-        if column == PRESENT_RATE:
-            value = rng.beta(a + present, b + edges - present)
-        elif column == DIFFERS_RATE:
-            copies = groups if prior.linked else 1
-            value = rng.beta(a + differs / copies, b + (groups * edges - differs) / copies)
-        elif column == SHARED_SD:
-            value = draw_scale(table[0, column], present, shared_squares, a, b, rng)
-        else:
-            value = draw_scale(table[0, column], differs, own_squares, a, b, rng)
         if column <= DIFFERS_RATE:
+            on, count = present, float(edges)
+            if column == DIFFERS_RATE:
+                on, count = (differs / groups, count) if prior.linked else (differs, groups * count)
+            value = _draw_rate(table[0, column], a + on, b + count - on, rng)
             value = min(max(value, 1e-12), 1 - 1e-12)  # its logit must stay finite
+        else:
+            is_shared = column == SHARED_SD
+            on, square = (present, shared_squares) if is_shared else (differs, own_squares)
+            value = draw_scale(table[0, column], on, square, a, b, rng)
         for e in range(edges):
             table[e, column] = value
 

@@ -1,6 +1,5 @@
 """Latent normal scores that are consistent with one group's answers."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -105,6 +104,6 @@ def _sweep(
             for r in range(size):
                 row = np.uint64(start + r)
                 mean = scores[j, row] - pull[r]
-                reach = math.sqrt(pull[r] ** 2 + 2.0 * variance * depths[j, row])
+                reach = (pull[r] ** 2 + 2.0 * variance * depths[j, row]) ** 0.5
                 left, right = max(low[j, row], mean - reach), min(high[j, row], mean + reach)
                 scores[j, row] = left + places[j, row] * (right - left)

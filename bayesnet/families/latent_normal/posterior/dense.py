@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bayesnet.families.latent_normal.posterior.kernels.partials import marginal_sds
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_dense
-from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers, LatentState
 from bayesnet.families.posterior import STATE, Point, Transition
 from bayesnet.families.posterior.edge_prior import PriorArrays
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
@@ -24,16 +23,18 @@ class DenseNetworks(Transition):
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         weights, cuts, z = self._answers.start(rng)
         partials = to_matrices(weights, len(self._answers.categories))
-        return weights, {STATE: (cuts, z, partials)}
+        return weights, {STATE: (LatentState(cuts, z), partials)}
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
-        cuts, z, partials = point[STATE]
-        sweep_dense(self._answers.data, parts, cuts, z, partials, sweeps, self.df, rng)
+        state, partials = point[STATE]
         sds = np.empty(partials.shape[:2])
-        marginal_sds(parts, sds)
-        return {}, self._answers.thresholds(cuts, sds)
+        sweep_dense(
+            self._answers.data, parts, state.cuts, state.z, partials, state.gram, state.affine, sds,
+            sweeps, self.df, rng,
+        )  # fmt: skip
+        return {}, self._answers.thresholds(state.cuts, sds)
 
     def correct(self, edges: Floats) -> None:
         """Take out the shrinkage that even the widest prior on whole networks brings.

@@ -1,34 +1,20 @@
 """The latent-normal likelihood under the sparse prior: its transition, and its PyMC terms."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bayesnet.errors import InputError
 from bayesnet.families.latent_normal.posterior.kernels.cuts import CENTER_SD
-from bayesnet.families.latent_normal.posterior.kernels.latents import WORK_ROWS
 from bayesnet.families.latent_normal.posterior.kernels.partials import marginal_sds
 from bayesnet.families.latent_normal.posterior.kernels.positions import convert
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_sparse
-from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers
+from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers, LatentState
 from bayesnet.families.posterior import STATE, Likelihood, Point, Restriction
 from bayesnet.families.posterior.edge_prior import PriorArrays
 from bayesnet.numerics.arrays import Floats, to_edges, to_matrices
 
-_CLUSTER_SHARE = 0.3  # of the clusters are moved in a sweep
 _DEAR = 5000  # Microseconds, past which a sweep is one pass, so that a run grows in finer steps.
-
-
-@dataclass
-class _State:
-    cuts: Floats
-    z: Floats
-    passes: int = 0  # over the edges, so far
-
-    def __post_init__(self) -> None:
-        rows = len(self.z) - WORK_ROWS + 2  # `cross_products` needs two to spare
-        self.gram = np.empty((len(self.cuts), rows, rows))  # The first pass fills it.
 
 
 class LatentLikelihood(Likelihood):
@@ -36,11 +22,8 @@ class LatentLikelihood(Likelihood):
 
     def __init__(self, answers: LatentAnswers) -> None:
         self.answers = answers
-        # Edges need only cross-products, so they take more passes than the latents where those are
-        # the dear part, or where similar items make edges the slow part. An even number would undo
-        # their over-relaxation.
-        ratio = answers.latent_cost / answers.edge_cost
-        self._period = 3 if ratio >= 2 or (len(answers.data.clusters) and ratio >= 2 / 3) else 1
+        # Edges need only cross-products, so they take more passes than the latents.
+        self._period = 3 if answers.latent_cost >= 2 * answers.edge_cost else 2
         cycle = answers.latent_cost + self._period * answers.edge_cost
         self._passes = self._period if cycle < _DEAR else 1
         self.cost = cycle * self._passes / self._period
@@ -51,11 +34,11 @@ class LatentLikelihood(Likelihood):
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Point]:
         weights, cuts, z = self.answers.start(rng)
-        return weights, {STATE: _State(cuts, z)}
+        return weights, {STATE: LatentState(cuts, z)}
 
     def to_values(self, point: Point) -> Point:
         answers, ends = self.answers, self.answers.gap_ends
-        cuts, z = point[STATE].cuts, point[STATE].z
+        cuts, z = point[STATE].cuts, answers.latents(point[STATE])
         # A measured answer's position stands for nothing, and stays as it was.
         position = np.empty(answers.codes.shape)
         position[:] = point.get("position", 0)
@@ -69,7 +52,8 @@ class LatentLikelihood(Likelihood):
         cuts = self.answers.cuts(point["cut_center"], np.exp(point.get("cut_gap_log__", 0.0)))
         z = self.answers.blank_latents()
         convert(self.answers.data, cuts, np.array(point["position"], float, order="C"), z, True)
-        return {STATE: _State(cuts, z)}
+        # This state lasts for one step, so a step of one pass must be the one that moves latents.
+        return {STATE: LatentState(cuts, z, self._period // 2 if self._passes == 1 else 0)}
 
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
@@ -77,8 +61,8 @@ class LatentLikelihood(Likelihood):
         answers, state, passes = self.answers, point[STATE], sweeps * self._passes
         sds = np.empty((len(state.cuts), len(answers.categories)))
         if not sweep_sparse(
-            answers.data, parts, prior, state.cuts, state.z, state.gram, sds, state.passes, passes,
-            self._period, _CLUSTER_SHARE / self._passes, rng,
+            answers.data, parts, prior, state.cuts, state.z, state.gram, state.affine, sds,
+            state.passes, passes, self._period, rng,
         ):  # fmt: skip
             raise InputError(
                 "The starting edge weights are not a positive definite network. Start closer to "
@@ -147,7 +131,7 @@ class PositiveDefinite:
     def __init__(self, n_items: int, groups: int) -> None:
         nobody = LatentAnswers.of_nobody(np.full(n_items, 2), groups)
         self._likelihood, self._shape = LatentLikelihood(nobody), (groups, n_items)
-        self._point = {STATE: _State(np.zeros(self._shape), nobody.blank_latents())}
+        self._point = {STATE: LatentState(np.zeros(self._shape), nobody.blank_latents())}
 
     def allows(self, parts: Floats) -> bool:
         return marginal_sds(parts, np.empty(self._shape))

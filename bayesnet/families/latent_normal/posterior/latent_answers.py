@@ -1,11 +1,11 @@
 """Answers as latent normals cut at each group's own thresholds, laid out for the kernels."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
-from bayesnet.families.latent_normal.posterior.kernels.blocks import CLUSTER_SIZE
 from bayesnet.families.latent_normal.posterior.kernels.cuts import CENTER_SD, SPAN_SD
 from bayesnet.families.latent_normal.posterior.kernels.latents import WORK_ROWS, LatentArrays
 from bayesnet.families.latent_normal.posterior.kernels.positions import convert
@@ -13,7 +13,19 @@ from bayesnet.families.latent_normal.posterior.scores import normal_scores, shru
 from bayesnet.numerics.arrays import ROW_MULTIPLE, Floats, Ints, aligned_zeros, to_edges
 from bayesnet.numerics.weighted import standard_scores
 
-_CLUSTER_CORRELATION = 0.35
+
+@dataclass
+class LatentState:
+    """What sweeps change in place. `affine` has a factor and a shift that `z` is still owed."""
+
+    cuts: Floats
+    z: Floats
+    passes: int = 0  # over the edges, so far
+
+    def __post_init__(self) -> None:
+        groups, p = len(self.cuts), len(self.z) - WORK_ROWS - 1
+        self.gram = np.empty((groups, p + 3, p + 3))  # `cross_products` needs two to spare.
+        self.affine = np.tile([1.0, 0.0], (groups, p, 1))
 
 
 class LatentAnswers:
@@ -61,7 +73,7 @@ class LatentAnswers:
         self._rough = [normal_scores(answers[part], categories) for part in self.rows]
         self.data = LatentArrays(
             codes, scores, padded_weights, continuous, counts, cut_starts,
-            np.asarray(row_starts, np.int64), padded_starts, totals, self._clusters(),
+            np.asarray(row_starts, np.int64), padded_starts, totals,
         )  # fmt: skip
         # Rough microseconds for one pass over the latents, and for one over the edges.
         self.latent_cost = rows * p * (0.003 + 0.00002 * p)
@@ -71,16 +83,6 @@ class LatentAnswers:
     def of_nobody(cls, categories: Ints, groups: int) -> "LatentAnswers":
         """Items that no one has answered, for work with the prior."""
         return cls(np.empty((0, len(categories))), categories, np.zeros(groups + 1, int))
-
-    def _clusters(self) -> Ints:
-        """Each item with the items most like it, where those are alike enough to slow mixing."""
-        scores = np.vstack(self._rough)
-        # Among those who answered both, so that split ballots and yes/no items hide no cluster.
-        squares = (scores**2).T @ (self.codes.T >= 0)
-        likeness = np.abs(scores.T @ scores) / np.sqrt((squares + 1) * (squares.T + 1))
-        nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :CLUSTER_SIZE]
-        third = np.take_along_axis(likeness, nearest[:, 2:3], axis=1)
-        return np.sort(nearest[(third > _CLUSTER_CORRELATION).any(axis=1)], axis=1)
 
     def cuts(self, center: Floats, gaps: Floats) -> Floats:
         """(group, cut), from each item's midpoint and the gaps between its cuts."""
@@ -106,6 +108,15 @@ class LatentAnswers:
         p = len(self.categories)
         z = aligned_zeros(p + 1 + WORK_ROWS, self.data.codes.shape[1])
         z[p] = 1
+        return z
+
+    def latents(self, state: LatentState) -> Floats:
+        """The state's `z`, with what it is owed."""
+        z, starts = state.z.copy(), self.data.padded_starts
+        for g, affine in enumerate(state.affine.astype(z.dtype)):
+            own = z[: len(affine), starts[g] : starts[g + 1]]
+            own *= affine[:, :1]
+            own += affine[:, 1:]
         return z
 
     def start(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:

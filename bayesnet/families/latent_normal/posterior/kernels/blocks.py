@@ -1,8 +1,10 @@
-"""All the edges within a cluster of similar items, moved together.
+"""An item's edges, moved together.
 
-Such edges trade off, so that one at a time they barely move. The indicators stay as they are, and
-the values take a Newton step with noise. Its curvature comes from the latents' cross-products, and
-so is the same in both directions.
+Edges to similar items trade off, so that one at a time they barely move. The indicators stay as
+they are, and the values take an over-relaxed Newton step with noise. Its curvature does not depend
+on them, and so is the same in both directions.
+
+A block is of one `part` of the edges: -1 for their shared values, or a group for its own.
 """
 
 import math
@@ -10,146 +12,128 @@ import math
 import numpy as np
 from numpy.random import Generator
 
+from bayesnet.families.latent_normal.posterior.kernels.columns import (
+    DIAGONAL,
+    LEAST_ROOM,
+    NEW_ROOM,
+    NEW_SLOPE,
+    OLD,
+    PRODUCTS,
+    ROOM,
+    SLOPE,
+)
 from bayesnet.families.posterior.edge_prior import (
+    DIFFERS,
     LOCAL,
+    OWN,
     OWN_MEAN,
     OWN_SD,
     SHARED_MEAN,
     SHARED_SD,
     accepts,
-    weight,
 )
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import allocating_helper, helper
-from bayesnet.numerics.lanes import WIDTH, load, store, workspace
-from bayesnet.numerics.matrices import add_row, cholesky, dot, invert
+from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.lanes import WIDTH, load, store, zeros
+from bayesnet.numerics.matrices import factorise, solve_lower, solve_upper
 
-CLUSTER_SIZE = WIDTH  # at most
-_MOST_VALUES = 64
-_FIRST, _SECOND, _EDGE, _GROUP = range(4)  # group -1 is the shared value
-
-
-@helper
-def _list_values(cluster: Ints, parts: Floats, p: int, values: Ints) -> int:
-    count = 0
-    for g in range(-1, parts.shape[1] // 2 - 1):
-        for a in range(len(cluster)):
-            for b in range(a + 1, len(cluster)):
-                e = cluster[a] * (2 * p - cluster[a] - 3) // 2 + cluster[b] - 1
-                if parts[e, 2 * g + 2] and count < len(values):
-                    values[count, _FIRST], values[count, _SECOND] = a, b
-                    values[count, _EDGE], values[count, _GROUP] = e, g
-                    count += 1
-    return count
+VECTORS = 7
+_PRECISIONS, _PULLS, _GRADIENT, _THERE, _BACK, _STEP, _ROW = range(VECTORS)
+# A value whose prior gives it more than this share of its precision mixes well enough alone.
+_PRIOR_SHARE = 1 / 8
+_RELAXATION = -0.65  # Milder than a single edge's, as an edge's two blocks would undo each other.
 
 
 @helper
-def _whitened_gradient(
-    values: Ints, count: int, residuals: Floats, precisions: Floats, covariance: Floats,
-    products: Floats, sizes: Floats, lower: Floats, out: Floats,
+def update_block(
+    j: int, part: int, parts: Floats, table: Floats, covariance: Floats, p: int, sizes: Floats,
+    column: Floats, factor: Floats, work: Floats, listed: Ints, rng: Generator,
 ) -> None:  # fmt: skip
-    for i in range(count):
-        a, b, total = values[i, _FIRST], values[i, _SECOND], -precisions[i] * residuals[i]
-        for g in range(len(sizes)):
-            if values[i, _GROUP] < 0 or values[i, _GROUP] == g:
-                total += products[g, a, b] - sizes[g] * covariance[g, a, b]
-        out[i] = (total - dot(lower[i], out, i)) / lower[i, i]
-
-
-@allocating_helper
-def _carry_to_all(cluster: Ints, old: Floats, inverse: Floats, new: Floats, whole: Floats) -> None:
-    """Update the `whole` covariance, given the cluster's block before (and inverted) and after."""
-    size, (p, padded) = len(cluster), whole.shape
-    space = workspace(2, CLUSTER_SIZE, p)
-    loadings, change = space[0], space[1]
-    for a in range(CLUSTER_SIZE):
-        for i in range(padded):
-            loadings[a, i] = change[a, i] = 0.0
-    for a in range(size):
-        for b in range(size):
-            add_row(loadings, a, inverse[a, b], whole, cluster[b])
-    for a in range(size):
-        for b in range(size):
-            add_row(change, a, new[a, b] - old[a, b], loadings, b)
-    for k in range(p):
-        factors = loadings[0, k], loadings[1, k], loadings[2, k], loadings[3, k]
-        more = loadings[4, k], loadings[5, k], loadings[6, k], loadings[7, k]
-        for c in range(0, padded, WIDTH):
-            total = load(whole, (k, c))
-            for a in range(4):
-                total += factors[a] * load(change, (a, c)) + more[a] * load(change, (a + 4, c))
-            store(whole, (k, c), total)
-
-
-@allocating_helper
-def update_cluster(
-    cluster: Ints, parts: Floats, table: Floats, partials: Floats, covariance: Floats, gram: Floats,
-    sizes: Floats, rng: Generator,
-) -> None:  # fmt: skip
-    """`cluster` lists items in ascending order."""
-    groups, size = len(sizes), len(cluster)
-    values = np.empty((_MOST_VALUES, 4), np.int64)
-    count = _list_values(cluster, parts, partials.shape[1], values)
-    if count < 3:
+    """The last arrays are scratch space: a square, `VECTORS` padded rows, and two of integers."""
+    count, items, edges = 0, listed[0], listed[1]
+    first, last = (0, len(sizes)) if part < 0 else (part, part + 1)
+    for k in range(p):  # Without branches, as most of these loads miss the cache.
+        a, b = min(j, k), max(j, k)
+        e, curvature = (a * (2 * p - a - 3) >> 1) + b - 1, 0.0
+        for g in range(first, last):
+            curvature += column[PRODUCTS, g, j] * column[DIAGONAL, g, k]
+        variance = (table[e, SHARED_SD] * table[e, LOCAL] if part < 0 else table[e, OWN_SD]) ** 2
+        items[count], edges[count], work[_PRECISIONS, count] = k, e, variance
+        count += _PRIOR_SHARE * curvature * variance * parts[e, DIFFERS + 2 * part] * (k != j) > 1
+    if count < 2:
         return
-    blocks, lower = np.zeros((4 * groups, size, CLUSTER_SIZE)), np.empty((count, count))
-    old, inverse = blocks[:groups], blocks[groups : 2 * groups]
-    new, products = blocks[2 * groups : 3 * groups], blocks[3 * groups :]
-    vectors = np.empty((5, _MOST_VALUES))
-    residuals, precisions, there, back = vectors[0], vectors[1], vectors[2], vectors[3]
-    step, log_ratio = vectors[4], 0.0
-    for g in range(groups):
-        for a in range(size):
-            for b in range(size):
-                old[g, a, b] = inverse[g, a, b] = covariance[g, cluster[a], cluster[b]]
-                products[g, a, b] = gram[g, cluster[a], cluster[b]]
-        log_ratio += 0.5 * sizes[g] * invert(inverse[g])
-        for a in range(size):
-            for b in range(size):
-                new[g, a, b] = inverse[g, a, b]
-    for i in range(count):
-        a, b, e, own = values[i, _FIRST], values[i, _SECOND], values[i, _EDGE], values[i, _GROUP]
-        sd = table[e, SHARED_SD] * table[e, LOCAL] if own < 0 else table[e, OWN_SD]
-        residuals[i] = parts[e, 2 * own + 3] - table[e, SHARED_MEAN if own < 0 else OWN_MEAN + own]
-        precisions[i] = 1 / sd**2
-        for k in range(i + 1):
-            c, d, other, total = values[k, _FIRST], values[k, _SECOND], values[k, _GROUP], 0.0
-            for g in range(groups):
-                if (own < 0 or own == g) and (other < 0 or other == g):
-                    crossed = products[g, a, d] * products[g, b, c]
-                    total += (products[g, a, c] * products[g, b, d] + crossed) / sizes[g]
-            lower[i, k] = total
-        lower[i, i] += precisions[i]
-    cholesky(lower, count)
 
-    _whitened_gradient(values, count, residuals, precisions, old, products, sizes, lower, there)
+    precisions, pulls, gradient = work[_PRECISIONS], work[_PULLS], work[_GRADIENT]
+    there, back, step, row = work[_THERE], work[_BACK], work[_STEP], work[_ROW]
+    for i in range(count):
+        k, top, precisions[i] = items[i], i - i % WIDTH, 1 / precisions[i]
+        mean = table[edges[i], SHARED_MEAN if part < 0 else OWN_MEAN + part]
+        gradient[i] = pulls[i] = precisions[i] * (mean - parts[edges[i], OWN + 2 * part])
+        for g in range(first, last):
+            squares, product = column[PRODUCTS, g, j], column[PRODUCTS, g, k]
+            gradient[i] += product - sizes[g] / column[ROOM, g, 0] * column[SLOPE, g, k]
+            through_j, along = squares * covariance[g, j, k], 2 / sizes[g] * product
+            for c in range(items[top] - items[top] % WIDTH, p, WIDTH):
+                total = squares * load(covariance, (g, k, c))
+                total += along * load(column, (PRODUCTS, g, c))
+                total -= through_j * load(column, (OLD, g, c))
+                store(row, (c,), total + (load(row, (c,)) if g > first else zeros()))
+        for other in range(top, count):
+            factor[i, np.uint64(other)] = row[np.uint64(items[np.uint64(other)])]
+        factor[i, i] += precisions[i]
+    if not factorise(factor, count):
+        return
+
+    solve_lower(factor, gradient, there, count)
+    log_ratio, fresh = 0.0, math.sqrt(1 - _RELAXATION**2)
     for i in range(count):
         noise = rng.standard_normal()
         log_ratio += 0.5 * noise * noise
-        step[i] = there[i] = there[i] + noise
-    for i in range(count - 1, -1, -1):
-        step[i] /= lower[i, i]
-        for k in range(i):
-            step[k] -= lower[i, k] * step[i]
-        log_ratio -= precisions[i] * step[i] * (residuals[i] + 0.5 * step[i])
-        residuals[i] += step[i]
-        a, b = values[i, _FIRST], values[i, _SECOND]
-        for g in range(groups):
-            if values[i, _GROUP] < 0 or values[i, _GROUP] == g:
-                new[g, a, b] = new[g, b, a] = new[g, a, b] - step[i]
-                log_ratio += step[i] * products[g, a, b]
-    for g in range(groups):
-        log_ratio += 0.5 * sizes[g] * invert(new[g])
-    _whitened_gradient(values, count, residuals, precisions, new, products, sizes, lower, back)
+        there[i] = (1 - _RELAXATION) * there[i] + fresh * noise
+    solve_upper(factor, there, step, count)
     for i in range(count):
-        log_ratio -= 0.5 * (there[i] + back[i]) ** 2
-    if math.isnan(log_ratio) or not accepts(log_ratio, rng):
+        log_ratio += step[i] * (pulls[i] - 0.5 * precisions[i] * step[i])
+        gradient[i] = pulls[i] - precisions[i] * step[i]
+    for g in range(first, last):
+        room = _try_step(j, g, items[:count], step, covariance, column)
+        if not room > LEAST_ROOM:
+            return
+        log_ratio += 0.5 * sizes[g] * math.log(room / column[ROOM, g, 0])
+        for i in range(count):
+            product = column[PRODUCTS, g, items[i]]
+            log_ratio += step[i] * product
+            gradient[i] += product - sizes[g] / room * column[NEW_SLOPE, g, items[i]]
+    solve_lower(factor, gradient, back, count)
+    for i in range(count):
+        log_ratio -= 0.5 * ((there[i] + (1 - _RELAXATION) * back[i]) / fresh) ** 2
+    if not accepts(log_ratio, rng):
         return
 
     for i in range(count):
-        e, j, k = values[i, _EDGE], cluster[values[i, _FIRST]], cluster[values[i, _SECOND]]
-        parts[e, 2 * values[i, _GROUP] + 3] += step[i]
-        for g in range(groups):
-            partials[g, j, k] = partials[g, k, j] = weight(parts, e, g)
-    for g in range(groups):
-        _carry_to_all(cluster, old[g], inverse[g], new[g], covariance[g])
+        parts[edges[i], OWN + 2 * part] += step[i]
+    for g in range(first, last):
+        column[ROOM, g, 0] = column[NEW_ROOM, g, 0]
+        for c in range(0, p, WIDTH):
+            store(column, (SLOPE, g, c), load(column, (NEW_SLOPE, g, c)))
+
+
+@helper
+def _try_step(
+    j: int, g: int, items: Ints, step: Floats, covariance: Floats, column: Floats
+) -> float:
+    """Fill group g's new slope and room, were its edges to `items` to move. Returns that room."""
+    through_j, room = 0.0, column[ROOM, g, 0]
+    for i in range(len(items)):
+        through_j += step[i] * covariance[g, j, items[i]]
+    for c in range(0, column.shape[2], WIDTH):
+        total = load(column, (SLOPE, g, c)) - through_j * load(column, (OLD, g, c))
+        store(column, (NEW_SLOPE, g, c), total)
+    for i in range(len(items)):
+        k, size = items[i], step[i]
+        for c in range(0, column.shape[2], WIDTH):
+            total = load(column, (NEW_SLOPE, g, c)) + size * load(covariance, (g, k, c))
+            store(column, (NEW_SLOPE, g, c), total)
+    for i in range(len(items)):
+        room -= step[i] * (column[SLOPE, g, items[i]] + column[NEW_SLOPE, g, items[i]])
+    column[NEW_ROOM, g, 0] = room
+    return room

@@ -35,7 +35,6 @@ class LatentArrays(NamedTuple):
     row_starts: Ints  # (group + 1,), without padding
     padded_starts: Ints  # (group + 1,)
     sizes: Floats  # (group,), the sum of weights
-    clusters: Ints  # (cluster, member): similar items
 
 
 @helper
@@ -101,9 +100,9 @@ def _update_item(
 
 @helper
 def update_latents(
-    data: LatentArrays, cuts: Floats, partials: Floats, z: Floats, gram: Floats, rng: Generator
+    data: LatentArrays, cuts: Floats, partials: Floats, z: Floats, rng: Generator
 ) -> None:
-    """Move every item's cuts and latents in turn, then fill `gram` with their cross-products."""
+    """Move every item's cuts and latents in turn."""
     p = partials.shape[1]
     means, bounds = z[p + 1 : p + 1 + PANEL], z[p + 1 + PANEL :]
     for g in range(len(cuts)):
@@ -112,7 +111,14 @@ def update_latents(
             mean = conditional_mean(partials[g], j, z, start, stop, means)
             own = cuts[g, data.cut_starts[j] : data.cut_starts[j + 1]]
             _update_item(data, g, j, own, z[j, start:stop], mean, bounds, rng)
-        cross_products(z[: p + 1], data.weights, start, stop, means, gram[g])
+
+
+@helper
+def fill_gram(data: LatentArrays, z: Floats, gram: Floats) -> None:
+    """Each group's cross-products of the latents and the row of ones."""
+    rows, starts = len(z) - WORK_ROWS, data.padded_starts
+    for g in range(len(gram)):
+        cross_products(z[:rows], data.weights, starts[g], starts[g + 1], z[rows:], gram[g])
 
 
 @helper

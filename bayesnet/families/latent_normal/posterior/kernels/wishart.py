@@ -12,57 +12,63 @@ from numpy.random import Generator
 from bayesnet.families.latent_normal.posterior.kernels.cuts import prior_squares
 from bayesnet.families.posterior.edge_prior import OWN
 from bayesnet.numerics.arrays import Floats, Ints
-from bayesnet.numerics.compiled import allocating_helper, helper
-from bayesnet.numerics.lanes import WIDTH, load, store, total, workspace, zeros
-from bayesnet.numerics.matrices import cholesky
+from bayesnet.numerics.compiled import allocating_helper
+from bayesnet.numerics.matrices import divide_rows, factorise, invert, multiply, squares
 
-
-@helper
-def _row_product(matrix: Floats, j: int, k: int) -> float:
-    sums = zeros()
-    for c in range(0, matrix.shape[1], WIDTH):
-        sums += load(matrix, (j, c)) * load(matrix, (k, c))
-    return total(sums)
+# The network and the latent values follow each other closely, unless one of them overshoots.
+_RELAXATION = -0.7
 
 
 @allocating_helper
 def draw_network(
     parts: Floats, g: int, cuts: Floats, starts: Ints, partials: Floats, gram: Floats,
-    df: float, affine: Floats, rng: Generator,
+    df: float, affine: Floats, sds: Floats, rng: Generator,
 ) -> None:  # fmt: skip
-    """Redraw group g's edges, and rescale its cuts and `affine` to keep the unit diagonal."""
+    """Redraw group g's edges, and rescale its cuts and `affine` to keep the unit diagonal.
+
+    Also fills the latent values' `sds`.
+    """
     p = len(partials)
-    space = workspace(2, p, p)
-    lower, root, padded = space[0], space[1], space.shape[2]
+    space = squares(4, p)
+    root, bartlett, matrix, lower = space[0], space[1], space[2], space[3]
     for j in range(p):
         own = cuts[starts[j] : starts[j + 1]]
         # The cuts' prior and Jacobian are absorbed in the working scale.
         working = 2 * rng.standard_gamma(0.5 * (df - len(own)))
-        for k in range(j):
-            lower[j, k] = gram[j, k]
-        lower[j, j] = gram[j, j] + prior_squares(own) + working
-    cholesky(lower, p)
-    for j in range(p - 1, -1, -1):  # Bartlett's factor, then back-substitution
-        for k in range(padded):
-            root[j, k] = rng.standard_normal() if k < j else 0.0
-        root[j, j] = math.sqrt(2 * rng.standard_gamma(0.5 * (gram[p, p] + df - j)))
+        root[j, j] = gram[j, j] + prior_squares(own) + working
         for k in range(j + 1, p):
-            lower[j, k] = lower[k, j]
-        for c in range(0, padded, WIDTH):
-            row = load(root, (j, c))
-            for k in range(j + 1, p):
-                row -= lower[j, k] * load(root, (k, c))
-            store(root, (j, c), row / lower[j, j])
+            root[j, k] = gram[j, k]
+        for k in range(p):
+            bartlett[j, k] = (j == k) - partials[j, k]
+    factorise(root, p)
     for j in range(p):
-        scale = math.sqrt(_row_product(root, j, j))
-        for c in range(0, padded, WIDTH):
-            store(root, (j, c), load(root, (j, c)) / scale)
+        for k in range(j + 1):
+            root[j, k], lower[j, k] = root[j, k] * (j == k), root[k, j]
+    # The present network's Bartlett factor has standard normals above its diagonal.
+    multiply(matrix, bartlett, lower, p, False)
+    multiply(bartlett, lower, matrix, p, False)
+    factorise(bartlett, p)
+    fresh = math.sqrt(1 - _RELAXATION**2)
+    for j in range(p):
+        bartlett[j, j] = math.sqrt(2 * rng.standard_gamma(0.5 * (gram[p, p] + df - j)))
+        for k in range(j + 1, p):
+            bartlett[j, k] = _RELAXATION * bartlett[j, k] + fresh * rng.standard_normal()
+    divide_rows(bartlett, root, p, False)
+    multiply(matrix, root, root, p, False)  # the covariance
+    for j in range(p):
+        sds[j] = math.sqrt(matrix[j, j])
+    invert(matrix, p, root)
+    scales = root[0]
+    for j in range(p):
+        scales[j] = scale = math.sqrt(matrix[j, j])
         for k in range(starts[j], starts[j + 1]):
             cuts[k] *= scale
+        sds[j] *= scale
         affine[j, 0] *= scale
         affine[j, 1] *= scale
     e = 0
     for j in range(p):
         for k in range(j + 1, p):
-            parts[e, OWN + 2 * g] = partials[j, k] = partials[k, j] = -_row_product(root, j, k)
+            value = -matrix[j, k] / (scales[j] * scales[k])
+            parts[e, OWN + 2 * g] = partials[j, k] = partials[k, j] = value
             e += 1
