@@ -36,7 +36,7 @@ class _LanesType(types.Type):
     def vector(self) -> Any:
         if self.dtype == types.float32:
             return ir.VectorType(ir.FloatType(), SINGLE_WIDTH)
-        return ir.VectorType(ir.DoubleType(), WIDTH)
+        return ir.VectorType(ir.IntType(64) if self.dtype == types.int64 else ir.DoubleType(), WIDTH)
 
 
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
@@ -169,6 +169,18 @@ def bits_above(_: Any, left: Any, right: Any) -> Any:
         return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
 
     return types.int64(left, right), build
+
+
+@intrinsic
+def common_bits(_: Any, lanes: Any, word: Any) -> Any:
+    """Lane by lane, how many bits these integers share with `word`, as floats."""
+    doubles = _LanesType(types.float64)
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        both = builder.and_(*_widened(context, builder, signature, values))
+        return builder.sitofp(_call(builder, "ctpop", lanes.vector, both), doubles.vector)
+
+    return doubles(lanes, word), build
 
 
 @intrinsic

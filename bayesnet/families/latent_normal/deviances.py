@@ -20,27 +20,28 @@ def table_deviances(answers: Floats, categories: Ints, weights: Floats, pairs: F
     Refitting makes the statistic nearly free of the parameters, so its p-values are nearly uniform
     where a plain predictive p-value would be far too lenient.
     """
-    weighted, most = bool((weights != 1).any()), int(categories.max())
-    correlations = to_edges(correlate(answers, categories, weights if weighted else None))
+    most = int(categories.max())
+    correlations = to_edges(correlate(answers, categories, weights))
     codes, _ = code_answers(
         np.ascontiguousarray(answers), weights, np.arange(len(categories)), most
     )
-    return _deviances(codes, categories, most, weights, weighted, correlations, pairs)[pairs]
+    return _deviances(codes, categories, most, weights, correlations, pairs)[pairs]
 
 
 @kernel
 def _deviances(
-    codes: Ints, categories: Ints, most: int, weights: Floats, weighted: bool,
-    correlations: Floats, pairs: Flags,
+    codes: Ints, categories: Ints, most: int, weights: Floats, correlations: Floats,
+    pairs: Flags,
 ) -> Floats:  # fmt: skip
     p, edge = len(categories), 0
-    bits, tables = pack_rows(codes, most, weighted), workspace(most + 1, most + 1, p)
+    bits, word_weights = pack_rows(codes, weights, most)
+    tables = workspace(most + 1, most + 1, p)
     deviances = np.empty(len(pairs))
     for i in range(p - 1):
-        fill_tables(codes, bits, weights, i, tables)
+        fill_tables(codes, weights, bits, word_weights, i, tables)
         for j in range(i + 1, p):
             if pairs[edge]:
-                table = tables[: categories[i], : categories[j], j - i - 1]
+                table = tables[: categories[i], : categories[j], j]
                 deviances[edge] = _deviance(table, correlations[edge])
             edge += 1
     return deviances

@@ -18,6 +18,8 @@ from bayesnet.numerics.weighted import (
     standardise,
 )
 
+MISSING_CODE = 255
+
 
 def correlate(answers: Floats, categories: Ints, weights: Floats | None = None) -> Floats:
     """The (item, item) polychoric, polyserial or Pearson correlations, as each pair needs.
@@ -29,20 +31,21 @@ def correlate(answers: Floats, categories: Ints, weights: Floats | None = None) 
 
 
 def correlate_counts(answers: Floats, categories: Ints, counts: Floats | None = None) -> Floats:
-    """Like `correlate`, with each row standing for `counts` people, and NaN for no variation."""
-    weighted = counts is not None
-    if counts is None:
-        counts = np.ones(len(answers))
-    elif not counts.all():
+    """Like `correlate`, with each row standing for `counts` people, and NaN for no variation.
+
+    If all items are ordinal, `answers` may be bytes, with `MISSING_CODE` in place of NaN.
+    """
+    counts = np.ones(len(answers)) if counts is None else np.ascontiguousarray(counts, float)
+    if not (categories.all() or counts.all()):
         answers, counts = answers[counts > 0], counts[counts > 0]
-    answers, counts = np.ascontiguousarray(answers, float), np.ascontiguousarray(counts, float)
+    answers = np.ascontiguousarray(answers, None if answers.dtype == np.uint8 else float)
     (ordinal,) = categories.nonzero()
     if not len(ordinal):
         return _pearson(answers, counts)
 
     matrix = np.eye(len(categories))
     codes, cuts = code_answers(answers, counts, ordinal, int(categories.max()))
-    fill_polychorics(codes, cuts, counts, weighted, ordinal, matrix)
+    fill_polychorics(codes, cuts, counts, ordinal, matrix)
     if len(ordinal) < len(categories):
         (continuous,) = (categories == 0).nonzero()
         scores = standardise(answers.take(continuous, axis=1), counts)

@@ -6,6 +6,7 @@ for which the series is unsafe is solved by quadrature instead.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -65,9 +66,16 @@ def _series_terms(cuts: Floats) -> Floats:
 
 
 @helper
-def _solve_by_series(tables: Floats, series: Floats, i: int, offset: int, out: Floats) -> int:
-    """Solve item i with the eight items from ``i + 1 + offset``. Returns a bit for each failure."""
-    most, j = len(series) - 1, i + 1 + offset
+def _horner(sums: tuple[Any, Any, Any], rho: Any, term: Any) -> tuple[Any, Any, Any]:
+    """A polynomial, its slope and half its second derivative, after the next lower term."""
+    value, slope, half_bend = sums
+    return value * rho + term, slope * rho + value, half_bend * rho + slope
+
+
+@helper
+def _solve_by_series(tables: Floats, series: Floats, i: int, j: int, out: Floats) -> int:
+    """Solve item i with the eight items from j. Returns a bit for each failure."""
+    most = len(series) - 1
     score, information, occupied, used = zeros(), zeros(), zeros(), zeros()
     for a in range(most):
         used += if_above(load(series, (a, 0, j)), 0.0, 1.0, 0.0) + (series[a, 0, i] > 0.0) * 1.0
@@ -79,7 +87,7 @@ def _solve_by_series(tables: Floats, series: Floats, i: int, offset: int, out: F
         spread += mean * moment
         for a in range(most):
             if series[a, 0, i] > 0.0:
-                count = load(tables, (a, b, offset))
+                count = load(tables, (a, b, j))
                 score += count * mean * (series[a, 1, i] / series[a, 0, i])
                 information += count
                 occupied += if_above(count, 0.0, 1.0, 0.0)
@@ -97,22 +105,24 @@ def _solve_by_series(tables: Floats, series: Floats, i: int, offset: int, out: F
             largest = max(largest, abs(lane(rho, position)))
         terms = min(int(_LOG_ERROR / math.log(largest)) + 1, _TERMS)
         score, information = zeros(), zeros()
-        for a in range(most):
-            for b in range(most):
-                count = load(tables, (a, b, offset)) * safe
-                if not bits_above(count, 0.0):
+        for b in range(most):
+            for a in range(0, most, 2):  # Two cells at once keep the processor busy.
+                counts = load(tables, (a, b, j)) * safe
+                more = load(tables, (a + 1, b, j)) * safe if a + 1 < most else zeros()
+                if not bits_above(counts + more, 0.0):
                     continue
-                cell, slope, half_bend = zeros(), zeros(), zeros()
+                first = second = zeros(), zeros(), zeros()
                 for step in range(terms):
                     m = np.uint64(terms - 1 - step)
-                    half_bend = half_bend * rho + slope
-                    slope = slope * rho + cell
-                    cell = cell * rho + series[a, m, i] * load(series, (b, m, j))
-                inverse = if_above(cell, _SMALLEST_SERIES_CELL, 1.0 / cell, 0.0)
-                safe = if_above(inverse, 0.0, safe, if_above(count, 0.0, 0.0, safe))
-                slope = slope * inverse
-                score += count * slope
-                information += count * (slope * slope - 2.0 * half_bend * inverse)
+                    others = load(series, (b, m, j))
+                    first = _horner(first, rho, series[a, m, i] * others)
+                    second = _horner(second, rho, series[a + 1, m, i] * others)
+                for count, (cell, slope, half_bend) in (counts, first), (more, second):
+                    inverse = if_above(cell, _SMALLEST_SERIES_CELL, 1.0 / cell, 0.0)
+                    safe = if_above(inverse, 0.0, safe, if_above(count, 0.0, 0.0, safe))
+                    ratio = slope * inverse
+                    score += count * ratio
+                    information += count * (ratio * ratio - 2.0 * half_bend * inverse)
         safe = if_above(information, 0.0, safe, 0.0)
         move = if_above(safe, 0.0, score / information, 0.0)
         rho += move
@@ -175,14 +185,14 @@ def _used_categories(cuts: Floats) -> tuple[Ints, Floats]:
 
 
 @allocating_helper
-def _solve_by_quadrature(tables: Floats, offset: int, own: Floats, other: Floats) -> float:
+def _solve_by_quadrature(tables: Floats, j: int, own: Floats, other: Floats) -> float:
     """One table's correlation by a bracketed search; NaN if it says nothing of one."""
     rows, first = _used_categories(own)
     columns, second = _used_categories(other)
     table = np.empty((len(rows), len(columns)))
     for a in range(len(rows)):
         for b in range(len(columns)):
-            table[a, b] = tables[rows[a], columns[b], offset]
+            table[a, b] = tables[rows[a], columns[b], j]
     if not _pull_from_boundary(table, first, second):
         return np.nan
     rho, low, high = 0.0, -MAX_CORRELATION, MAX_CORRELATION
@@ -204,20 +214,20 @@ def _solve_by_quadrature(tables: Floats, offset: int, own: Floats, other: Floats
 
 @kernel
 def fill_polychorics(
-    codes: Ints, cuts: Floats, weights: Floats, weighted: bool, items: Ints, matrix: Floats
+    codes: Ints, cuts: Floats, weights: Floats, items: Ints, matrix: Floats
 ) -> None:
     """Write the coded `items`' correlations into `matrix`; NaN where a table has no variation."""
     p, most = len(cuts), cuts.shape[1] - 1
     series = _series_terms(cuts)
-    bits = pack_rows(codes, most, weighted)
-    tables = workspace(most + 1, most + 1, p)
+    bits, word_weights = pack_rows(codes, weights, most)
+    tables = workspace(most + 1, most + 1, p + WIDTH)
     solved = workspace(1, 1, p)
     for i in range(p - 1):
-        fill_tables(codes, bits, weights, i, tables)
-        for offset in range(0, p - i - 1, WIDTH):
-            failed = _solve_by_series(tables, series, i, offset, solved)
-            for position in range(min(WIDTH, p - i - 1 - offset)):
-                j, rho = i + 1 + offset + position, solved[0, 0, position]
-                if failed >> position & 1:
-                    rho = _solve_by_quadrature(tables, offset + position, cuts[i], cuts[j])
+        fill_tables(codes, weights, bits, word_weights, i, tables)
+        for start in range(i + 1, p, WIDTH):
+            failed = _solve_by_series(tables, series, i, start, solved)
+            for j in range(start, min(start + WIDTH, p)):
+                rho = solved[0, 0, j - start]
+                if failed >> (j - start) & 1:
+                    rho = _solve_by_quadrature(tables, j, cuts[i], cuts[j])
                 matrix[items[i], items[j]] = matrix[items[j], items[i]] = rho

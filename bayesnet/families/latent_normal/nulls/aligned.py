@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesnet.families.estimator import Fit, defined_mean
-from bayesnet.families.latent_normal.estimation.correlations import correlate_counts
+from bayesnet.families.latent_normal.estimation.correlations import MISSING_CODE, correlate_counts
 from bayesnet.families.latent_normal.estimation.estimator import LatentEstimator, pair_coverage
 from bayesnet.families.latent_normal.nulls.latent import (
     Margins,
@@ -13,6 +13,7 @@ from bayesnet.families.latent_normal.nulls.latent import (
     redraw,
     starting_scores,
 )
+from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.survey.sample import Sample
 
 _WARM_UP = 20
@@ -51,14 +52,18 @@ class AlignedScheme:
         low, high = (np.hstack(side) for side in zip(*bounds, strict=True))
         self._target = low, high, precision_of(pooled)
         self._scores = redraw(starting_scores(low, high), *self._target, rng, _WARM_UP)
+        self._is_coded = estimator.modelled.all() and not estimator.ranked
+        self._is_fixed = self._scores.size > _MOST_REDRAWN
+        self._ready = self._cut(self._scores) if self._is_fixed and self._is_coded else None
+
+    def _cut(self, scores: Floats) -> list[Floats | Ints]:
+        return [margins.answers(scores) for margins in self._margins]
 
     def draw(self, rng: np.random.Generator, count: int) -> Iterator[list[Fit]]:
         # One draw of the scores gives a valid test. A fresh sweep per block only steadies it.
-        scores = self._scores
-        if scores.size <= _MOST_REDRAWN:
-            scores = redraw(scores, *self._target, rng, 1)
+        scores = self._scores if self._is_fixed else redraw(self._scores, *self._target, rng, 1)
         # Cutting everybody at every group's thresholds pays only if each row lands there often.
-        ready = [x.answers(scores) for x in self._margins if count > 2 * len(self._margins)]
+        ready = self._ready or (self._cut(scores) if count > 2 * len(self._margins) else None)
         by_row = scores.T if ready else scores.T.copy()
         for _ in range(count):
             fits = []
@@ -67,8 +72,8 @@ class AlignedScheme:
                     given = ready[g].take(rows, axis=0)
                 else:
                     given = self._margins[g].answers(by_row.take(rows, axis=0).T.copy())
-                answers = given.astype(float, copy=False)
-                answers.reshape(-1)[self._missing[g]] = np.nan
+                answers = given if self._is_coded else given.astype(float, copy=False)
+                answers.reshape(-1)[self._missing[g]] = MISSING_CODE if self._is_coded else np.nan
                 matrix = self._estimator.correlate(answers)[0]
                 fits.append(self._estimator.select(matrix, self._sizes[g], self._rooms[g]))
             yield fits

@@ -7,12 +7,14 @@ from scipy.special import ndtr, ndtri
 
 from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.families.latent_normal.estimation.tables import code_answers
+from bayesnet.numerics import single
 from bayesnet.numerics.arrays import Floats, Ints, category_codes
 from bayesnet.numerics.compiled import kernel
 from bayesnet.numerics.normal import FAR
 from bayesnet.numerics.weighted import column_moments
 
 _ROWS_AT_ONCE = 256
+_BELOW_ONE = np.nextafter(single.ONE, np.float32(0))  # A score at its bound could change category.
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +81,12 @@ def redraw(
     """(item, row) `scores` after Gibbs sweeps on a normal that is truncated to the bounds."""
     scores = np.clip(scores, low, high)
     for _ in range(sweeps):
-        depths, places = rng.standard_exponential(scores.shape), rng.random(scores.shape)
-        _sweep(scores, low, high, precision, depths, places)
+        _sweep(scores, low, high, precision, rng.integers(2**63, dtype=np.uint64))
     return scores
 
 
 @kernel
-def _sweep(
-    scores: Floats, low: Floats, high: Floats, precision: Floats, depths: Floats, places: Floats
-) -> None:
+def _sweep(scores: Floats, low: Floats, high: Floats, precision: Floats, key: np.uint64) -> None:
     """One slice-sampling step for every score, given the row's others."""
     p, rows = scores.shape
     pull = np.empty(_ROWS_AT_ONCE)
@@ -101,9 +100,10 @@ def _sweep(
                 slope = precision[j, k] * variance
                 for r in range(size):
                     pull[r] += slope * scores[k, np.uint64(start + r)]
+            own, lows, highs = scores[j, start:], low[j, start:], high[j, start:]
             for r in range(size):
-                row = np.uint64(start + r)
-                mean = scores[j, row] - pull[r]
-                reach = (pull[r] ** 2 + 2.0 * variance * depths[j, row]) ** 0.5
-                left, right = max(low[j, row], mean - reach), min(high[j, row], mean + reach)
-                scores[j, row] = left + places[j, row] * (right - left)
+                height, place = single.uniform_pair(key, j * rows + start + r)
+                mean = own[r] - pull[r]
+                reach = (pull[r] ** 2 + 2.0 * variance * abs(single.log(height))) ** 0.5
+                left, right = max(lows[r], mean - reach), min(highs[r], mean + reach)
+                own[r] = left + min(place, _BELOW_ONE) * (right - left)
