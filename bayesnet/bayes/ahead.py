@@ -19,6 +19,7 @@ from numba.core import event
 from bayesnet.bayes.edge_prior import EdgePrior
 from bayesnet.bayes.priors import resolve_priors
 from bayesnet.bayes.transition import advance, start_point
+from bayesnet.numerics.compiled import collection_paused
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Sample
@@ -71,8 +72,9 @@ class _Starter(event.Listener):
 
     def wait_for_wide_fit(self) -> None:
         if self.process and self.process.stdout:
-            import_module("bayesnet.bayes.idata")  # which loads ArviZ and PyMC in the meantime
-            import_module("pymc")
+            with collection_paused():
+                import_module("bayesnet.bayes.idata")  # which loads ArviZ and PyMC in the meantime
+                import_module("pymc")
             self.process.stdout.readline()
 
 

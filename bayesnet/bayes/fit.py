@@ -24,6 +24,7 @@ from bayesnet.bayes.wide import WideFit, fit_wide
 from bayesnet.families.posterior import Likelihood
 from bayesnet.measures.contrasts import contrasts_of
 from bayesnet.numerics.arrays import Floats
+from bayesnet.numerics.compiled import collection_paused
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
@@ -184,9 +185,11 @@ def _chains(
     streams = rng.spawn(settings.chains)
     if not (through_pymc or edge_prior.custom):
         return [DirectChain(edge_prior, likelihood, stream) for stream in streams]
-    import_module("bayesnet.bayes.idata")  # before PyMC, which would let ArviZ warn
-    from bayesnet.bayes.model import assemble_model
-    from bayesnet.bayes.model_chain import ModelChain
+    with collection_paused():
+        import_module("bayesnet.bayes.idata")  # before PyMC, which would let ArviZ warn
+        from bayesnet.bayes.model import assemble_model
+        from bayesnet.bayes.model_chain import ModelChain, Traced
 
     model = assemble_model(sample, settings.family, edge_prior, likelihood)
-    return [ModelChain(model, stream) for stream in streams]
+    traced = Traced(model)
+    return [ModelChain(model, traced, stream) for stream in streams]

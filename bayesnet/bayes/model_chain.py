@@ -24,30 +24,43 @@ _USERS_WARM_UP = 500
 _THREAD = "bayesnet-chain"
 
 
-class ModelChain:
-    """Records edge weights, thresholds, learnt rates and scales, and the user's variables."""
+class Traced:
+    """The learnt rates and scales and the user's variables, as a function that chains can share."""
 
-    def __init__(self, model: NetworkModel, rng: np.random.Generator) -> None:
-        self._model, self._rng = model, rng
-        self._point = start_point(model.edge_prior, model.likelihood, rng)
+    def __init__(self, model: NetworkModel) -> None:
         unrecorded = {rv.name for rv in model.own_variables if rv.ndim}
         unrecorded |= {"edge_weight", "thresholds", *model.edge_prior.dims}
         traced = [rv for rv in model.unobserved_RVs if rv.name not in unrecorded]
         self.dims = {rv.name: tuple(model.named_vars_to_dims.get(rv.name, ())) for rv in traced}
+        with GRAPH_WORK:
+            self.values = model.replace_rvs_by_values(traced or model.own_variables[:1])
+            # This is tiny, and compiling it well, as pm.sample would, takes seconds.
+            self._evaluate = model.compile_fn(
+                self.values, inputs=model.value_vars, point_fn=False, on_unused_input="ignore",
+                mode="FAST_COMPILE", trust_input=True,
+            )  # fmt: skip
+        self._in_use = threading.Lock()
+
+    def __call__(self, *values: Any, **named: Any) -> list[Any]:
+        with self._in_use:
+            return [np.array(value) for value in self._evaluate(*values, **named)]
+
+
+class ModelChain:
+    """Records edge weights, thresholds, learnt rates and scales, and the user's variables."""
+
+    def __init__(self, model: NetworkModel, traced: Traced, rng: np.random.Generator) -> None:
+        self._model, self._rng = model, rng
+        self._point = start_point(model.edge_prior, model.likelihood, rng)
+        self.dims = traced.dims
         if STATE in self._point:
             self._point |= model.likelihood.to_values(self._point)
         state = self._point.pop(STATE, None)
         with GRAPH_WORK:
             self._step = NetworkStep(model=model)
             self._steps = with_hyperprior_steps(self._step, model)
-            values = model.replace_rvs_by_values(traced or model.own_variables[:1])
-            # This is tiny, and compiling it well, as pm.sample would, takes seconds.
-            evaluate = model.compile_fn(
-                values, inputs=model.value_vars, point_fn=False, on_unused_input="ignore",
-                mode="FAST_COMPILE", trust_input=True,
-            )  # fmt: skip
             example = {} if self._steps is self._step else model.prior.initial_point()
-        self._trace = partial(NDArray, None, model, values, example | self._point, fn=evaluate)
+        self._trace = partial(NDArray, None, model, traced.values, example | self._point, fn=traced)
         self._step.carried = state and {STATE: state}
 
     def run(self, recorder: Recorder) -> None:

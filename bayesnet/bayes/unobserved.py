@@ -28,7 +28,7 @@ class NoLikelihood(Likelihood):
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
         fresh_parts, fresh_table = self._edge_prior.draw(prior.table, rng)
-        if self._restriction is None or self._restriction.allows(fresh_parts):
+        if self._restriction is None or self._restriction.move(fresh_parts, prior, 0, rng):
             parts[:], prior.table[:] = fresh_parts, fresh_table
         else:
             self._restriction.move(parts, prior, sweeps, rng)

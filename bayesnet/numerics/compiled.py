@@ -5,11 +5,14 @@ In a kernel ``math.sqrt`` is a library call, so the hottest loops write ``x**0.5
 
 import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba import types
 from numba.core import codegen, compiler, event
 
 from bayesnet.numerics.sources import fingerprint
@@ -20,6 +23,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_MOST_INLINED = 40  # basic blocks
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,11 +35,12 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     # It files a kernel under its qualified name, so a change to any of them now misses the cache.
     version = fingerprint(Path(function.__code__.co_filename))
     function.__qualname__ += f"_{version}"
+    compile_ = partial(numba.njit, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)
     try:
-        return numba.njit(cache=version is not None, nogil=True, **_OPTIONS)(function)
+        return compile_(cache=version is not None)(function)
     except RuntimeError:
         _CompileNotice.outlook = "No folder can keep them: set NUMBA_CACHE_DIR to a writable one."
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+        return compile_()(function)
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,24 +58,58 @@ def allocating_helper(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _helper(function: Callable[..., Any], counts_references: bool) -> Callable[..., Any]:
     options = {"no_cpython_wrapper": True, "_nrt": counts_references}
-    return numba.njit(pipeline_class=_HelperCompiler, **_OPTIONS, **options)(function)
+    compiled = numba.njit(pipeline_class=_HelperCompiler, **_OPTIONS, **options)(function)
+    # Numba would compile it again for each constant that a caller passes.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: template([*map(types.unliteral, args)], kws)
+    return compiled
 
 
-class _HelperLibrary(codegen.JITCodeLibrary):
+class _KernelLibrary(codegen.JITCodeLibrary):
+    """Helpers that are too large to inline join after optimisation, as they have had their own."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._late: dict[_HelperLibrary, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        if isinstance(library, _HelperLibrary) and library.blocks > _MOST_INLINED:
+            self._late[library] = None
+        else:
+            super().add_linking_library(library)
+
+    def _optimize_final_module(self) -> None:
+        super()._optimize_final_module()
+        for library in self._late:
+            self._final_module.link_in(library._get_module_for_linking(), preserve=True)
+
+
+class _HelperLibrary(_KernelLibrary):
     """Every kernel links its own copy of a helper, so the helper needs no machine code itself."""
+
+    blocks = 0
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
         self._get_module_for_linking()  # the copy that kernels take, which keeps the code
         for function in self.get_defined_functions():
+            self.blocks += len(list(function.blocks))
             function.linkage = "available_externally"
         super()._finalize_final_module()
 
 
-class _HelperCompiler(compiler.Compiler):
+class _KernelCompiler(compiler.Compiler):
+    library: type = _KernelLibrary
+
     def compile_extra(self, func: Any) -> Any:
-        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), func.__qualname__)
-        return super().compile_extra(func)
+        self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
+        with collection_paused():
+            return super().compile_extra(func)
+
+
+class _HelperCompiler(_KernelCompiler):
+    library = _HelperLibrary
 
 
 class _CompileNotice(event.Listener):
@@ -92,20 +131,16 @@ class _CompileNotice(event.Listener):
         pass
 
 
-class _CollectionPause(event.Listener):
-    """Looking for cycles among the compiler's objects would take a seventh of its time."""
-
-    def __init__(self) -> None:
-        self._collecting: list[bool] = []  # Compilations nest, and run in one thread at a time.
-
-    def on_start(self, compiling: event.Event) -> None:
-        self._collecting.append(gc.isenabled())
-        gc.disable()
-
-    def on_end(self, compiling: event.Event) -> None:
-        if self._collecting and self._collecting.pop():
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Looking for cycles would take a seventh of the time of compiling, or of a large import."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
             gc.enable()
 
 
 event.register("numba:compile", _CompileNotice())
-event.register("numba:compile", _CollectionPause())

@@ -36,7 +36,8 @@ class _LanesType(types.Type):
     def vector(self) -> Any:
         if self.dtype == types.float32:
             return ir.VectorType(ir.FloatType(), SINGLE_WIDTH)
-        return ir.VectorType(ir.IntType(64) if self.dtype == types.int64 else ir.DoubleType(), WIDTH)
+        element = ir.IntType(64) if self.dtype == types.int64 else ir.DoubleType()
+        return ir.VectorType(element, WIDTH)
 
 
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))

@@ -44,7 +44,7 @@ def ratios(items, people, series, lasso, definite):
     codes, cuts = tables.code_answers(answers, weights, everything, 5)
 
     def correlate(kernel):
-        kernel(codes, cuts, weights, False, everything, matrix)
+        kernel(codes, cuts, weights, everything, matrix)
         return matrix.copy()
 
     return {
@@ -52,18 +52,15 @@ def ratios(items, people, series, lasso, definite):
         "Graphical lasso": ratio(
             lasso, lambda kernel: kernel(matrix, matrix, 1.0 * people, 0.5)[0]
         ),
-        "Positive definiteness": ratio(definite, lambda kernel: kernel(matrix)),
+        "Cholesky factor": ratio(definite, lambda kernel: kernel(matrix)),
     }
 
 
 if __name__ == "__main__":
-    determinant = {"log_determinant": plain.log_determinant}
     kernels = (
         both_ways(polychoric, "fill_polychorics", _solve_by_series=plain.solve_by_series),
-        both_ways(
-            glasso, "select_network", _solve=plain.solve_lasso, _misfit=plain.misfit, **determinant
-        ),
-        both_ways(repair, "_is_sound", **determinant),
+        both_ways(glasso, "select_network", _solve=plain.solve_lasso, factorise=plain.factorise),
+        both_ways(repair, "_is_sound", factorise=plain.factorise),
     )
     table = {f"{items} items": ratios(items, people, *kernels) for items, people in SIZES.items()}
     print(pd.DataFrame(table).round(2))

@@ -9,9 +9,10 @@ from bayesnet.numerics.compiled import allocating_helper, helper
 
 
 @helper
-def solve_lasso(S, W, B, scratch, moving, penalty, tolerance):
+def solve_lasso(S, W, B, gradient, moving, penalty, tolerance):
     p, padded = S.shape
-    gradient, rough = scratch[0], max(tolerance, 0.02 * penalty)
+    tolerance, penalty = max(tolerance, glasso._FINAL_TOLERANCE), np.float32(penalty)
+    rough = max(min(tolerance, 0.05 * penalty), 0.02 * penalty, glasso._FINAL_TOLERANCE)
     for _ in range(glasso._MAX_SWEEPS):
         largest = 0.0
         for j in range(p):
@@ -44,39 +45,30 @@ def solve_lasso(S, W, B, scratch, moving, penalty, tolerance):
             W[j, j] = 1.0
         if largest < tolerance:
             return True
-        rough = max(tolerance, min(rough, 0.9 * largest))
+        rough = min(rough, max(tolerance, 0.1 * largest))
     return False
 
 
 @helper
-def log_determinant(matrix, scratch):
-    p, total = len(matrix), 0.0
-    for j in range(p):
-        for k in range(j + 1):
-            entry = matrix[j, k]
-            for c in range(k):
-                entry -= scratch[j, c] * scratch[k, c]
-            scratch[j, k] = entry / scratch[k, k] if k < j else math.sqrt(entry)
-        total += 2.0 * math.log(scratch[j, j])
-    return total
-
-
-@helper
-def misfit(S, W, B, scratch):
-    found = log_determinant(W, scratch)
-    for j in range(S.shape[0]):
-        observed = fitted = 0.0
-        for c in range(S.shape[1]):
-            observed += B[j, c] * S[j, c]
-            fitted += B[j, c] * W[j, c]
-        found += (1.0 - observed) / (1.0 - fitted)
-    return found
+def factorise(matrix, size):
+    for j in range(size):
+        row = matrix[j, j:size]
+        for k in range(j):
+            factor, earlier = matrix[k, j], matrix[k, j:size]
+            for c in range(len(row)):
+                row[c] -= factor * earlier[c]
+        if not row[0] > 0:
+            return False
+        scale = 1 / math.sqrt(row[0])
+        for c in range(len(row)):
+            row[c] *= scale
+    return True
 
 
 @allocating_helper
-def solve_by_series(tables, series, i, offset, out):
+def solve_by_series(tables, series, i, j, out):
     """The same Newton steps on the same eight pairs, with the pairs as the innermost loop."""
-    most, j, width, failed = len(series) - 1, i + 1 + offset, polychoric.WIDTH, 0
+    most, width, failed = len(series) - 1, polychoric.WIDTH, 0
     rho, (cell, slope, half_bend, score, information) = out[0, 0], np.empty((5, width))
     for k in range(width):
         own_spread = spread = cross = people = used = occupied = 0.0
@@ -87,7 +79,7 @@ def solve_by_series(tables, series, i, offset, out):
             used += (share > 0.0) + (series[b, 0, i] > 0.0)
             for a in range(most):
                 if series[a, 0, i] > 0.0:
-                    count = tables[a, b, offset + k]
+                    count = tables[a, b, j + k]
                     cross += count * mean * (series[a, 1, i] / series[a, 0, i])
                     people, occupied = people + count, occupied + (count > 0.0)
             if series[b, 0, i] > 0.0:
@@ -111,7 +103,7 @@ def solve_by_series(tables, series, i, offset, out):
                         slope[k] = slope[k] * rho[k] + cell[k]
                         cell[k] = cell[k] * rho[k] + own * others[k]
                 for k in range(width):
-                    count = tables[a, b, offset + k]
+                    count = tables[a, b, j + k]
                     if count > 0.0:
                         failed |= (cell[k] <= polychoric._SMALLEST_SERIES_CELL) << k
                         ratio = slope[k] / cell[k]

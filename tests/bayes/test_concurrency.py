@@ -75,7 +75,7 @@ def test_discrete_hyperpriors_are_sampled_too(monkeypatch):
     monkeypatch.setattr(model_chain, "_USERS_WARM_UP", 0)
     with pytensor.config.change_flags(mode="FAST_COMPILE"):
         model = bn.bayes.build_model(DATA, "group", priors={"own_sd": own_sd})
-        chain = model_chain.ModelChain(model, np.random.default_rng(0))
+        chain = model_chain.ModelChain(model, model_chain.Traced(model), np.random.default_rng(0))
         draws = run_chains([chain], 0, 100, 1, Running(1), "")
     assert set(np.unique(draws["wide"])) == {0, 1}
     assert len(np.unique(draws["steps"])) > 3

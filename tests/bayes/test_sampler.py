@@ -129,7 +129,7 @@ def test_prior_run_matches_rejection_sampling_where_the_restriction_matters():
     allowed = free[np.linalg.eigvalsh(to_matrices(free, p))[:, -1] < 1]
     edge_prior = EdgePrior(Priors("shared", Beta(1, 1), None, LogNormal(0.3, 0.3)), 1, edges)
     weights = draws_of(
-        edge_prior, NoLikelihood(edge_prior, PositiveDefinite(p, edge_prior.groups)), 2500
+        edge_prior, NoLikelihood(edge_prior, PositiveDefinite(p, edge_prior.groups)), 10_000
     )["edge_weight"]
     (mean,), (error,) = mean_and_error((weights != 0).mean(axis=-1))
     assert mean == pytest.approx((allowed != 0).mean(), abs=4 * error + 0.004)

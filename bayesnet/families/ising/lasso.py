@@ -109,7 +109,10 @@ class Regressions:
         y = answers[:, self.usable]
         self._means = weights @ y / weights.sum()
         self._spreads = np.sqrt(self._means * (1 - self._means))
-        self._x = padded_transpose(free, (y - self._means) / self._spreads)
+        self._x = padded_transpose(free, y)
+        standard = self._x[free.shape[1] :, : len(y)]
+        standard -= self._means[:, None].astype(np.float32)
+        standard /= self._spreads[:, None].astype(np.float32)
         shares = padded_transpose(weights[:, None] / weights.sum())
         self._gram = ((self._x * shares) @ self._x.T).astype(float)
         self._y = padded_transpose(y)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnet.families.ising.ridge import information, ridge_step
-from bayesnet.numerics.arrays import Flags, Floats, Ints
+from bayesnet.families.ising.loss import predict
+from bayesnet.families.ising.ridge import Ridge
+from bayesnet.numerics.arrays import Flags, Floats, Ints, padded_transpose
 from bayesnet.numerics.compiled import kernel
 from bayesnet.numerics.weighted import endorsement_rates
 
@@ -44,32 +45,37 @@ def impute(answers: Floats, weights: Floats, free: Floats) -> Imputed:
     partial = partial[np.lexsort([weights[partial].astype(np.float32), *codes[partial].T])]
     source = np.r_[whole, np.tile(partial, _COPIES)]
     shares = weights[source] / np.where(np.arange(len(source)) < len(whole), 1, _COPIES)
-    observed = ~missing[source]
+    # Items by rows, which is how the kernels read them.
+    observed, rates = ~missing.T.take(source, axis=1), endorsement_rates(answers, weights)
+    start = np.vstack([free.T, np.where(missing, rates, answers).T], dtype=np.float32)
+    x = padded_transpose(np.take(start, source, axis=1).T)
+    ridge = Ridge(x, padded_transpose((observed * shares.astype(np.float32)).T))
+    ridge.coefficients[:, 0] = np.log(rates / (1 - rates))
+    # The curvature is most of the work. It only steers, so one copy, now and then, will do.
+    one_copy = padded_transpose((weights[source] / shares)[: len(answers), None])[0]
 
-    answered = ~missing * weights[:, None]
-    rates = endorsement_rates(answers, weights)
-    design = np.column_stack([free[source], np.where(observed, answers[source], rates)])
-    design = design.astype(np.float32)
-    item_weights = (observed * shares[:, None]).astype(np.float32)
-    coefficients = np.zeros((p, design.shape[1]))
-    coefficients[:, 0] = np.log(rates / (1 - rates))
+    rng, (item, person) = np.random.default_rng(0), np.nonzero(missing[partial].T)
+    copies = np.arange(_COPIES)
+    rows = len(whole) + person[:, None] + len(partial) * copies
+    for done in range(_rounds(~missing * weights[:, None], missing)):
+        ridge.step(one_copy if done < 3 or done % 3 == 0 else one_copy[:0])
+        # The copies of a cell share one random number, and spread it evenly over (0, 1). That
+        # removes most of their noise.
+        uniforms = rng.random((len(item), 1)) + copies / _COPIES
+        uniforms -= uniforms >= 1
+        _redraw(x, ridge.coefficients, item.copy(), rows, np.log(uniforms / (1 - uniforms)))
+    return Imputed(x[-p:, : len(source)].T, observed.T, shares, source)
 
-    rng = np.random.default_rng(0)
-    item, row = np.nonzero(~observed.T)
-    missing_cells, free_count = np.column_stack([row, item]), design.shape[1] - p
-    # The copies of a cell share one random number, and spread it evenly over (0, 1). That removes
-    # most of their noise.
-    copy, person = np.divmod(row - len(whole), len(partial))
-    draw = (missing[partial].T.cumsum() - 1)[item * len(partial) + person]
-    one_copy = answered[source[: len(answers)]].astype(np.float32)
-    for done in range(_rounds(answered, missing)):
-        # The curvature is most of the work. It only steers, so one copy, now and then, will do.
-        if done < 3 or done % 3 == 0:
-            curvature = information(design[: len(answers)], one_copy, coefficients)
-        coefficients += ridge_step(design, item_weights, coefficients, curvature)
-        uniforms = rng.random(len(missing_cells) // _COPIES)[draw] + copy / _COPIES
-        fill_missing(design, missing_cells, coefficients, uniforms - (uniforms >= 1), free_count)
-    return Imputed(design[:, -p:].astype(float), observed, shares, source)
+
+@kernel
+def _redraw(x: Floats, coefficients: Floats, items: Ints, rows: Ints, bars: Floats) -> None:
+    """Item after item, each cell's copies in `rows` become yes where their log odds pass `bars`."""
+    log_odds, first = np.empty(x.shape[1], np.float32), len(x) - len(coefficients)
+    for cell in range(len(items)):
+        if cell == 0 or items[cell] != items[cell - 1]:
+            predict(x, coefficients[items[cell]], log_odds)
+        for copy in range(rows.shape[1]):
+            x[first + items[cell], rows[cell, copy]] = log_odds[rows[cell, copy]] > bars[cell, copy]
 
 
 @kernel

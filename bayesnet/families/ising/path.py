@@ -9,6 +9,7 @@ is far finer than the solver's tolerance.
 
 import numpy as np
 
+from bayesnet.families.ising.loss import evaluate, project
 from bayesnet.numerics.arrays import Floats
 from bayesnet.numerics.compiled import helper, kernel
 
@@ -86,7 +87,7 @@ def select_regressions(
                         break
                 # Halve a move that overshoots, as the first one for a rare answer does.
                 for _ in range(_MAX_HALVINGS):
-                    loss = _evaluate(x, outcome, w, offset, b, work, variance, fresh)
+                    loss = evaluate(x, outcome, w, offset, b, work, variance, fresh)
                     if loss + penalty * _norm(b, free) <= before + 1e-5:
                         break
                     for k in range(q):
@@ -98,7 +99,7 @@ def select_regressions(
                     for k in range(q):
                         for i in range(n):
                             work[i] = variance[i] * x[k, i]
-                        _project(x, work, curvature[k])
+                        project(x, work, curvature[k])
                         curvature[k, k] += 1e-9
                 elif before == np.inf:
                     for k in range(q):
@@ -146,68 +147,6 @@ def _norm(b: Floats, free: int) -> float:
     for k in range(free, len(b)):
         total += abs(b[k])
     return total
-
-
-@helper
-def _evaluate(
-    x: Floats,
-    y: Floats,
-    w: Floats,
-    offset: Floats,
-    b: Floats,
-    work: Floats,
-    variance: Floats,
-    gradient: Floats,
-) -> float:
-    """The loss at `b`. Also fills the rows' weighted variances and the `gradient`."""
-    q, n = x.shape
-    one = _f32(1)
-    loss = 0.0
-    for i in range(n):
-        work[i] = b[0]
-    for k in range(1, q):
-        if b[k] != 0:
-            loss -= offset[k] * b[k]
-            coefficient = _f32(b[k])
-            for i in range(n):
-                work[i] += coefficient * x[k, i]
-    for i in range(n):
-        # Series for exp(-|eta|) and its log1p, because library calls would not vectorise.
-        eta = work[i]
-        size = abs(eta)
-        t = (size if size < _f32(20) else _f32(20)) * _f32(-1 / 32)
-        e = _f32(1 / 24) + t * (_f32(1 / 120) + t * (_f32(1 / 720) + t * _f32(1 / 5040)))
-        e = one + t * (one + t * (_f32(1 / 2) + t * (_f32(1 / 6) + t * e)))
-        for _ in range(5):
-            e *= e
-        s = e / (_f32(2) + e)
-        u = s * s
-        log = _f32(2 / 7) + u * (_f32(2 / 9) + u * _f32(2 / 11))
-        log = s * (_f32(2) + u * (_f32(2 / 3) + u * (_f32(2 / 5) + u * log)))
-        rarer = e / (one + e)
-        surprise = (one if eta > 0 else _f32(0)) - y[i]
-        loss += w[i] * (log + surprise * eta)
-        work[i] = w[i] * ((rarer if eta > 0 else -rarer) - surprise)
-        variance[i] = w[i] * rarer * (one - rarer)
-    _project(x, work, gradient)
-    for k in range(q):
-        gradient[k] += offset[k]
-    return loss
-
-
-@helper
-def _project(x: Floats, values: Floats, out: Floats) -> None:
-    """``x @ values``, four predictors at a time."""
-    q, n = x.shape
-    for k in range(0, q, 4):
-        k1, k2, k3 = min(k + 1, q - 1), min(k + 2, q - 1), min(k + 3, q - 1)
-        a = b = c = d = _f32(0)
-        for i in range(n):
-            a += x[k, i] * values[i]
-            b += x[k1, i] * values[i]
-            c += x[k2, i] * values[i]
-            d += x[k3, i] * values[i]
-        out[k], out[k1], out[k2], out[k3] = a, b, c, d
 
 
 @helper

@@ -42,12 +42,10 @@ class Transition(Protocol):
 class Restriction(Protocol):
     """The networks that a likelihood allows, for drawing from the prior among them."""
 
-    def allows(self, parts: Floats) -> bool: ...
-
     def move(
-        self, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
-    ) -> None:
-        """Update `parts` and `prior` in place, under the prior alone."""
+        self, parts: Floats, prior: PriorArrays, passes: int, rng: np.random.Generator
+    ) -> bool:
+        """Update `parts` and `prior` in place, under the prior alone. False if not allowed."""
 
 
 class Likelihood(Transition, Protocol):

@@ -31,6 +31,7 @@ class _Regressions:
     covariance: Floats  # (item, predictor, predictor)
 
     def fitted(self, predictors: Floats, coefficients: Floats) -> Floats:
+        coefficients = coefficients.astype(np.float32)
         intercepts = coefficients.diagonal()
         p = len(intercepts)
         return logistic(predictors @ coefficients.T + (1 - predictors[:, :p]) * intercepts)
@@ -42,7 +43,7 @@ class _Regressions:
         variances = self.weights[:, None] * fitted * (1 - fitted)
         df = (1 - self.covariance.diagonal(0, 1, 2) * self.prior_precision).sum(axis=1)
         errors = self.weights[:, None] * (predictors[:, :p] - fitted)
-        errors += variances * (0.5 - fitted) * df / variances.sum(axis=0)
+        errors += variances * (0.5 - fitted) * (df / variances.sum(axis=0)).astype(np.float32)
         score = errors.T @ predictors
         np.fill_diagonal(score, errors.sum(axis=0))
         step = np.matvec(self.covariance, score - self.prior_precision * coefficients)
@@ -73,8 +74,8 @@ def _fit(
     rates = endorsement_rates(answers, np.ones(len(answers)))
     predictors = np.hstack(
         [np.where(missing, rng.random(answers.shape) < rates, answers), covariates]
-    )
-    width = predictors.shape[1]
+    ).astype(np.float32)  # which halves the work of every sweep
+    weights, width = weights.astype(np.float32), predictors.shape[1]
     prior_precision, coefficients = np.full((p, width), wide_sd**-2), np.zeros((p, width))
     np.fill_diagonal(prior_precision, INTERCEPT_SD**-2)
     np.fill_diagonal(coefficients, logit(rates))

@@ -1,6 +1,7 @@
 """Permutations that keep each group's answer levels and exchange only what lies beneath them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ class AlignedScheme:
                     given = ready[g].take(rows, axis=0)
                 else:
                     given = self._margins[g].answers(by_row.take(rows, axis=0).T.copy())
-                answers = given if self._is_coded else given.astype(float, copy=False)
+                answers: Any = given if self._is_coded else given.astype(float, copy=False)
                 answers.reshape(-1)[self._missing[g]] = MISSING_CODE if self._is_coded else np.nan
                 matrix = self._estimator.correlate(answers)[0]
                 fits.append(self._estimator.select(matrix, self._sizes[g], self._rooms[g]))

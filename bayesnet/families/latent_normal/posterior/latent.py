@@ -6,7 +6,6 @@ import numpy as np
 
 from bayesnet.errors import InputError
 from bayesnet.families.latent_normal.posterior.kernels.cuts import CENTER_SD
-from bayesnet.families.latent_normal.posterior.kernels.partials import marginal_sds
 from bayesnet.families.latent_normal.posterior.kernels.positions import convert
 from bayesnet.families.latent_normal.posterior.kernels.sweeps import sweep_sparse
 from bayesnet.families.latent_normal.posterior.latent_answers import LatentAnswers, LatentState
@@ -58,18 +57,14 @@ class LatentLikelihood(Likelihood):
     def advance(
         self, point: Point, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
     ) -> tuple[Point, Floats]:
-        answers, state, passes = self.answers, point[STATE], sweeps * self._passes
-        sds = np.empty((len(state.cuts), len(answers.categories)))
-        if not sweep_sparse(
-            answers.data, parts, prior, state.cuts, state.z, state.gram, state.affine, sds,
-            state.passes, passes, self._period, rng,
-        ):  # fmt: skip
+        state = point[STATE]
+        sds = _sweep(self.answers, state, parts, prior, sweeps * self._passes, self._period, rng)
+        if sds is None:
             raise InputError(
                 "The starting edge weights are not a positive definite network. Start closer to "
                 "zero, or loosen a prior that forces edges off."
             )
-        state.passes += passes
-        return {}, answers.thresholds(state.cuts, sds)
+        return {}, self.answers.thresholds(state.cuts, sds)
 
     def declare(self, weights: Any) -> Any:
         import pymc as pm
@@ -129,14 +124,25 @@ class PositiveDefinite:
     """The likelihood of items that nobody has answered."""
 
     def __init__(self, n_items: int, groups: int) -> None:
-        nobody = LatentAnswers.of_nobody(np.full(n_items, 2), groups)
-        self._likelihood, self._shape = LatentLikelihood(nobody), (groups, n_items)
-        self._point = {STATE: LatentState(np.zeros(self._shape), nobody.blank_latents())}
-
-    def allows(self, parts: Floats) -> bool:
-        return marginal_sds(parts, np.empty(self._shape))
+        self._nobody = LatentAnswers.of_nobody(np.full(n_items, 2), groups)
 
     def move(
-        self, parts: Floats, prior: PriorArrays, sweeps: int, rng: np.random.Generator
-    ) -> None:
-        self._likelihood.advance(self._point, parts, prior, sweeps, rng)
+        self, parts: Floats, prior: PriorArrays, passes: int, rng: np.random.Generator
+    ) -> bool:
+        nobody = self._nobody
+        state = LatentState(np.zeros(nobody.data.counts.shape[:2]), nobody.blank_latents())
+        return _sweep(nobody, state, parts, prior, passes, 1, rng) is not None
+
+
+def _sweep(
+    answers: LatentAnswers, state: LatentState, parts: Floats, prior: PriorArrays, passes: int,
+    period: int, rng: np.random.Generator,
+) -> Floats | None:  # fmt: skip
+    """The latent values' (group, item) SDs after the passes. None if a network does not exist."""
+    sds, first = np.empty(state.affine.shape[:2]), state.passes
+    state.passes += passes
+    exists = sweep_sparse(
+        answers.data, parts, prior, state.cuts, state.z, state.gram, state.affine, sds, first,
+        passes, period, rng,
+    )  # fmt: skip
+    return sds if exists else None

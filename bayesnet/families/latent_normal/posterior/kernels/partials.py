@@ -28,7 +28,7 @@ from bayesnet.families.posterior.edge_prior import (
     weight,
 )
 from bayesnet.numerics.arrays import Floats
-from bayesnet.numerics.compiled import allocating_helper, helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, helper
 from bayesnet.numerics.lanes import WIDTH, load, store, workspace
 from bayesnet.numerics.matrices import invert, squares
 
@@ -61,23 +61,6 @@ def fill_covariances(parts: Floats, p: int, covariance: Floats) -> bool:
         if not invert(covariance[g], p, covariance[-1]):
             return False
     return True
-
-
-@helper
-def fill_sds(covariance: Floats, sds: Floats) -> None:
-    for g in range(sds.shape[0]):
-        for j in range(sds.shape[1]):
-            sds[g, j] = math.sqrt(covariance[g, j, j])
-
-
-@kernel
-def marginal_sds(parts: Floats, sds: Floats) -> bool:
-    """Fill the latent values' (group, item) `sds`. False if a network does not exist."""
-    groups, p = sds.shape
-    covariance = squares(groups + 1, p)
-    exists = fill_covariances(parts, p, covariance)
-    fill_sds(covariance, sds)
-    return exists
 
 
 @allocating_helper

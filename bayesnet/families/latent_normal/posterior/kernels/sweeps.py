@@ -12,7 +12,6 @@ from bayesnet.families.latent_normal.posterior.kernels.latents import (
 )
 from bayesnet.families.latent_normal.posterior.kernels.partials import (
     fill_covariances,
-    fill_sds,
     unpack,
     update_partials,
 )
@@ -53,7 +52,9 @@ def sweep_sparse(
         for g in range(groups):
             if data.sizes[g]:
                 rescale_items(cuts[g], data.cut_starts, partials[g], gram[g], affine[g], rng)
-    fill_sds(covariance, sds)
+    for g in range(groups):
+        for j in range(p):
+            sds[g, j] = covariance[g, j, j] ** 0.5
     return True
 
 
