@@ -138,7 +138,8 @@ class EdgePrior:
         self, parts: Floats, prior: PriorArrays, rng: np.random.Generator
     ) -> tuple[Point, Draw]:
         """The variables after a move, and what is recorded of them."""
-        redraw_unused(parts, prior.table, prior.shared_df, rng)
+        if self.has_shared or not parts[:, DIFFERS::2].all():
+            redraw_unused(parts, prior.table, prior.shared_df, rng)
         return self.to_point(parts, prior.table), {"edge_weight": weights_of(parts)}
 
     def from_point(self, point: Point, custom: dict[str, Floats]) -> tuple[Floats, PriorArrays]:
