@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.linalg import cho_factor, cho_solve
 
 from bayesnet.families import family_of
+from bayesnet.families.latent_normal.estimation.repair import repair
 from bayesnet.numerics.arrays import to_edges, to_matrices
 
 
@@ -41,10 +42,30 @@ def exhaustive_path(S):
     raise AssertionError("ADMM did not converge")
 
 
+def one_factor(rng, p, n, noise):
+    return np.corrcoef((rng.normal(size=(n, 1)) + noise * rng.normal(size=(n, p))).T)
+
+
+def ebic_in_edges(S, path, n, gamma):
+    misfit = (path * S).sum(axis=(1, 2)) - np.linalg.slogdet(path)[1]
+    edges = (np.abs(to_edges(path)) > 1e-6).sum(axis=1)
+    return n * misfit / (np.log(n) + 4 * gamma * np.log(len(S))) + edges
+
+
 @pytest.mark.parametrize("p", [2, 3, 8, 9, 31, 64, 65, 135])
 def test_the_network_meets_the_optimality_conditions(p):
     S = sample_correlations(np.random.default_rng(p), p, 2000) if p > 3 else 0.6 * np.eye(p) + 0.4
-    fit = select(S, 2000)
+    assert_optimal(S, select(S, 2000))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_does_so_where_all_items_are_near_copies(seed):
+    S, _ = repair(one_factor(np.random.default_rng(seed), 30, 1000, 0.1))
+    assert_optimal(S, select(S, 1000))
+
+
+def assert_optimal(S, fit):
+    p = len(S)
     assert fit.converged and fit.edges.any() and not fit.repair
     slack = to_edges(S - cho_solve(cho_factor(precision_of(fit, p)), np.eye(p)))
     present = fit.edges != 0
@@ -58,12 +79,20 @@ def test_the_search_selects_what_the_whole_path_selects(seed):
     p = int(rng.integers(5, 12))
     S = sample_correlations(rng, p, 300)
     penalties, path = exhaustive_path(S)
-    misfit = (path * S).sum(axis=(1, 2)) - np.linalg.slogdet(path)[1]
-    edges = (np.abs(to_edges(path)) > 1e-6).sum(axis=1)
     for n in 30, 100, 300, 1000, 10_000:
         for gamma in 0, 0.5:
-            ebic = n * misfit + edges * (np.log(n) + 4 * gamma * np.log(p))
-            assert select(S, n, gamma).penalty == pytest.approx(penalties[ebic.argmin()])
+            best = penalties[ebic_in_edges(S, path, n, gamma).argmin()]
+            assert select(S, n, gamma).penalty == pytest.approx(best)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_passes_the_hump_that_a_general_factor_gives_the_ebic(seed):
+    S = one_factor(np.random.default_rng(seed), 14, 40, 0.6)
+    penalties, path = exhaustive_path(S)
+    for n in range(20, 60):
+        ebic = ebic_in_edges(S, path, n, 0.5)
+        chosen = np.abs(penalties - select(S, n).penalty).argmin()
+        assert ebic[chosen] < ebic.min() + 1  # A near tie may go either way.
 
 
 def test_uncorrelated_items_give_an_empty_network():

@@ -33,8 +33,9 @@ _GLANCE_TOLERANCE = 0.25
 _SEARCH_TOLERANCE = 1e-2
 _CLOSE_TOLERANCE = 1e-4
 _FINAL_TOLERANCE = 1e-6
+_ROUNDING = 2e-8  # Added each sweep, as among near copies a slope never comes to rest.
 _MAX_SWEEPS = 500
-_MAX_PASSES = 200
+_ORDERED_PASSES, _MAX_PASSES = 4, 200
 F = np.float32
 
 
@@ -57,6 +58,16 @@ def _list_slopes(
             count += 1
     listed[count] = listed[count + 1] = listed[count + 2] = dummy
     return count
+
+
+@helper
+def _shuffle(listed: Ints, count: int, state: int) -> int:
+    """Under a strong general factor, a fixed order is descent's worst case (Sun & Ye 2021)."""
+    for i in range(1, count):
+        state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
+        other = np.uint64(state * (i + 1) >> 32)
+        listed[i], listed[other] = listed[other], listed[i]
+    return state
 
 
 @helper
@@ -90,7 +101,8 @@ def _solve(
     # A column may be left rough while the others still move, but not so rough that W leaves the
     # positive definite matrices.
     rough = max(min(tolerance, 0.05 * penalty), 0.02 * penalty, _FINAL_TOLERANCE)
-    for _ in range(_MAX_SWEEPS):
+    state = 0
+    for sweep in range(_MAX_SWEEPS):
         largest = 0.0
         for j in range(p):
             for c in range(0, padded, SINGLE_WIDTH):
@@ -99,9 +111,11 @@ def _solve(
                 k, m, n, o = listed[i], listed[i + 1], listed[i + 2], listed[i + 3]
                 _subtract_rows(gradient, W, (k, m, n, o), (-B[j, k], -B[j, m], -B[j, n], -B[j, o]))
 
-            for _ in range(_MAX_PASSES):
-                moved = F(0)
-                for i in range(0, _list_slopes(B, j, gradient, penalty, j, listed), 4):
+            for done in range(_MAX_PASSES):
+                moved, count = F(0), _list_slopes(B, j, gradient, penalty, j, listed)
+                if done >= _ORDERED_PASSES:
+                    state = _shuffle(listed, count, state)
+                for i in range(0, count, 4):
                     k, m, n, o = listed[i], listed[i + 1], listed[i + 2], listed[i + 3]
                     a = _step(B, j, k, gradient[k], limit)
                     b = _step(B, j, m, gradient[m] - a * W[k, m], limit)
@@ -118,7 +132,7 @@ def _solve(
             for i in range(p):
                 W[i, j] = W[j, i]
             W[j, j] = 1.0
-        if largest < tolerance:
+        if largest < tolerance + _ROUNDING * sweep:
             return True
         rough = min(rough, max(tolerance, 0.1 * largest))
     return False
@@ -221,7 +235,9 @@ def _search(
         if point - upper > 1:
             bounds[upper] = misfits[point] + edge_cost * _common_edges(upper_B, B)
         if lower - point > 1:
-            bounds[point] = misfits[lower] + edge_cost * _common_edges(B, lower_B)
+            # A strong general factor sheds edges as the penalty falls, and the EBIC has a hump.
+            is_open = lower == PENALTIES and ebic[point] < ebic[upper]
+            bounds[point] = misfits[lower] + edge_cost * _common_edges(B, lower_B) * (not is_open)
     return ebic
 
 
