@@ -4,8 +4,8 @@ Numba vectorises long loops only, and a row of a network is short. These operati
 instructions where the processor has them, and LLVM splits them where it does not. Nothing here
 checks bounds: arrays are C-ordered, and their last axis is padded to whole groups of `WIDTH`.
 
-This rests on Numba's low-level extension interface, so use it only where
-``python -m benchmarks.lanes`` shows a gain of a half or more over plain loops.
+This rests on Numba's low-level extension interface, so use it only in the loops that take most of
+a study's time. ``python -m benchmarks.lanes`` compares the estimator's with plain loops.
 """
 
 import operator

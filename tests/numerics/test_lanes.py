@@ -37,6 +37,30 @@ def test_each_operation_matches_numpy_at_any_alignment(start):
     assert [above, negative] == list(np.array([a > b, a < 0]) @ 2 ** np.arange(WIDTH))
 
 
+@numba.njit
+def single_operations(values, out):
+    a, b = load(values, (0, 1)), load(values, (1, 1))
+    store(out, (0,), lanes.root(lanes.magnitude(a)) * 2.0 - b)
+    return lanes.bits_above(a, b)
+
+
+def test_single_precision_has_twice_the_lanes():
+    values = np.random.default_rng(0).normal(size=(2, lanes.SINGLE_WIDTH + 1)).astype(np.float32)
+    (a, b), out = values[:, 1:], np.zeros(len(values[0]), np.float32)
+    assert single_operations(values, out) == (a > b) @ 2 ** np.arange(lanes.SINGLE_WIDTH)
+    np.testing.assert_allclose(out, [*(2 * np.sqrt(abs(a)) - b), 0], atol=1e-6)
+
+
+def test_common_bits_are_counted_in_each_lane():
+    count = numba.njit(
+        lambda x, word, out: store(out, (0,), lanes.common_bits(load(x, (0,)), word))
+    )
+    words, out = np.random.default_rng(0).integers(-(2**63), 2**63, WIDTH), np.empty(WIDTH)
+    for word in -1, 0, words[0]:
+        count(words, word, out)
+        assert list(out) == [int(x).bit_count() for x in (words & word).view(np.uint64)]
+
+
 def test_the_lowest_bit_is_found_at_every_position():
     lowest = numba.njit(lambda bits: lanes.lowest_bit(bits))
     assert [lowest(-1 << position) for position in range(64)] == list(range(64))

@@ -49,7 +49,7 @@ def run(sample, permutations, rng=1, n_jobs=1, nodes=False, **options):
 
 
 def false_alarms(options, repeats, scheme="aligned"):
-    """Rejection rates at 10%: structure, global strength, non-zero edges, any discovery."""
+    """Rejection rates at 10%: each global test, then non-zero edges, then any discovery."""
     rng, alarms = np.random.default_rng(2), []
     for _ in range(repeats):
         drawn = study(rng, **options)
@@ -64,7 +64,7 @@ def false_alarms(options, repeats, scheme="aligned"):
 def test_one_network_at_different_answer_levels_raises_no_more_alarms_than_stated(design):
     rates = false_alarms({"shift": 1.0, **DESIGNS[design]}, 80)
     assert np.all(rates < 0.1 + 3 * np.sqrt(0.1 * 0.9 / 80))
-    assert 0.05 < rates[2] < 0.15
+    assert 0.05 < rates[-2] < 0.15
 
 
 @pytest.mark.parametrize("selection", [0, 0.3], ids=["unweighted", "weighted"])

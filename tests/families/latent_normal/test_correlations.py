@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 from scipy.stats import multivariate_normal
 
 from bayesnet.families import family_of
-from bayesnet.families.latent_normal.estimation.correlations import correlate
+from bayesnet.families.latent_normal.estimation.correlations import MISSING_CODE, correlate
 from bayesnet.numerics.normal import FAR, cell_terms
 
 
@@ -145,12 +145,19 @@ def test_a_pair_does_not_depend_on_the_other_items(mixed):
         assert whole[*pair] == pytest.approx(alone, abs=1e-5)
 
 
-def test_whole_weights_repeat_rows(mixed):
+@pytest.mark.parametrize("most", [1, 3, 16, 17, 40])  # Up to 16 weights are counted by bits.
+def test_whole_weights_repeat_rows(mixed, most):
     answers, categories = mixed
-    counts = np.random.default_rng(3).integers(0, 4, len(answers))
+    counts = np.random.default_rng(3).integers(0, most + 1, len(answers))
     for kinds in categories[:9], 0 * categories[:9]:
         repeated = correlate(answers[:, :9].repeat(counts, axis=0), kinds)
         assert_allclose(correlate(answers[:, :9], kinds, counts / 7), repeated, atol=1e-9)
+
+
+def test_answers_as_bytes_give_the_same_correlations(mixed):
+    answers, categories = mixed[0][:, mixed[1] > 0], mixed[1][mixed[1] > 0]
+    codes = np.nan_to_num(answers, nan=MISSING_CODE).astype(np.uint8)
+    assert (correlate(codes, categories) == correlate(answers, categories)).all()
 
 
 def test_pearson_is_pairwise_and_ignores_a_large_offset(mixed):
