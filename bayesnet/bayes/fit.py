@@ -1,8 +1,11 @@
 """The Bayesian engine: a wide fit, a sparse fit and the prior, from a checked sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +18,7 @@ from bayesnet.bayes.monitors import Named, network_quantities, sparse_quantities
 from bayesnet.bayes.network_draws import NetworkDraws, network_draws
 from bayesnet.bayes.overall import overall_probability
 from bayesnet.bayes.pooling.prior import PooledPrior
-from bayesnet.bayes.present_rate import may_settle, settled, slow_rate
+from bayesnet.bayes.present_rate import ADJUSTING, may_settle, settled, slow_rate
 from bayesnet.bayes.priors import Priors
 from bayesnet.bayes.summaries import judged_weights
 from bayesnet.bayes.transition import sweeps_per_draw
@@ -28,6 +31,9 @@ from bayesnet.numerics.compiled import collection_paused
 from bayesnet.numerics.parallel import Running
 from bayesnet.settings import Settings
 from bayesnet.survey.sample import Note, Sample
+
+if TYPE_CHECKING:
+    from bayesnet.bayes.model_chain import ModelChain
 
 _PRIOR_CHAINS, _PRIOR_DRAWS = 2, 500
 
@@ -62,15 +68,14 @@ def fit_posterior(
         yield from network_quantities(sample, *latest[0])
 
     edge_prior, how, warm_up = edge_prior_for(sample, settings, priors), "", WARM_UP
-    chains = _chains(sample, settings, edge_prior, wide.likelihood, sparse_rng, True)
+    chains = _model_chains(sample, settings, edge_prior, wide.likelihood, sparse_rng)
     if settings.draws is None and may_settle(priors, edge_prior.edges):
         rate = slow_rate(chains, sweeps_per_draw(wide.likelihood), running)
-        if rate is None:
-            warm_up = 0
-        else:
+        warm_up = 0 if rate is None else ADJUSTING
+        if rate is not None:
             held, how = settled(priors, edge_prior.edges, rate)
             sampled = edge_prior_for(sample, settings, held)
-            chains = _chains(sample, settings, sampled, wide.likelihood, sparse_rng, True)
+            chains = _model_chains(sample, settings, sampled, wide.likelihood, sparse_rng, chains)
     sparse, convergence = sample_until_converged(
         chains, wide.likelihood, monitor, settings.draws, running, "Sparse posterior", warm_up
     )
@@ -152,7 +157,7 @@ def sample_prior(
     """Draws with the likelihood off, under whatever restriction it brings."""
     nothing = NoLikelihood(edge_prior, likelihood.restriction())
     settings = replace(settings, chains=_PRIOR_CHAINS)
-    chains = _chains(sample, settings, edge_prior, nothing, rng, False)
+    chains = _chains(sample, settings, edge_prior, nothing, rng)
     draws = run_chains(chains, 50, _PRIOR_DRAWS, 1, running, "Prior")
     return {name: draws[name] for name in ("edge_weight", *edge_prior.dims)}
 
@@ -167,7 +172,7 @@ def refit_sparse(
 ) -> tuple[Draws, Convergence]:
     """The sparse fit alone, converged on its edges, for the many fits of a check or a study."""
     edge_prior = edge_prior_for(sample, settings, priors)
-    chains = _chains(sample, settings, edge_prior, likelihood, rng, False)
+    chains = _chains(sample, settings, edge_prior, likelihood, rng)
     monitor = partial(sparse_quantities, sample, settings.model, settings.rope)
     return sample_until_converged(
         chains, likelihood, monitor, settings.draws, running, "Sparse posterior"
@@ -175,21 +180,24 @@ def refit_sparse(
 
 
 def _chains(
-    sample: Sample,
-    settings: Settings,
-    edge_prior: EdgePrior,
-    likelihood: Likelihood,
+    sample: Sample, settings: Settings, edge_prior: EdgePrior, likelihood: Likelihood,
     rng: np.random.Generator,
-    through_pymc: bool,
-) -> list[Chain]:
-    streams = rng.spawn(settings.chains)
-    if not (through_pymc or edge_prior.custom):
-        return [DirectChain(edge_prior, likelihood, stream) for stream in streams]
+) -> Sequence[Chain]:  # fmt: skip
+    """Without PyMC, unless a prior of the user's needs it."""
+    if edge_prior.custom:
+        return _model_chains(sample, settings, edge_prior, likelihood, rng)
+    return [DirectChain(edge_prior, likelihood, stream) for stream in rng.spawn(settings.chains)]
+
+
+def _model_chains(
+    sample: Sample, settings: Settings, edge_prior: EdgePrior, likelihood: Likelihood,
+    rng: np.random.Generator, after: Sequence["ModelChain"] = (),
+) -> list["ModelChain"]:  # fmt: skip
     with collection_paused():
         import_module("bayesnet.bayes.idata")  # before PyMC, which would let ArviZ warn
         from bayesnet.bayes.model import assemble_model
         from bayesnet.bayes.model_chain import ModelChain, Traced
 
     model = assemble_model(sample, settings.family, edge_prior, likelihood)
-    traced = Traced(model)
-    return [ModelChain(model, traced, stream) for stream in streams]
+    traced, each = Traced(model), zip_longest(rng.spawn(settings.chains), after)
+    return [ModelChain(model, traced, stream, earlier) for stream, earlier in each]

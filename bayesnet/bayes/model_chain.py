@@ -18,7 +18,7 @@ from bayesnet.bayes.idata import as_tree
 from bayesnet.bayes.model import GRAPH_WORK, NetworkModel
 from bayesnet.bayes.step import NetworkStep
 from bayesnet.bayes.transition import start_point
-from bayesnet.families.posterior import STATE
+from bayesnet.families.posterior import STATE, Point
 
 _USERS_WARM_UP = 500
 _THREAD = "bayesnet-chain"
@@ -49,12 +49,21 @@ class Traced:
 class ModelChain:
     """Records edge weights, thresholds, learnt rates and scales, and the user's variables."""
 
-    def __init__(self, model: NetworkModel, traced: Traced, rng: np.random.Generator) -> None:
-        self._model, self._rng = model, rng
-        self._point = start_point(model.edge_prior, model.likelihood, rng)
-        self.dims = traced.dims
-        if STATE in self._point:
-            self._point |= model.likelihood.to_values(self._point)
+    _point: Point
+    _step: NetworkStep
+
+    def __init__(
+        self, model: NetworkModel, traced: Traced, rng: np.random.Generator,
+        after: "ModelChain | None" = None,
+    ) -> None:  # fmt: skip
+        """It takes over the state of `after`, a chain on the same variables and likelihood."""
+        self._model, self._rng, self.dims = model, rng, traced.dims
+        if after:
+            self._point = after._point | (after._step.carried or {})
+        else:
+            self._point = start_point(model.edge_prior, model.likelihood, rng)
+            if STATE in self._point:
+                self._point |= model.likelihood.to_values(self._point)
         state = self._point.pop(STATE, None)
         with GRAPH_WORK:
             self._step = NetworkStep(model=model)

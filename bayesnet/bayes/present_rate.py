@@ -19,6 +19,7 @@ from bayesnet.numerics.parallel import Running
 _MOST_EDGES = 2000  # among which the rate is always sampled freely: 63 items
 _WATCHED, _SLOWEST = 100, 20  # The last draws of warm-up, and the most that may make one effective.
 _SETTLING, _AVERAGED = 150, 250  # further draws, where the rate is slow
+ADJUSTING = 20  # draws of warm-up once it is held
 
 
 def may_settle(priors: Priors, edges: int) -> bool:
