@@ -15,7 +15,6 @@ from bayesnet.storage.atomic import PathLike, check_writable, replacing
 
 GROUP = "bayesnet"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
-_COMPRESSED = {"zlib": True, "complevel": 1, "shuffle": True}  # which also gives a checksum
 _BUILDERS = {1: version_1.build, 2: version_2.build, layout.FORMAT_VERSION: layout.build}
 
 
@@ -35,7 +34,7 @@ def save(result: Written, path: PathLike, answers: bool = True) -> None:
     tree[GROUP] = xr.DataTree(xr.Dataset(variables, attrs=attributes))
     encoding = {
         node.path: {
-            name: dict(_COMPRESSED)
+            name: _encoding(variable)
             for name, variable in node.data_vars.items()
             if variable.dtype.kind in "biuf" and variable.size > 1
         }
@@ -45,7 +44,14 @@ def save(result: Written, path: PathLike, answers: bool = True) -> None:
     content = io.BytesIO()
     tree.to_netcdf(content, engine="h5netcdf", encoding=encoding)
     with replacing(path, source) as scratch:
-        scratch.write_bytes(content.getvalue())
+        scratch.write_bytes(content.getbuffer())
+
+
+def _encoding(variable: xr.DataArray) -> dict[str, Any]:
+    """Both give a checksum. Dense draws are noise, which zlib takes long to shrink by a seventh."""
+    if "draw" in variable.dims and np.count_nonzero(variable) > variable.size / 2:
+        return {"fletcher32": True}
+    return {"zlib": True, "complevel": 1, "shuffle": True}
 
 
 def load(path: PathLike) -> Any:
