@@ -4,7 +4,7 @@ import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 _IMPORTED_AT = time.time()  # source files written later may differ from the code in memory
 
 if TYPE_CHECKING:

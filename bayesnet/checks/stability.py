@@ -122,7 +122,7 @@ class _Refits:
                     continue
                 rows = np.flatnonzero(own)
                 if self._sample.weights is None and not self._sample.stratified:
-                    # Repeated rows are counted faster than weighted ones.
+                    # Repeating rows makes this the usual bootstrap.
                     counts = np.rint(own * (1 - 1 / len(self._sample.unit_stratum))).astype(int)
                     fit = self._fit(g, np.repeat(rows, counts[rows]), None, size)
                 else:

@@ -21,19 +21,26 @@ def edge_ends(n_items: int) -> tuple[Ints, Ints]:
     return first, second
 
 
+@cache
+def _places(n_items: int) -> tuple[Ints, Ints]:
+    """Each edge's place in a flattened matrix, and each cell's edge counted from 1."""
+    first, second = edge_ends(n_items)
+    numbers = np.zeros((n_items, n_items), np.intp)
+    numbers[first, second] = numbers[second, first] = np.arange(len(first)) + 1
+    return first * n_items + second, numbers
+
+
 def to_edges(matrices: NDArray[Any]) -> NDArray[Any]:
     """(..., item, item) to (..., edge)."""
-    first, second = edge_ends(matrices.shape[-1])
-    return matrices[..., first, second]
+    p = matrices.shape[-1]
+    return matrices.reshape(*matrices.shape[:-2], p * p).take(_places(p)[0], axis=-1)
 
 
 def to_matrices(edges: NDArray[Any], n_items: int) -> NDArray[Any]:
     """(..., edge) to symmetric (..., item, item) with a zero diagonal."""
-    first, second = edge_ends(n_items)
-    matrices = np.zeros((*edges.shape[:-1], n_items, n_items), edges.dtype)
-    matrices[..., first, second] = edges
-    matrices[..., second, first] = edges
-    return matrices
+    padded = np.zeros((*edges.shape[:-1], len(edge_ends(n_items)[0]) + 1), edges.dtype)
+    padded[..., 1:] = edges
+    return padded.take(_places(n_items)[1], axis=-1)
 
 
 def definiteness_margin(partial_correlations: Floats) -> float:
