@@ -62,11 +62,14 @@ def cell_terms(first: Floats, second: Floats, rho: float) -> Floats:
         nodes[2, node] = _NODE_WEIGHTS[skipped + node] * u * (stop - start) / (4.0 * math.pi)
 
     spare = 1.0 - rho * rho
-    terms = np.empty((3, rows, columns))
+    terms, shares = np.empty((3, rows, columns)), np.empty(columns)
+    for b in range(columns):
+        shares[b] = below(second[b])
     for a in range(rows):
+        share = below(first[a])
         for b in range(columns):
             h, k = first[a], second[b]
-            mass, slope, bend = below(h) * below(k), 0.0, 0.0
+            mass, slope, bend = share * shares[b], 0.0, 0.0
             if abs(h) < FAR and abs(k) < FAR:
                 gap, product = (h - sign * k) ** 2, sign * h * k
                 for node in range(count):

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import erf
 
 from bayesnet.numerics.arrays import Floats
-from bayesnet.resampling.covariance import EdgeCovariance, Information
+from bayesnet.resampling.covariance import EdgeCovariance, Information, Remainder
 from bayesnet.resampling.pvalues import pieces
 
 _PROBES = 16
@@ -70,6 +70,7 @@ class ConditionalScores(OwnScores):
         self._rope = rope / covariance.scale
         self._probes = np.random.default_rng(seed).choice([-1.0, 1.0], (_PROBES, null.shape[1]))
         self._known: dict[float, Information] = {}
+        self._probed: dict[float, Floats] = {}
 
     def explain(self, observed: Floats) -> Explanation:
         """Alternate forward selection with scoring steps on the spread's restricted likelihood."""
@@ -77,13 +78,14 @@ class ConditionalScores(OwnScores):
         free: list[int] = []
         for selecting, rounds in ((False, _ROUNDS_WITH_NONE_FREE), (True, _ROUNDS)):
             for _ in range(rounds):
-                left = self._information(before := spread)
+                left = Remainder(self._information(before := spread), differences)
                 if selecting:
-                    free, left = _select(left, differences)
-                if len(free) == len(differences):
+                    _select(left)
+                if len(free := left.free) == len(differences):
                     return Explanation(tuple(free), 0.0)
-                squares = (left.times(np.vstack([differences, self._probes])) ** 2).sum(axis=1)
-                slope, curvature = squares[0] - left.diagonal.sum(), squares[1:].mean()
+                probed = left.lessened(self._probes, self._probe_scores(spread))
+                slope = left.scores @ left.scores - left.diagonal.sum()
+                curvature = np.vdot(probed, probed) / _PROBES
                 spread, error = self._rounded(spread + slope / curvature), math.sqrt(2 / curvature)
                 if spread == before:
                     break
@@ -110,12 +112,10 @@ class ConditionalScores(OwnScores):
 
     def substitutes(self, observed: Floats, explanation: Explanation, edge: int) -> Floats:
         """(edge,): each one's log likelihood ratio as the edge that differs in place of `edge`."""
-        left, others = self._information(explanation.spread), set(explanation.free) - {edge}
-        for other in sorted(others):
-            left = left.freeing(other)
-        ratios = left.times(self._scaled(observed)) ** 2 / left.diagonal / 2
-        ratios[list(others)] = -np.inf
-        return ratios
+        left = Remainder(self._information(explanation.spread), self._scaled(observed))
+        for other in sorted(set(explanation.free) - {edge}):
+            left.set_free(other)
+        return left.gains / 2
 
     def _scorer(self, explanation: Explanation) -> tuple[Callable[[Floats], Floats], Floats]:
         """The linear map to scores, and how much each score takes from its own edge."""
@@ -151,15 +151,13 @@ class ConditionalScores(OwnScores):
             self._known[spread] = self._covariance.information(spread)
         return self._known[spread]
 
+    def _probe_scores(self, spread: float) -> Floats:
+        if spread not in self._probed:
+            self._probed[spread] = self._information(spread).times(self._probes)
+        return self._probed[spread]
 
-def _select(left: Information, differences: Floats) -> tuple[list[int], Information]:
+
+def _select(left: Remainder) -> None:
     """Free the edge that explains most while it beats the largest score that noise would give."""
-    free: list[int] = []
-    while len(free) < min(len(differences), _MOST_FREE):
-        gains = left.times(differences) ** 2 / left.diagonal
-        gains[free] = 0.0
-        if gains.max() <= 2 * math.log(len(differences)):
-            break
-        free.append(int(gains.argmax()))
-        left = left.freeing(free[-1])
-    return free, left
+    while len(left.free) < _MOST_FREE and left.gains.max() > 2 * math.log(len(left.scores)):
+        left.set_free(int(left.gains.argmax()))

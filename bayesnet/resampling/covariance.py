@@ -41,7 +41,7 @@ def pooled_correlations(sample: Sample, fits: list[Fit]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Information:
-    """The inverse covariance of edge differences, after some directions were set free.
+    """The inverse covariance of edge differences, after each item's scale was set free.
 
     It is `weights` in the basis of `vectors`, less ``freed.T @ freed``.
     """
@@ -61,11 +61,37 @@ class Information:
     def column(self, edge: int) -> Floats:
         return self.times(np.eye(1, len(self.diagonal), edge)[0])
 
-    def freeing(self, edge: int) -> "Information":
-        """What is left once this edge may differ by any amount."""
-        row = self.column(edge) / np.sqrt(self.diagonal[edge])
-        diagonal = np.maximum(self.diagonal - row**2, _TINY)
-        return Information(self.vectors, self.weights, np.vstack([self.freed, row]), diagonal)
+
+class Remainder:
+    """What is left of some differences' `scores`, and of their variances, as edges are set `free`.
+
+    A free edge may differ by any amount.
+    """
+
+    def __init__(self, information: Information, differences: Floats) -> None:
+        self._information, self._differences = information, differences
+        self._rows = np.empty((0, len(differences)))
+        self.scores, self.diagonal = information.times(differences), information.diagonal
+        self.free: list[int] = []
+
+    @property
+    def gains(self) -> Floats:
+        """Twice the log likelihood that setting each other edge free would gain."""
+        gains = self.scores**2 / self.diagonal
+        gains[self.free] = -np.inf
+        return gains
+
+    def set_free(self, edge: int) -> None:
+        row = self._information.column(edge) - self._rows[:, edge] @ self._rows
+        row /= np.sqrt(self.diagonal[edge])
+        self.scores = self.scores - (row @ self._differences) * row
+        self.diagonal = np.maximum(self.diagonal - row**2, _TINY)
+        self._rows = np.vstack([self._rows, row])
+        self.free.append(edge)
+
+    def lessened(self, differences: Floats, scores: Floats) -> Floats:
+        """What is left of the `scores` of other (..., edge) `differences`."""
+        return scores - differences @ self._rows.T @ self._rows
 
 
 class EdgeCovariance:

@@ -69,7 +69,10 @@ class OverallTest:
         mean, precision = self.moments(observed)
 
         def summarise(part: Floats) -> Floats:
-            squared = np.fmax((part - mean) ** 2 * precision, 0)
+            squared = part - mean
+            squared *= squared
+            squared *= precision
+            np.fmax(squared, 0, out=squared)
             return np.column_stack([squared.max(axis=1), squared.sum(axis=1)])
 
         return np.vstack([summarise(observed[None]), *map(summarise, pieces(self._null))])

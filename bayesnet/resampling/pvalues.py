@@ -74,9 +74,10 @@ class _NullScale:
 
 
 def _share_as_large(scores: Floats, sorted_pools: Iterable[Floats]) -> Floats:
-    bar, as_large, total = scores * (1 - _TIE), np.zeros(len(scores)), 0
-    for pool in chain([np.sort(scores)], sorted_pools):
-        as_large += len(pool) - np.searchsorted(pool, bar)
+    order, as_large, total = np.argsort(scores), np.zeros(len(scores)), 0
+    bar = scores[order] * (1 - _TIE)  # Searching for them in order is several times faster.
+    for pool in chain([scores[order]], sorted_pools):
+        as_large[order] += len(pool) - np.searchsorted(pool, bar)
         total += len(pool)
     return as_large / total
 

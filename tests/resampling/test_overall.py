@@ -7,7 +7,7 @@ from scipy.stats import kstest, wishart
 import bayesnet as bn
 from bayesnet.numerics.arrays import edge_ends, to_edges, to_matrices
 from bayesnet.resampling.conditional import ConditionalScores
-from bayesnet.resampling.covariance import EdgeCovariance
+from bayesnet.resampling.covariance import EdgeCovariance, Remainder
 from bayesnet.resampling.discoveries import Discoveries
 from bayesnet.resampling.overall import OverallTest
 from bayesnet.resampling.pvalues import p_values
@@ -47,8 +47,18 @@ def test_the_information_inverts_the_covariance_of_sampled_partial_correlations(
     # Sampling 3,000 alone spreads these from 0.77 to 1.26; ignoring the covariance gives 0.1.
     values = np.linalg.eigvals(matrix @ np.cov((errors / covariance.scale).T)).real
     assert values.min() > 0.7 and values.max() < 1.35
-    freed = information.freeing(7).times(np.eye(EDGES))
-    assert_allclose(freed, matrix - np.outer(matrix[7], matrix[7]) / matrix[7, 7], atol=1e-8)
+
+
+def test_setting_edges_free_leaves_the_schur_complement(errors, covariance):
+    information, free = covariance.information(0.0), [7, 2, 11]
+    matrix, left = information.times(np.eye(EDGES)), Remainder(information, errors[0])
+    for edge in free:
+        left.set_free(edge)
+    expected = matrix - matrix[:, free] @ np.linalg.solve(matrix[np.ix_(free, free)], matrix[free])
+    assert_allclose(left.lessened(np.eye(EDGES), matrix), expected, atol=1e-8)
+    assert_allclose(
+        [left.scores, left.diagonal], [expected @ errors[0], expected.diagonal()], 0, 1e-8
+    )
 
 
 def test_implied_correlations_are_the_derivative(covariance):
