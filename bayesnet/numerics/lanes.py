@@ -173,15 +173,28 @@ def bits_above(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def common_bits(_: Any, lanes: Any, word: Any) -> Any:
-    """Lane by lane, how many bits these integers share with `word`, as floats."""
-    doubles = _LanesType(types.float64)
+def add_common_bits(_: Any, counts: Any, lanes: Any, word: Any) -> Any:
+    """Lane by lane, integer `counts` plus how many bits these integers share with `word`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        both = builder.and_(*_widened(context, builder, signature, values))
-        return builder.sitofp(_call(builder, "ctpop", lanes.vector, both), doubles.vector)
+        before, *both = _widened(context, builder, signature, values)
+        return builder.add(before, _call(builder, "ctpop", lanes.vector, builder.and_(*both)))
 
-    return doubles(lanes, word), build
+    return lanes(counts, lanes, word), build
+
+
+@intrinsic
+def no_counts(_: Any) -> Any:
+    integers = _LanesType(types.int64)
+    return integers(), lambda *_: integers.vector(None)
+
+
+@intrinsic
+def as_floats(_: Any, counts: Any) -> Any:
+    doubles = _LanesType(types.float64)
+    return doubles(counts), lambda context, builder, signature, values: builder.sitofp(
+        *values, doubles.vector
+    )
 
 
 @intrinsic

@@ -51,14 +51,19 @@ def test_single_precision_has_twice_the_lanes():
     np.testing.assert_allclose(out, [*(2 * np.sqrt(abs(a)) - b), 0], atol=1e-6)
 
 
+@numba.njit
+def count_twice(words, word, out):
+    counts = lanes.no_counts()
+    for _ in range(2):
+        counts = lanes.add_common_bits(counts, load(words, (0,)), word)
+    store(out, (0,), lanes.as_floats(counts))
+
+
 def test_common_bits_are_counted_in_each_lane():
-    count = numba.njit(
-        lambda x, word, out: store(out, (0,), lanes.common_bits(load(x, (0,)), word))
-    )
     words, out = np.random.default_rng(0).integers(-(2**63), 2**63, WIDTH), np.empty(WIDTH)
     for word in -1, 0, words[0]:
-        count(words, word, out)
-        assert list(out) == [int(x).bit_count() for x in (words & word).view(np.uint64)]
+        count_twice(words, word, out)
+        assert list(out) == [2 * int(x).bit_count() for x in (words & word).view(np.uint64)]
 
 
 def test_the_lowest_bit_is_found_at_every_position():

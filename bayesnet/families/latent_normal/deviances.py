@@ -34,11 +34,11 @@ def _deviances(
     pairs: Flags,
 ) -> Floats:  # fmt: skip
     p, edge = len(categories), 0
-    bits, word_weights = pack_rows(codes, weights, most)
+    bits, runs = pack_rows(codes, weights, most)
     tables = workspace(most + 1, most + 1, p)
     deviances = np.empty(len(pairs))
     for i in range(p - 1):
-        fill_tables(codes, weights, bits, word_weights, i, tables)
+        fill_tables(codes, weights, bits, runs, i, tables)
         for j in range(i + 1, p):
             if pairs[edge]:
                 table = tables[: categories[i], : categories[j], j]

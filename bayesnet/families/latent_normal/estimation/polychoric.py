@@ -219,11 +219,11 @@ def fill_polychorics(
     """Write the coded `items`' correlations into `matrix`; NaN where a table has no variation."""
     p, most = len(cuts), cuts.shape[1] - 1
     series = _series_terms(cuts)
-    bits, word_weights = pack_rows(codes, weights, most)
+    bits, runs = pack_rows(codes, weights, most)
     tables = workspace(most + 1, most + 1, p + WIDTH)
     solved = workspace(1, 1, p)
     for i in range(p - 1):
-        fill_tables(codes, weights, bits, word_weights, i, tables)
+        fill_tables(codes, weights, bits, runs, i, tables)
         for start in range(i + 1, p, WIDTH):
             failed = _solve_by_series(tables, series, i, start, solved)
             for j in range(start, min(start + WIDTH, p)):

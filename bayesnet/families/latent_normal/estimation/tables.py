@@ -4,7 +4,16 @@ import numpy as np
 
 from bayesnet.numerics.arrays import Floats, Ints
 from bayesnet.numerics.compiled import allocating_helper, helper, kernel
-from bayesnet.numerics.lanes import WIDTH, common_bits, load, store, workspace, zeros
+from bayesnet.numerics.lanes import (
+    WIDTH,
+    add_common_bits,
+    as_floats,
+    load,
+    no_counts,
+    store,
+    workspace,
+    zeros,
+)
 from bayesnet.numerics.normal import FAR, quantile
 
 _MOST_WEIGHTS = 16  # distinct ones, for counting by bits. A bootstrap replicate has about seven.
@@ -27,7 +36,7 @@ def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tu
         weight = weights[row]
         for j in range(len(items)):
             answer = answers[row, np.uint64(items[j])]
-            code = np.uint8(answer if 0.0 <= answer < most else most)
+            code = np.uint8(answer if 0 <= answer < most else most)
             codes[row, j] = code
             cuts[j, code] += weight
     for j in range(len(items)):
@@ -42,43 +51,46 @@ def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tu
 
 @allocating_helper
 def pack_rows(codes: Ints, weights: Floats, most: int) -> tuple[Ints, Floats]:
-    """A bit for each row that gave an answer, in words of rows with one weight, and those weights.
+    """A bit for each row that gave an answer, and a run of words for the rows of each weight.
 
     The bits are (chunk, category, word * `WIDTH`), for the items in chunks of `WIDTH`, with a
-    last chunk to spare. There are no words if the weights are too varied.
+    last chunk to spare. A run is its weight, first word and end. None if weights are too varied.
     """
     rows, p = codes.shape
-    capacity = rows // 64 + _MOST_WEIGHTS
-    blank = workspace(-(-p // WIDTH) + 1, most + 1, capacity * WIDTH)
-    bits = blank.view(np.int64)
-    word_weights, seen = np.empty(capacity), np.empty(_MOST_WEIGHTS)
-    next_bits, words, kinds = np.empty(_MOST_WEIGHTS, np.int64), 0, 0  # by kind of weight
+    blank = workspace(-(-p // WIDTH) + 1, most + 1, (rows // 64 + _MOST_WEIGHTS) * WIDTH)
+    bits, runs, count = blank.view(np.int64), np.empty((_MOST_WEIGHTS, 3)), 0
+    run_of, places, words = np.empty(rows, np.int64), np.empty(_MOST_WEIGHTS, np.int64), 0
     for row in range(rows):
-        if not weights[row]:
-            continue
-        kind = 0
-        while kind < kinds and seen[kind] != weights[row]:
-            kind += 1
-        if kind == _MOST_WEIGHTS:
-            return bits, word_weights[:0]
-        if kind == kinds:
-            seen[kind], next_bits[kind], kinds = weights[row], 0, kinds + 1
-        if next_bits[kind] % 64 == 0:
-            word_weights[words], next_bits[kind] = weights[row], 64 * words
-            for chunk in range(len(bits) - 1):
-                for k in range(most + 1):
-                    store(blank, (chunk, k, words * WIDTH), zeros())
-            words += 1
-        start, bit = np.uint32((next_bits[kind] >> 6) * WIDTH), 1 << (next_bits[kind] & 63)
-        next_bits[kind] += 1
-        for j in range(p):
-            bits[j >> 3, codes[row, j], start + np.uint32(j & 7)] |= bit
-    return bits, word_weights[:words]
+        if weights[row]:
+            run = 0
+            while run < count and runs[run, 0] != weights[row]:
+                run += 1
+            if run == _MOST_WEIGHTS:
+                return bits, runs[:0]
+            if run == count:
+                runs[run, 0], places[run], count = weights[row], 0, count + 1
+            run_of[row] = run
+            places[run] += 1
+    for run in range(count):
+        end = words + (places[run] + 63) // 64
+        runs[run, 1], runs[run, 2], places[run], words = words, end, 64 * words, end
+    for chunk in range(len(bits) - 1):
+        for k in range(most + 1):
+            for word in range(words):
+                store(blank, (chunk, k, word * WIDTH), zeros())
+    for row in range(rows):
+        if weights[row]:
+            place = places[run_of[row]]
+            start, bit = np.uint32((place >> 6) * WIDTH), 1 << (place & 63)
+            places[run_of[row]] += 1
+            for j in range(p):
+                bits[j >> 3, codes[row, j], start + np.uint32(j & 7)] |= bit
+    return bits, runs[:count]
 
 
 @helper
 def fill_tables(
-    codes: Ints, weights: Floats, bits: Ints, word_weights: Floats, i: int, tables: Floats
+    codes: Ints, weights: Floats, bits: Ints, runs: Floats, i: int, tables: Floats
 ) -> None:
     """Fill ``tables[a, b, j]`` with the rows that answer a to item i and b to a later item j."""
     p, most = codes.shape[1], len(tables) - 1
@@ -86,25 +98,21 @@ def fill_tables(
         for b in range(most + 1):
             for c in range(i - i % WIDTH, tables.shape[2], WIDTH):
                 store(tables, (a, b, c), zeros())
-    for row in range(0 if len(word_weights) else len(codes)):
+    for row in range(0 if len(runs) else len(codes)):
         code, weight = codes[row, i], weights[row]
         for j in range(i + 1, p if weight else 0):
             tables[code, codes[row, np.uint64(j)], np.uint64(j)] += weight
-    own = bits[-1]
+    own, words = bits[-1], int(runs[-1, 2]) if len(runs) else 0
     for a in range(most + 1):
-        for word in range(len(word_weights)):
+        for word in range(words):
             own[a, word] = bits[i // WIDTH, a, word * WIDTH + i % WIDTH]
-    for chunk in range((i + 1) // WIDTH, len(bits) - 1 if len(word_weights) else 0):
-        for b in range(most):
-            for a in range(0, most, 3):  # Three sums at once keep the processor busy.
-                second, third = min(a + 1, most), min(a + 2, most)
-                first_bits, second_bits, third_bits = own[a], own[second], own[third]
-                x = y = z = zeros()
-                for word in range(len(word_weights)):
-                    others, weight = load(bits, (chunk, b, word * WIDTH)), word_weights[word]
-                    x += weight * common_bits(others, first_bits[word])
-                    y += weight * common_bits(others, second_bits[word])
-                    z += weight * common_bits(others, third_bits[word])
-                store(tables, (a, b, chunk * WIDTH), x)
-                store(tables, (second, b, chunk * WIDTH), y)
-                store(tables, (third, b, chunk * WIDTH), z)
+    for chunk in range((i + 1) // WIDTH, len(bits) - 1):
+        for run in range(len(runs)):
+            weight, start, stop = runs[run, 0], np.uint32(runs[run, 1]), np.uint32(runs[run, 2])
+            for b in range(most):
+                for a in range(most):
+                    counts, cell = no_counts(), (a, b, chunk * WIDTH)
+                    for word in range(start, stop):
+                        others = load(bits, (chunk, b, word * WIDTH))
+                        counts = add_common_bits(counts, others, own[a, word])
+                    store(tables, cell, load(tables, cell) + weight * as_floats(counts))
