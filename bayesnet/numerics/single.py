@@ -1,8 +1,10 @@
 """Single-precision arithmetic without branches or library calls, so that loops vectorise."""
 
 import numpy as np
+from numpy.random import Generator
 
-from bayesnet.numerics.compiled import helper
+from bayesnet.numerics.arrays import Ints
+from bayesnet.numerics.compiled import allocating_helper, helper
 
 F = np.float32
 ONE = F(1)
@@ -33,13 +35,22 @@ def exp(x: np.float32) -> np.float32:
     return series * np.int32((np.int32(exponent) + 127) << 23).view(np.float32)
 
 
+@allocating_helper
+def random_bits(count: int, rng: Generator) -> Ints:
+    """(2, count) words of 32 bits, from a SplitMix64 stream that `rng` starts.
+
+    They are made ahead, since 64-bit arithmetic would halve the width of the loop that uses them.
+    """
+    words, state = np.empty(count, np.uint64), np.uint64(rng.random() * 2.0**53)
+    for i in range(count):
+        state += np.uint64(0x9E3779B97F4A7C15)
+        bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        words[i] = bits ^ (bits >> np.uint64(31))
+    return words.view(np.int32).reshape((2, count))
+
+
 @helper
-def uniform_pair(key: np.uint64, index: int) -> tuple[np.float32, np.float32]:
-    """Two uniforms, never 0, from output `index` of the SplitMix64 stream that starts at `key`."""
-    bits = key + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    high = F(np.int32(bits >> np.uint64(33)))
-    low = F(np.int32(bits & np.uint64(0x7FFFFFFF)))
-    return (high + F(0.5)) * F(2.0**-31), (low + F(0.5)) * F(2.0**-31)
+def uniform(bits: np.int32) -> np.float32:
+    """Above 0, and at most 1."""
+    return (F(np.int32(bits & 0x7FFFFFFF)) + F(0.5)) * F(2.0**-31)

@@ -81,12 +81,14 @@ def redraw(
     """(item, row) `scores` after Gibbs sweeps on a normal that is truncated to the bounds."""
     scores = np.clip(scores, low, high)
     for _ in range(sweeps):
-        _sweep(scores, low, high, precision, rng.integers(2**63, dtype=np.uint64))
+        _sweep(scores, low, high, precision, rng)
     return scores
 
 
 @kernel
-def _sweep(scores: Floats, low: Floats, high: Floats, precision: Floats, key: np.uint64) -> None:
+def _sweep(
+    scores: Floats, low: Floats, high: Floats, precision: Floats, rng: np.random.Generator
+) -> None:
     """One slice-sampling step for every score, given the row's others."""
     p, rows = scores.shape
     pull = np.empty(_ROWS_AT_ONCE)
@@ -101,8 +103,9 @@ def _sweep(scores: Floats, low: Floats, high: Floats, precision: Floats, key: np
                 for r in range(size):
                     pull[r] += slope * scores[k, np.uint64(start + r)]
             own, lows, highs = scores[j, start:], low[j, start:], high[j, start:]
+            bits = single.random_bits(size, rng)
             for r in range(size):
-                height, place = single.uniform_pair(key, j * rows + start + r)
+                height, place = single.uniform(bits[0, r]), single.uniform(bits[1, r])
                 mean = own[r] - pull[r]
                 reach = (pull[r] ** 2 + 2.0 * variance * abs(single.log(height))) ** 0.5
                 left, right = max(lows[r], mean - reach), min(highs[r], mean + reach)

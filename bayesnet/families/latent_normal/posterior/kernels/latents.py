@@ -59,14 +59,14 @@ def _follow_cuts(old: Floats, cuts: Floats, codes: Ints, z: Floats) -> None:
 
 
 @helper
-def _slice_latents(z: Floats, mean: Floats, low: Floats, high: Floats, key: np.uint64) -> None:
+def _slice_latents(z: Floats, mean: Floats, low: Floats, high: Floats, bits: Ints) -> None:
     """One slice step for unit-variance truncated normals; it needs no care in the tails.
 
     Most values are mirrored within their slice, which carries less of the last sweep forward than
     a fresh draw would. A missing answer's value never is: its distance would never change.
     """
     for i in range(len(z)):
-        height, place = single.uniform_pair(key, i)
+        height, place = single.uniform(bits[0, i]), single.uniform(bits[1, i])
         residual = z[i] - mean[i]
         radius = np.sqrt(residual * residual + F(2) * abs(single.log(height)))
         left, right = max(low[i], mean[i] - radius), min(high[i], mean[i] + radius)
@@ -95,7 +95,7 @@ def _update_item(
     else:
         slide_free_cuts(cuts, counts, codes, values, rng)
         fill_bounds(cuts, codes, low, high)
-    _slice_latents(values, mean, low, high, np.uint64(rng.random() * 2.0**53))
+    _slice_latents(values, mean, low, high, single.random_bits(len(values), rng))
 
 
 @helper
