@@ -102,6 +102,7 @@ def test_misfit_effects_of_a_scale_mixture_have_their_closed_form():
 
 
 @pytest.mark.parametrize("tempered", [True, False])
+@pytest.mark.slow
 def test_nearly_equal_weights_give_nearly_the_unweighted_answer(tempered):
     """Taken alone, each difference is 2.6 standard errors, and has a probability of about 0.4."""
     rng, p, n = np.random.default_rng(0), 10, 800

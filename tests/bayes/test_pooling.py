@@ -87,6 +87,7 @@ def test_checks_that_cannot_be_made_name_the_cause(countries):
         countries.with_log_likelihood()
 
 
+@pytest.mark.slow
 def test_scatter_between_groups_is_a_trend_among_them_but_not_among_their_like():
     edges = np.tile(SHARED, (8, 1))
     edges[:, 1] = [-0.25, 0.2, -0.2, 0.15, -0.1, 0.25, -0.15, 0.3]

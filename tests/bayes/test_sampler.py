@@ -122,6 +122,7 @@ def test_whole_network_draws_match_edge_by_edge_draws_under_a_flat_prior():
     assert np.abs((first - second) / np.hypot(first_error, second_error)).max() < 4.5
 
 
+@pytest.mark.slow
 def test_prior_run_matches_rejection_sampling_where_the_restriction_matters():
     p, edges, rng = 8, 28, np.random.default_rng(1)
     rate, sd = rng.beta(1, 1, (40_000, 1)), rng.lognormal(np.log(0.3), 0.3, (40_000, 1))

@@ -52,6 +52,7 @@ def test_fit_names_a_continuous_item_that_is_not_normal(study):
     assert set(shares.loc[shares["misfit"], "item"]) == {"q6"}
 
 
+@pytest.mark.slow
 def test_fit_of_an_ising_model_finds_a_three_way_interaction():
     data, _ = bn.simulate([1500, 1500], items=4, model="ising", missing_rate=0.02, rng=0)
     assert flagged(bn.compare(data, "group", **QUICK).check_fit()) == []
@@ -66,6 +67,7 @@ def test_fit_is_quiet_under_a_weighted_clustered_design():
     assert flagged(result.check_fit()) == []
 
 
+@pytest.mark.slow
 def test_fit_does_not_take_a_skip_pattern_for_misfit():
     rng = np.random.default_rng(0)
     scores = rng.standard_normal((2000, 4)) + rng.standard_normal((2000, 1))
@@ -93,6 +95,7 @@ def test_priors_name_a_verdict_that_the_prior_made(study):
     assert "bayes_only" not in set(check.table["verdict"])
 
 
+@pytest.mark.slow
 def test_a_loaded_result_holds_its_priors_and_refuses_others(study, tmp_path):
     scales = np.linspace(0.1, 0.3, 10)
     result = bn.compare(study[0], "group", **QUICK, priors={"own_sd": scales})

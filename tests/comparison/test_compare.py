@@ -112,6 +112,7 @@ def test_thresholds_are_on_the_standard_normal_scale(study, result):
         assert row.mean_a == pytest.approx(norm.ppf(below), abs=0.04)
 
 
+@pytest.mark.slow
 def test_sameness_is_a_finding_in_a_large_study_and_undecided_in_a_small_one():
     verdicts = {}
     for size in (60, 15_000):
@@ -156,6 +157,7 @@ def test_focus_conditions_on_all_items_and_shows_some(study, result):
     assert set(focused.nodes["item"]) == set(focused.thresholds["item"]) == {"q2", "q4", "q5"}
 
 
+@pytest.mark.slow
 def test_weights_matter_only_through_their_ratios():
     data, _ = bn.simulate([200, 200], items=4, selection=1, rng=0)
     data = data.assign(eight=8 * data["weight"], equal=3.0)
@@ -239,6 +241,7 @@ def test_importing_the_package_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 def test_strong_partisans_differ_most_on_the_military_and_god(outside_file):
     path = outside_file("data/nonvoters.csv")
     result = bn.compare(

@@ -9,6 +9,7 @@ from bayesnet.resampling.discoveries import EdgeSet
 
 
 @pytest.mark.filterwarnings("ignore:The posterior has not converged")
+@pytest.mark.slow
 def test_the_posterior_alone_decides_the_headline_and_judges_sets():
     data, _ = bn.simulate([600, 600], items=4, differences=1, difference=0.45, rng=0)
     quick = dict(method="bayes", chains=2, draws=500, rng=0, robustness=False)

@@ -202,6 +202,7 @@ def test_settling_meets_the_conditions_of_the_greatest_determinant():
     assert_allclose(moved[edge], 0.1 * np.sign(precision[edge]), atol=2e-3)
 
 
+@pytest.mark.slow
 def test_two_people_with_a_rare_answer_make_no_difference_under_weights():
     rng, alarms = np.random.default_rng(9), 0
     for _ in range(20):

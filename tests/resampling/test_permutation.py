@@ -68,6 +68,7 @@ def test_one_network_at_different_answer_levels_raises_no_more_alarms_than_state
 
 
 @pytest.mark.parametrize("selection", [0, 0.3], ids=["unweighted", "weighted"])
+@pytest.mark.slow
 def test_the_noise_of_a_group_at_the_ceiling_is_not_taken_for_strength(selection):
     options = dict(items=14, sizes=[1000, 1000], categories=3, shift=1.7, selection=selection)
     assert np.all(false_alarms(options, 100) < 0.1 + 3 * np.sqrt(0.1 * 0.9 / 100))

@@ -73,6 +73,7 @@ def write(data, codes, labels, path, form):
         st.sampled_from(["", "Spring poll\n\n"]),
     ),
 )
+@pytest.mark.slow
 def test_every_way_of_writing_a_survey(tmp_path_factory, choice, seed, points, style, form):
     codes = likert(points, rows=120, items=4, seed=seed)
     if points > 2:  # Nobody chooses one item's lowest answer, or another's highest.

@@ -111,6 +111,7 @@ def test_groups_that_answers_give_away_are_bootstrapped():
         assert isinstance(ising_scheme(sample, lasso(sample)), scheme)
 
 
+@pytest.mark.slow
 def test_plain_p_values_match_r(outside_file):
     data = pd.read_csv(outside_file("data/adhd.csv"))
     sample = prepare(data, "group", groups=[1, 0], items=list(data.columns[1:]))
