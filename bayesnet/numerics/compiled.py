@@ -52,7 +52,7 @@ def helper(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def allocating_helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A `helper` that makes or returns an array."""
+    """A `helper` that makes or returns an array, or gets one back from a call."""
     return _helper(function, counts_references=True)
 
 

@@ -100,3 +100,32 @@ def test_compiling_leaves_the_garbage_collector_as_it_was(collecting):
         assert gc.isenabled() == collecting
     finally:
         gc.enable()
+
+
+EVERY_MODEL = """
+import gc, warnings
+import bayesnet as bn
+from numba.core.runtime import rtsys
+warnings.simplefilter("ignore")
+for sizes, options in [
+    ([150] * 2, {"categories": [0, 2, 5, 5], "missing_rate": 0.2, "missingness": "answers"}),
+    ([150] * 2, {"model": "ising", "missing_rate": 0.1}),
+    ([150] * 2, {"model": "ising", "missing_rate": 0.1, "items": 11}),
+    ([80] * 7, {}),
+]:
+    data = bn.simulate(sizes, **{"items": 4} | options, rng=0).data
+    bn.compare(data, "group", items="q*", permutations=20, draws=100, chains=2, rng=0).check_fit()
+gc.collect()
+counts = rtsys.get_allocation_stats()
+print(counts.mi_alloc, counts.mi_free)
+"""
+
+
+@pytest.mark.slow
+def test_kernels_free_every_array():
+    """A `helper` that is handed a new array, or a view, never lets go of it."""
+    environment = os.environ | {"NUMBA_NRT_STATS": "1"}
+    made, freed = subprocess.check_output(
+        [sys.executable, "-c", EVERY_MODEL], env=environment
+    ).split()
+    assert int(made) == int(freed) > 0

@@ -7,7 +7,7 @@ import numpy as np
 from bayesnet.families.latent_normal.estimation.correlations import correlate
 from bayesnet.families.latent_normal.estimation.tables import code_answers, fill_tables, pack_rows
 from bayesnet.numerics.arrays import Flags, Floats, Ints, to_edges
-from bayesnet.numerics.compiled import allocating_helper, helper, kernel
+from bayesnet.numerics.compiled import allocating_helper, kernel
 from bayesnet.numerics.lanes import workspace
 from bayesnet.numerics.normal import cell_terms, quantile
 
@@ -61,7 +61,7 @@ def _row_cuts(table: Floats) -> tuple[Floats, float]:
     return cuts, total
 
 
-@helper
+@allocating_helper
 def _deviance(table: Floats, rho: float) -> float:
     (first, total), (second, _) = _row_cuts(table), _row_cuts(table.T)
     cells, deviance = cell_terms(first, second, rho), 0.0

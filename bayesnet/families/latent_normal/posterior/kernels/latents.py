@@ -98,7 +98,7 @@ def _update_item(
     _slice_latents(values, mean, low, high, single.random_bits(len(values), rng))
 
 
-@helper
+@allocating_helper
 def update_latents(
     data: LatentArrays, cuts: Floats, partials: Floats, z: Floats, rng: Generator
 ) -> None:
