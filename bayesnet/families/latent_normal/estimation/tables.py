@@ -23,9 +23,8 @@ _MOST_WEIGHTS = 16  # distinct ones, for counting by bits. A bootstrap replicate
 def code_answers(answers: Floats, weights: Floats, items: Ints, most: int) -> tuple[Ints, Floats]:
     """The `items`' codes (row, item) and thresholds (item, most + 1) on the normal scale.
 
-    A missing answer gets the code `most`, the largest number of
-    categories. Thresholds start at ``-FAR`` and end at ``FAR``, and an unused category lies between
-    two equal ones.
+    A missing answer gets the code `most`, the largest number of categories. Thresholds start at
+    ``-FAR`` and end at ``FAR``, and an unused category lies between two equal ones.
     """
     codes = np.empty((len(answers), len(items)), np.uint8)
     cuts = np.empty((len(items), most + 1))
@@ -54,7 +53,7 @@ def pack_rows(codes: Ints, weights: Floats, most: int) -> tuple[Ints, Floats]:
     """A bit for each row that gave an answer, and a run of words for the rows of each weight.
 
     The bits are (chunk, category, word * `WIDTH`), for the items in chunks of `WIDTH`, with a
-    last chunk to spare. A run is its weight, first word and end. None if weights are too varied.
+    last chunk to spare. A run is its weight, first word and end. Too many weights give no runs.
     """
     rows, p = codes.shape
     blank = workspace(-(-p // WIDTH) + 1, most + 1, (rows // 64 + _MOST_WEIGHTS) * WIDTH)
