@@ -189,6 +189,8 @@ def test_names_verdicts_and_navigation_are_in_view_at_any_width(visit, three_fil
 
 
 def assert_in_view(page, width):
+    # A new width can change the current section, which slides the links under a click.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     cut = page.eval_on_selector_all(
         ".cards tbody :is(th, .verdict span)",
