@@ -61,6 +61,7 @@ def tasks_run(client):
         power,
     ],
 )
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_numbers(client, job):
     expected, before = job(), tasks_run(client)
     with joblib.parallel_config(backend="dask"):

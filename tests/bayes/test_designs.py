@@ -56,6 +56,7 @@ def test_differences_are_neither_more_nor_less_sure_than_their_errors_warrant(op
     assert np.sqrt(np.mean(np.square(errors))) == pytest.approx(1, abs=0.17)
 
 
+@pytest.mark.slow
 def test_a_small_groups_network_is_not_made_to_look_weaker():
     slopes = []
     for seed in range(4):

@@ -76,6 +76,7 @@ def wide_fit(data, by="group", fit=fit_separately, **options):
 
 
 @pytest.mark.parametrize("design", [{}, {"by": None}, {"weights": "weight"}])
+@pytest.mark.slow
 def test_the_wide_fit_of_very_many_people_agrees_with_its_chain(few_are_many, design):
     data, _ = bn.simulate([1500, 1500], items=6, differences=2, missing_rate=0.02, rng=0)
     data["weight"] = np.random.default_rng(0).uniform(0.5, 1.5, len(data))
@@ -89,6 +90,7 @@ def test_the_wide_fit_of_very_many_people_agrees_with_its_chain(few_are_many, de
 
 
 @pytest.mark.parametrize("trouble", ["few people an item", "selective answers"])
+@pytest.mark.slow
 def test_a_chain_still_runs_where_the_closed_form_could_be_wrong(few_are_many, trouble):
     data, _ = bn.simulate([5000, 250 if trouble == "few people an item" else 5000], items=3, rng=0)
     if trouble == "selective answers":  # and too few for a skip pattern to be corrected

@@ -46,6 +46,7 @@ def test_fit_names_the_pair_that_is_not_latent_normal(study):
     assert "q6 and q7 in g2" in check.summary
 
 
+@pytest.mark.slow
 def test_fit_names_a_continuous_item_that_is_not_normal(study):
     data = study[0].assign(q6=np.random.default_rng(0).lognormal(size=len(study[0])))
     shares = bn.compare(data, "group", **QUICK).check_fit().tables["shares"]
@@ -61,6 +62,7 @@ def test_fit_of_an_ising_model_finds_a_three_way_interaction():
     assert ("g1", "q1", "q5") in flagged(bn.compare(data, "group", **QUICK).check_fit())
 
 
+@pytest.mark.slow
 def test_fit_is_quiet_under_a_weighted_clustered_design():
     data, _ = bn.simulate([700, 700], items=5, selection=1, clusters=60, rng=0)
     result = bn.compare(data, "group", **QUICK, weights="weight", cluster="cluster")

@@ -60,6 +60,7 @@ def test_the_sizes_needed_give_the_target_power():
     assert again.tables["detectable"]["difference"][0] == pytest.approx(0.2, rel=0.15)
 
 
+@pytest.mark.slow
 def test_missing_answers_in_a_pilot_cost_power():
     whole, gappy = (
         pilot(draw((800, 800), missing_rate=rate).sample(), difference=[], simulations=60)
@@ -69,6 +70,7 @@ def test_missing_answers_in_a_pilot_cost_power():
     assert smallest[1] > 1.3 * smallest[0]
 
 
+@pytest.mark.slow
 def test_an_ising_pilot_with_three_groups():
     sample = draw((600, 900, 500), 4 * CHAIN, model="ising").sample()
     check = pilot(sample, "ising", difference=[], simulations=60)

@@ -103,6 +103,7 @@ def test_gates_are_found_and_gaps_unrelated_to_answers_are_left_alone(scores):
         assert find_skipping([(np.where(gaps, np.nan, answers), None, None)]) is None
 
 
+@pytest.mark.slow
 def test_null_resamples_have_the_spread_of_real_samples():
     rng = np.random.default_rng(4)
 

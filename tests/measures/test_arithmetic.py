@@ -72,6 +72,7 @@ def test_a_noisier_group_does_not_look_different(sample):
 
 
 @pytest.mark.parametrize("moved", [0, 0.08])
+@pytest.mark.slow
 def test_similarity_and_distance_are_those_of_the_true_networks(sample, moved):
     rng, spreads = np.random.default_rng(0), [[0.03], [0.06]]
     truth = rng.normal(0, 0.15, EDGES) + rng.normal(0, moved / 2**0.5, (2, EDGES))

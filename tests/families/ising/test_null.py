@@ -74,6 +74,7 @@ def test_a_groups_own_gaps_stay_with_it():
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.slow
 def test_the_null_has_the_centre_and_spread_of_real_differences(design):
     rng = np.random.default_rng(0)
     samples = [draw(rng, shift=1.0, **DESIGNS[design]) for _ in range(120)]
