@@ -71,8 +71,10 @@ def fit_posterior(
     chains = _model_chains(sample, settings, edge_prior, wide.likelihood, sparse_rng)
     if settings.draws is None and may_settle(priors, edge_prior.edges):
         rate = slow_rate(chains, sweeps_per_draw(wide.likelihood), running)
-        warm_up = 0 if rate is None else ADJUSTING
-        if rate is not None:
+        if rate is None:
+            warm_up = 0
+        else:
+            warm_up = ADJUSTING
             held, how = settled(priors, edge_prior.edges, rate)
             sampled = edge_prior_for(sample, settings, held)
             chains = _model_chains(sample, settings, sampled, wide.likelihood, sparse_rng, chains)

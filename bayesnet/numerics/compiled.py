@@ -44,7 +44,8 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Like `kernel`, for a function that only kernels call, and that makes and returns no array.
+    """Like `kernel`, for a function that only kernels call, where it need not be an
+    `allocating_helper`.
 
     It then counts no references to its arguments, which would cost more than a short helper's work.
     """

@@ -75,14 +75,13 @@ class ConditionalScores(OwnScores):
     def explain(self, observed: Floats) -> Explanation:
         """Alternate forward selection with scoring steps on the spread's restricted likelihood."""
         differences, spread, error = self._scaled(observed), 0.0, 0.0
-        free: list[int] = []
         for selecting, rounds in ((False, _ROUNDS_WITH_NONE_FREE), (True, _ROUNDS)):
             for _ in range(rounds):
                 left = Remainder(self._information(before := spread), differences)
                 if selecting:
                     _select(left)
-                if len(free := left.free) == len(differences):
-                    return Explanation(tuple(free), 0.0)
+                if len(left.free) == len(differences):
+                    return Explanation(tuple(left.free), 0.0)
                 probed = left.lessened(self._probes, self._probe_scores(spread))
                 slope = left.scores @ left.scores - left.diagonal.sum()
                 curvature = np.vdot(probed, probed) / _PROBES
@@ -93,7 +92,9 @@ class ConditionalScores(OwnScores):
         least = math.sqrt(max(spread - 2 * error, 0))
         reach = np.maximum(self._rope, math.sqrt(self._covariance.typical))
         within = erf(reach / least / math.sqrt(2)).mean() if least else 1.0
-        return Explanation(tuple(free), self._rounded(spread + 2 * error), max(within, _FEWEST))
+        return Explanation(
+            tuple(left.free), self._rounded(spread + 2 * error), max(within, _FEWEST)
+        )
 
     def scores(self, observed: Floats, explanation: Explanation) -> Floats:
         """(edge,): for each edge, with all free edges but itself set free."""
